@@ -1,0 +1,146 @@
+"""What "measuring changes nothing" means, written without any of the library's own code."""
+
+import logging
+import os
+import random
+import tempfile
+import threading
+import warnings
+
+import numpy as np
+import torch
+from torch import nn
+
+import fasterbench as fb
+
+QUICK = {"warmup": 1, "steps": 2}
+BRIEF = {"warmup": 0, "measure_secs": 0.01}
+
+
+def inside(guard):
+    def enter(model, sample, device):
+        with guard(model, device) as lent:
+            lent(*(tensor.detach().to(device or tensor.device, copy=True) for tensor in sample))
+
+    return enter
+
+
+def devices(device):
+    return [device] if device else None
+
+
+# Every public function that takes a model, as a function of (model, sample, device).
+ENTRY_POINTS = {
+    "_on_device": inside(fb._on_device),
+    "_measuring": inside(fb._measuring),
+    "compute_size": lambda m, x, d: fb.compute_size(m),
+    "get_model_size": lambda m, x, d: fb.get_model_size(m),
+    "get_num_parameters": lambda m, x, d: fb.get_num_parameters(m),
+    "compute_compute": lambda m, x, d: fb.compute_compute(m, x, device=d),
+    "compute_speed": lambda m, x, d: fb.compute_speed(m, x, device=d, **QUICK),
+    "compute_speed_multi": lambda m, x, d: fb.compute_speed_multi(
+        m, x, devices=devices(d), **QUICK
+    ),
+    "compute_memory": lambda m, x, d: fb.compute_memory(m, x, device=d),
+    "compute_memory_multi": lambda m, x, d: fb.compute_memory_multi(m, x, devices=devices(d)),
+    "compute_energy": lambda m, x, d: fb.compute_energy(m, x, device=d, **BRIEF),
+    "compute_energy_multi": lambda m, x, d: fb.compute_energy_multi(
+        m, x, devices=devices(d), **BRIEF
+    ),
+    "benchmark": lambda m, x, d: fb.benchmark(m, x, devices=devices(d), **QUICK),
+}
+
+
+class Unruly(nn.Module):
+    """Changes all that a forward pass can change, and may then raise `error`."""
+
+    def __init__(self, seed, error=None):
+        super().__init__()
+        rng = random.Random(seed)
+        self.first, self.tied = nn.Linear(4, 4), nn.Linear(4, 4)
+        self.tied.weight = self.first.weight
+        self.norms = nn.Sequential(nn.BatchNorm1d(4), nn.Dropout(), nn.BatchNorm1d(4))
+        self.table = nn.Embedding(3, 4, max_norm=0.5)
+        self.scale = nn.Parameter(torch.ones(4))
+        self.register_buffer("seen", torch.zeros(()))
+        self.register_buffer("last", torch.zeros(4), persistent=False)
+        self.first.register_buffer("seen", self.seen)
+        self.offset, self.calls, self.cache, self.error = torch.zeros(4), 0, {"keys": []}, error
+        self.first.register_forward_hook(lambda module, args, output: None)
+        for module in self.modules():
+            module.training = rng.random() < 0.6
+        for parameter in self.parameters():
+            parameter.grad = torch.randn_like(parameter) if rng.random() < 0.5 else None
+        self.tied.bias.requires_grad_(rng.random() < 0.5)
+
+    def forward(self, x):
+        self.scale.data.mul_(0.99)
+        y = self.norms(self.tied(self.first(x.detach().mul_(2)))) * self.scale + self.offset.add_(1)
+        y = y + self.table(torch.zeros(len(x), dtype=torch.long).to(x.device))
+        self.seen += 1
+        self.last, self.calls, self.output = y.detach()[0], self.calls + 1, y.detach()
+        if self.calls < 3:
+            self.cache["keys"].append(y.detach())
+            self.register_buffer(f"extra{self.calls}", y.detach())
+            self.tied.register_forward_pre_hook(lambda module, args: None)
+            self.first.bias.register_hook(lambda grad: grad)
+            torch.rand(1), np.random.rand(), random.random()
+            torch.set_num_threads(torch.get_num_threads() % 2 + 1)
+            torch.backends.cudnn.benchmark = True
+            torch.set_float32_matmul_precision("high")
+            logging.getLogger().setLevel(logging.CRITICAL)
+            logging.getLogger().addHandler(logging.NullHandler())
+            os.chdir(tempfile.gettempdir())
+        if self.error:
+            torch.set_grad_enabled(not torch.is_grad_enabled())
+            raise self.error
+        return y
+
+
+def describe(value):
+    if nn.parameter.is_lazy(value):
+        return id(value), type(value)
+    if isinstance(value, torch.Tensor):
+        grad = describe(value.grad) if value.is_leaf else None
+        place = id(value), value.device, value.untyped_storage()._cdata, value.data_ptr()
+        autograd = value._version, value.requires_grad, grad, len(value._backward_hooks or ())
+        return place, autograd, value.detach().cpu().tolist()
+    if isinstance(value, dict):
+        return id(value), [(key, describe(item)) for key, item in value.items()]
+    if isinstance(value, list | tuple):
+        return id(value), [describe(item) for item in value]
+    return id(value), repr(value) if isinstance(value, set) else None
+
+
+def state(model, sample):
+    root = logging.getLogger()
+    return {
+        **{f"module {name}": (type(m), describe(vars(m))) for name, m in model.named_modules()},
+        "state_dict": list(model.state_dict()),
+        "sample": describe(sample),
+        "generators": (
+            torch.get_rng_state().tolist(),
+            np.random.get_state()[1:3].__repr__(),
+            random.getstate(),
+        ),
+        "threads": (torch.get_num_threads(), threading.active_count()),
+        "grad mode": (torch.is_grad_enabled(), torch.is_inference_mode_enabled()),
+        "flags": (torch.backends.cudnn.benchmark, torch.get_float32_matmul_precision()),
+        "global hooks": len(nn.modules.module._global_forward_pre_hooks),
+        "modes": (torch._C._len_torch_dispatch_stack(), torch.autograd._profiler_enabled()),
+        "logging": (root.level, root.handlers[:], root.manager.disable),
+        "directory": os.getcwd(),
+    }
+
+
+def changes(action, model, sample, expected=()):
+    """The names of what differs after `action`, and the expected exception that it raised."""
+    before, raised = state(model, sample), None
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            action()
+        except expected as error:
+            raised = error
+    after = state(model, sample)
+    return [key for key in before if before[key] != after.get(key)], raised
