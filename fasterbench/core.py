@@ -13,7 +13,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from .devices import Device, check_placement, current_device, devices_of
+from .devices import CPU, Device, check_placement, current_device
 from .models import TrainStep, as_module
 from .process import finish, keeping_process
 from .snapshot import Snapshot
@@ -41,7 +41,7 @@ def _expected_writes(module: nn.Module) -> list[Tensor | None]:
 def protect(model: nn.Module, spare_bytes: int = SPARE_BYTES) -> Snapshot:
     "A snapshot with the values that a call should write, and `spare_bytes` of the others."
     snapshot = Snapshot(model)
-    snapshot.keep(tensor for module in model.modules() for tensor in _expected_writes(module))
+    snapshot.keep(tensor for module in snapshot.modules for tensor in _expected_writes(module))
     sizes = [(array.nbytes, array) for array in snapshot.arrays if array.nbytes <= SPARE_BYTES]
     snapshot.keep(array for _, array in sizes if not spare_bytes)  # no operator shows these writes
     if spare_bytes:
@@ -86,10 +86,10 @@ def _install_stand_ins(model: nn.Module, device: torch.device | None) -> None:
             if isinstance(holder, dict):
                 holder.update({name: replace(value) for name, value in holder.items()})
 
-# %% ../nbs/core/07_core.ipynb #f1e4a603
-def _restore(model: nn.Module, snapshot: Snapshot) -> None:
+# %% ../nbs/core/07_core.ipynb #233e99e1
+def _restore(snapshot: Snapshot) -> None:
     flag = "_static_graph_delay_allreduce_enqueued"
-    recorded = [module for module in model.modules() if vars(module).get(flag)]
+    recorded = [module for module in snapshot.modules if vars(module).get(flag)]
     snapshot.restore()
     for module in recorded:
         vars(module)[flag] = True
@@ -105,20 +105,22 @@ def _on_device(
     "Yield `model` on `dev`, and restore it and the process afterwards."
     module = as_module(model)
     target = None if dev is None else check_placement(module, dev)
-    home = devices_of(module)
     snapshot = snapshot or protect(module)
-    with keeping_process([target] if target else home), current_device(target or home[0]):
+    devices = (
+        [target] if target else list(dict.fromkeys(t.device for t in snapshot.tensors)) or [CPU]
+    )
+    with keeping_process(devices), current_device(devices[0]):
         try:
             lazy = any(map(nn.parameter.is_lazy, snapshot.tensors))
             if lazy or (target and any(tensor.device != target for tensor in snapshot.tensors)):
                 with torch.inference_mode(False):
                     _install_stand_ins(module, target)
             for tensor in snapshot.tensors:
-                if tensor.requires_grad and tensor.is_leaf:
+                if tensor.is_leaf and tensor.grad is not None:
                     tensor.grad = None
             yield module
         finally:
-            finish(partial(_restore, module, snapshot))
+            finish(partial(_restore, snapshot))
 
 
 _all_ = ["_on_device", "_measuring"]

@@ -18,7 +18,7 @@ from torch import nn
 from . import __version__
 from .devices import device_name
 from .models import TrainStep
-from .tensors import Kind, walk
+from .tensors import walk
 from .workload import as_inputs
 
 # %% auto #0
@@ -47,7 +47,7 @@ def shape_text(shape: Iterable[Any]) -> str:
 
 def describe_tensors(value: Any) -> list[str]:
     "The shape and dtype of each tensor and array in `value`."
-    arrays = [item for item, kind in walk(value) if kind in (Kind.TENSOR, Kind.ARRAY)]
+    arrays = [item for item, kind in walk(value) if kind in ("tensor", "array")]
     shapes = [
         f"{a.size(0)}×ragged" if getattr(a, "is_nested", False) else shape_text(a.shape)
         for a in arrays

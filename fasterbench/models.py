@@ -15,7 +15,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from .tensors import Kind, kind_of, tensors_in
+from .tensors import kind_of, tensors_in
 
 # %% auto #0
 __all__ = ['TrainStep']
@@ -49,13 +49,13 @@ def _references(value: Any) -> dict[str, Any]:
         ]
         return {name: v for name, v in found.items() if not any(v is other for other in foreign)}
     kind = kind_of(type(value))  # type: ignore[arg-type]
-    if kind is Kind.OBJECT:
+    if kind == "object":
         return dict(getattr(value, "__dict__", {}))
     items = (
         value.items()
-        if kind is Kind.DICT
+        if kind == "dict"
         else enumerate(value)
-        if kind in (Kind.MUTABLE, Kind.TUPLE)
+        if kind in ("mutable", "tuple")
         else ()
     )
     return {str(key): item for key, item in items if isinstance(item, nn.Module)}

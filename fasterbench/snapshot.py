@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from .tensors import Kind, has_values, parts, script_attributes, storage_id, walk
 from .utils import warn
@@ -27,8 +27,6 @@ def _members(container: Any) -> list[Any]:
 
 
 def _holds(container: Any, members: list[Any]) -> bool:
-    if not members:
-        return not container
     now = _members(container)
     return len(now) == len(members) and all(map(is_, now, members))
 
@@ -95,7 +93,9 @@ class _Autograd:
 
     def __init__(self, tensor: Tensor) -> None:
         self.tensor, self.grad, self.requires_grad = tensor, tensor.grad, tensor.requires_grad
-        self.hooks = [_members(hooks) if hooks else [] for hooks in _hooks(tensor)]
+        self.hooks = (
+            [_members(hooks or ()) for hooks in _hooks(tensor)] if any(_hooks(tensor)) else None
+        )
 
     def restore(self) -> None:
         if self.tensor.grad_fn is not None:  # an in-place operator drew it into a graph
@@ -104,9 +104,10 @@ class _Autograd:
             self.tensor.requires_grad = self.requires_grad
         if self.tensor.grad is not self.grad:
             self.tensor.grad = self.grad
-        for hooks, members in zip(_hooks(self.tensor), self.hooks, strict=True):
-            if hooks is not None:
-                _refill(hooks, members)
+        if self.hooks or any(_hooks(self.tensor)):
+            for hooks, members in zip(_hooks(self.tensor), self.hooks or [[], []], strict=True):
+                if hooks is not None:
+                    _refill(hooks, members)
 
 # %% ../nbs/core/02_snapshot.ipynb #f61144f9
 Setting = tuple[Callable[[], Any], Callable[[Any], Any]]
@@ -145,13 +146,20 @@ class Snapshot:
     "The state of everything that `root` holds."
 
     def __init__(self, root: Any) -> None:
+        self.modules: list[nn.Module] = []
         self.tensors: list[Tensor] = []
         self.arrays: list[Any] = []
         self._containers: list[tuple[Any, list[Any]]] = []
         self._attributes: list[tuple[Callable[[str, Any], None], str, Any]] = []
         self._settings: list[tuple[Setting, Any]] = []
+        self._empty: list[Any] = []
         for value, kind in walk(root):
-            self._note(value, kind)
+            if kind != "dict" and kind != "mutable":
+                self._note(value, kind)
+            elif value:
+                self._containers.append((value, _members(value)))
+            else:
+                self._empty.append(value)
         self._leaves = [_Autograd(t) for t in self.tensors if parts(t) and t.is_leaf]
         self.tensors += [leaf.grad for leaf in self._leaves if leaf.grad is not None]
         self._memory = {
@@ -159,15 +167,14 @@ class Snapshot:
         }
 
     def _note(self, value: Any, kind: Kind) -> None:
-        if kind is Kind.DICT or kind is Kind.MUTABLE:
-            self._containers.append((value, _members(value) if value else []))
-        elif kind is Kind.TENSOR:
+        if kind == "tensor":
             self.tensors.append(value)
-        elif kind is Kind.MODULE or kind is Kind.OBJECT:
+        elif kind == "module" or kind == "object":
+            self.modules += [value] if kind == "module" else []
             self._attributes += _hidden_attributes(value, kind)
-        elif kind is Kind.GENERATOR:
+        elif kind == "generator":
             self._track(generator_setting(value))
-        elif kind is Kind.ARRAY and value.flags.writeable:
+        elif kind == "array" and value.flags.writeable:
             self.arrays.append(value)
 
     def _track(self, setting: Setting) -> None:
@@ -199,7 +206,8 @@ class Snapshot:
     def changed(self) -> bool:
         "Whether a container, a tensor or a generator differs from what was recorded."
         return (
-            not all(_holds(*saved) for saved in self._containers)
+            any(self._empty)
+            or not all(_holds(*saved) for saved in self._containers)
             or any(memory.changed() for memory in self._all_memory())
             or any(leaf.tensor.grad is not leaf.grad for leaf in self._leaves)
             or not all(same(read(), state) for (read, _), state in self._settings)
@@ -207,6 +215,8 @@ class Snapshot:
 
     def restore(self) -> None:
         "Put everything back. Doing so twice is harmless."
+        for container in filter(None, self._empty):
+            container.clear()
         for container, members in self._containers:
             if not _holds(container, members):
                 _refill(container, members)
@@ -225,11 +235,10 @@ class Snapshot:
 
 def _hidden_attributes(owner: Any, kind: Kind) -> list[tuple[Any, str, Any]]:
     "The attributes of `owner` that are not in its `__dict__`, each with a way to assign it."
-    if kind is Kind.OBJECT:
+    assign = partial(object.__setattr__, owner)
+    if kind == "object":
         slots = [name for name in getattr(owner, "__slots__", ()) if not name.startswith("__")]
-        values = {name: getattr(owner, name) for name in slots if hasattr(owner, name)}
-    else:
-        values = {"__class__": type(owner)}  # lazy and parametrized modules change theirs
-    found = [(partial(object.__setattr__, owner), name, value) for name, value in values.items()]
-    scripted = script_attributes(owner) if kind is Kind.MODULE else {}
-    return found + [(owner._c.setattr, name, value) for name, value in scripted.items()]
+        return [(assign, name, getattr(owner, name)) for name in slots if hasattr(owner, name)]
+    if isinstance(owner, torch.jit.ScriptModule):
+        return [(owner._c.setattr, *pair) for pair in script_attributes(owner).items()]  # type: ignore[union-attr]
+    return [(assign, "__class__", type(owner))]  # lazy and parametrized modules change theirs

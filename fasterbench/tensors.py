@@ -7,12 +7,11 @@ from __future__ import annotations
 
 import random
 import sys
-from collections import UserDict, UserList, deque
-from collections.abc import Hashable, Iterable, Iterator
-from enum import Enum, auto
+from collections import OrderedDict, UserDict, UserList, deque
+from collections.abc import Hashable, Iterable
 from functools import lru_cache
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import torch
@@ -22,30 +21,19 @@ from torch.utils._python_dispatch import is_traceable_wrapper_subclass
 # %% auto #0
 __all__ = []
 
-# %% ../nbs/core/01_tensors.ipynb #974ab0a8
-class Kind(Enum):
-    "How a value is looked into."
-
-    TENSOR = auto()
-    ARRAY = auto()
-    GENERATOR = auto()
-    MODULE = auto()
-    DICT = auto()
-    MUTABLE = auto()
-    TUPLE = auto()
-    OBJECT = auto()
-    OPAQUE = auto()
-
-
+# %% ../nbs/core/01_tensors.ipynb #8422d171
+Kind = Literal[
+    "tensor", "array", "generator", "module", "dict", "mutable", "tuple", "object", "opaque"
+]
 _BASES: dict[Kind, tuple[type, ...]] = {
-    Kind.TENSOR: (Tensor,),
-    Kind.ARRAY: (np.ndarray,),
-    Kind.GENERATOR: (torch.Generator, np.random.Generator, np.random.RandomState, random.Random),
-    Kind.MODULE: (nn.Module,),
-    Kind.DICT: (dict,),
-    Kind.MUTABLE: (list, set, deque),
-    Kind.TUPLE: (tuple,),
-    Kind.OBJECT: (SimpleNamespace, UserDict, UserList),
+    "tensor": (Tensor,),
+    "array": (np.ndarray,),
+    "generator": (torch.Generator, np.random.Generator, np.random.RandomState, random.Random),
+    "module": (nn.Module,),
+    "dict": (dict,),
+    "mutable": (list, set, deque),
+    "tuple": (tuple,),
+    "object": (SimpleNamespace, UserDict, UserList),
 }
 
 
@@ -57,7 +45,7 @@ def kind_of(cls: Any) -> Kind:
             return kind
     package = str(cls.__module__).partition(".")[0]
     machinery = package == "torch" or package in sys.stdlib_module_names - {"test", "code"}
-    return Kind.OBJECT if cls.__new__ is object.__new__ and not machinery else Kind.OPAQUE
+    return "object" if cls.__new__ is object.__new__ and not machinery else "opaque"
 
 # %% ../nbs/core/01_tensors.ipynb #98a22bf6
 def script_attributes(module: nn.Module) -> dict[str, Any]:
@@ -71,53 +59,65 @@ def script_attributes(module: nn.Module) -> dict[str, Any]:
 # %% ../nbs/core/01_tensors.ipynb #4773318f
 _OBJECT_DEPTH = 3
 _ATOMS = frozenset({type(None), bool, int, float, str})
+_CONTAINERS: dict[type, Kind] = {dict: "dict", OrderedDict: "dict", set: "mutable", list: "mutable"}
 
 
-def _contents(value: Any, kind: Kind) -> Iterable[Any]:
-    if kind is Kind.DICT:
+def _contents(value: Any, kind: Kind) -> Any:
+    if kind == "dict":
         return dict.values(value)
-    if kind is Kind.MUTABLE or kind is Kind.TUPLE:
-        return value  # type: ignore[no-any-return]
-    if kind is Kind.OBJECT:
+    if kind == "mutable" or kind == "tuple":
+        return value
+    if kind == "object":
         slots = [getattr(value, name, None) for name in getattr(type(value), "__slots__", ())]
         return [getattr(value, "__dict__", None), *slots]
-    if kind is Kind.MODULE and isinstance(value, torch.jit.ScriptModule):
+    if kind == "module" and isinstance(value, torch.jit.ScriptModule):
         return [vars(value), *value.children(), *script_attributes(value).values()]
-    return [vars(value)] if kind is Kind.MODULE else ()
+    return [vars(value)] if kind == "module" else ()
 
 
-def walk(root: Any) -> Iterator[tuple[Any, Kind]]:
+def walk(root: Any) -> list[tuple[Any, Kind]]:
     "Everything that `root` holds, itself included, with its kind."
-    seen: dict[int, Any] = {}
+    found: list[tuple[Any, Kind]] = []
+    seen: set[int] = set()
     stack = [(iter([root]), 0)]
     while stack:
         values, depth = stack[-1]
         for value in values:
-            if type(value) in _ATOMS or id(value) in seen:
-                continue
-            seen[id(value)] = value
-            kind = kind_of(type(value))  # type: ignore[arg-type]
-            if kind is Kind.OBJECT and depth == _OBJECT_DEPTH:
-                kind = Kind.OPAQUE
-            yield value, kind
-            if inside := _contents(value, kind):
-                below = 0 if kind is Kind.MODULE else depth + (kind is Kind.OBJECT)
-                stack.append((iter(inside), below))
-                break
+            cls = type(value)
+            if cls in _CONTAINERS and not value:  # most of a module: its tables of hooks
+                found.append((value, _CONTAINERS[cls]))
+            elif cls not in _ATOMS and id(value) not in seen:
+                seen.add(id(value))
+                kind = kind_of(cls)  # type: ignore[arg-type]
+                kind = "opaque" if kind == "object" and depth == _OBJECT_DEPTH else kind
+                found.append((value, kind))
+                if inside := _contents(value, kind):
+                    stack.append(
+                        (iter(inside), 0 if kind == "module" else depth + (kind == "object"))
+                    )
+                    break
         else:
             stack.pop()
+    return found
 
 
 def tensors_in(root: Any) -> list[Tensor]:
     "Every tensor that `root` holds, once each."
-    return [value for value, kind in walk(root) if kind is Kind.TENSOR]
+    return [value for value, kind in walk(root) if kind == "tensor"]
 
-# %% ../nbs/core/01_tensors.ipynb #7317a12c
+# %% ../nbs/core/01_tensors.ipynb #0fc6af1b
+def _is_ordinary(tensor: Tensor) -> bool:
+    ordinary = type(tensor) is nn.Parameter or type(tensor) is Tensor
+    return ordinary and tensor.layout is torch.strided and not tensor.is_nested
+
+
 def parts(tensor: Any) -> list[Tensor]:
     "The plain tensors that hold the data of `tensor`."
+    if _is_ordinary(tensor):
+        return [tensor]
     if nn.parameter.is_lazy(tensor):
         return []
-    if type(tensor) not in (Tensor, nn.Parameter) and is_traceable_wrapper_subclass(tensor):
+    if is_traceable_wrapper_subclass(tensor):
         names = tensor.__tensor_flatten__()[0]
         return [
             part
@@ -135,6 +135,8 @@ def parts(tensor: Any) -> list[Tensor]:
 
 def has_values(tensor: Tensor) -> bool:
     "Whether `tensor` is a plain array of numbers in some device's memory."
+    if _is_ordinary(tensor):
+        return not tensor.is_meta
     plain = type(tensor).__torch_dispatch__ is Tensor.__torch_dispatch__
     if not plain or nn.parameter.is_lazy(tensor):
         return False
@@ -143,7 +145,9 @@ def has_values(tensor: Tensor) -> bool:
 # %% ../nbs/core/01_tensors.ipynb #5ad6b40f
 def storage_id(tensor: Tensor) -> int:
     "A number shared by the tensors that view one storage."
-    plain = tensor.layout == torch.strided and not nn.parameter.is_lazy(tensor)
+    plain = _is_ordinary(tensor) or (
+        tensor.layout == torch.strided and not nn.parameter.is_lazy(tensor)
+    )
     return int(tensor.untyped_storage()._cdata) if plain else id(tensor)
 
 

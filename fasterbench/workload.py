@@ -26,7 +26,7 @@ from fasterbench.devices import (
 )
 from .models import Function, as_module
 from .snapshot import Snapshot
-from .tensors import Kind, walk
+from .tensors import walk
 from .utils import check_count
 
 # %% auto #0
@@ -53,8 +53,8 @@ def _batch_size(values: Sequence[Any]) -> int:
             return int(value.batch_sizes[0])
         if isinstance(value, list) and values and value is values[0]:
             return len(value)
-        if kind in (Kind.TENSOR, Kind.ARRAY) and value.ndim:
-            return int(value.size(0)) if kind is Kind.TENSOR else len(value)
+        if kind in ("tensor", "array") and value.ndim:
+            return int(value.size(0)) if kind == "tensor" else len(value)
     return 1
 
 
@@ -89,10 +89,10 @@ def copy_sample(sample: Any, device: torch.device | None = None) -> Any:
     for value, kind in walk(sample):
         if isinstance(value, nn.utils.rnn.PackedSequence):
             memo[id(value.batch_sizes)] = value.batch_sizes.clone()
-        elif kind is Kind.TENSOR and id(value) not in memo:
+        elif kind == "tensor" and id(value) not in memo:
             with torch.inference_mode(torch.is_inference_mode_enabled() and value.is_inference()):
                 memo[id(value)] = _copy_tensor(value, device)
-        elif kind in (Kind.OPAQUE, Kind.MODULE):
+        elif kind in ("opaque", "module"):
             memo[id(value)] = value
     return copy.deepcopy(sample, memo)
 
@@ -111,7 +111,7 @@ class Workload:
         self.batch_size = inputs.batch_size or 1
         self._waits = synchronizers(devices)
         replicated = (
-            m for m in model.modules() if isinstance(m, nn.parallel.DistributedDataParallel)
+            m for m in snapshot.modules if isinstance(m, nn.parallel.DistributedDataParallel)
         )
         self._replica = next(replicated, None)
         self.current_arguments: tuple[tuple[Any, ...], dict[str, Any]] = ((), {})

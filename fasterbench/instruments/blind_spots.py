@@ -31,8 +31,8 @@ _DIRECT_CALLS = {
 }
 
 
-def _direct_calls(model: nn.Module) -> set[str]:
-    scripted = (m for m in model.modules() if isinstance(m, torch.jit.ScriptModule))
+def _direct_calls(modules: list[nn.Module]) -> set[str]:
+    scripted = (m for m in modules if isinstance(m, torch.jit.ScriptModule))
     kinds = {node.kind() for module in scripted for node in graph_nodes(module)}
     if kinds and torch.jit.onednn_fusion_enabled():
         kinds.add("prim::oneDNNFusionGroup")
@@ -40,14 +40,14 @@ def _direct_calls(model: nn.Module) -> set[str]:
 
 
 @contextmanager
-def _watching_threads(model: nn.Module) -> Iterator[set[str]]:
+def _watching_threads(modules: list[nn.Module]) -> Iterator[set[str]]:
     missed: set[str] = set()
     home = threading.get_ident()
 
     def check(module: nn.Module, args: Any) -> None:
         # Autograd's own threads, which recompute checkpoints on a GPU, do inherit the mode.
         away = threading.get_ident() != home and not torch._C._len_torch_dispatch_stack()
-        if away and any(module is own for own in model.modules()):
+        if away and any(module is own for own in modules):
             missed.add("work in another thread")
 
     with nn.modules.module.register_module_forward_pre_hook(check), warnings.catch_warnings():
@@ -61,12 +61,12 @@ OUTSIDE_TORCH = "work outside torch"
 def trace_workload(workload: Workload, observe: Observer | None = None) -> Trace:
     "The trace of one call of `workload`, with every blind spot among its `uncounted`."
     arguments = workload.arguments()
-    with _watching_threads(workload.model) as missed:
+    with _watching_threads(workload.snapshot.modules) as missed:
         call = workload.bind(*arguments)
         trace, output = trace_call(call, observe, workload.snapshot.before_write)
     handed_back = isinstance(output, Tensor) and any(output is t for t in tensors_in(arguments))
     idle = handed_back and not isinstance(workload.model, Function)
-    trace.uncounted |= missed | _direct_calls(workload.model)
+    trace.uncounted |= missed | _direct_calls(workload.snapshot.modules)
     if trace.left_torch or not (trace.operators or idle or trace.uncounted):
         trace.uncounted.add(OUTSIDE_TORCH)
     return trace
