@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -18,15 +18,15 @@ from .devices import Device, Devices, choose_devices, devices_of, resolve_device
 from .display.progress import Progress, progress_line
 from .energy import EnergyMetrics, heat_up, measure_energy, sensor_for
 from .environment import describe_environment
-from .instruments.blind_spots import saw_nothing, trace_workload
+from .instruments.blind_spots import UNWATCHED, saw_nothing, trace_workload
 from .instruments.carbon import grams_per_kwh
 from .instruments.clock import first_call, take_samples, warm_up
+from .latency import MAX_TIME_S, summarise_speed, timer_for
 from .memory import measure_memory
 from .metrics import Metrics, attempt, warn_unavailable
 from .models import as_module
 from .result import KINDS, PER_DEVICE, BenchmarkResult, entries_of
 from .size import SizeMetrics, measure_size
-from .speed import MAX_TIME_S, summarise_speed, timer_for
 from .utils import check_calls, check_names
 from .workload import as_inputs, open_workload
 
@@ -170,6 +170,11 @@ def benchmark(
             for kind, entry in measured.items():
                 found[kind][name] = entry
         found |= measure_model(run, used[0] if used else None, kinds)
+    if missed := UNWATCHED.intersection(getattr(found.get("compute"), "uncounted_ops", ())):
+        caveat = f"a lower bound, which leaves out {' and '.join(sorted(missed))}"
+        found["memory"] = {
+            name: replace(m, caveats=(*m.caveats, caveat)) for name, m in found["memory"].items()
+        }
     places = [*devices_of(module, inputs), *(resolve_device(d) for d in used if d is not None)]
     result = BenchmarkResult(**found, environment=describe_environment(module, inputs, places))
     warn_unavailable(entries_of(result))

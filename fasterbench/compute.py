@@ -11,7 +11,7 @@ from typing import Any
 
 from .devices import Device
 from .display.units import format_count
-from .instruments.blind_spots import saw_nothing, trace_workload
+from .instruments.blind_spots import UNWATCHED, saw_nothing, trace_workload
 from .instruments.trace import Trace
 from .metrics import Metrics, Row, warn_unavailable
 from .utils import warn
@@ -61,8 +61,9 @@ def summarise_compute(trace: Trace) -> ComputeMetrics:
     if saw_nothing(trace):
         return ComputeMetrics(uncounted_ops=uncounted, unavailable=OUTSIDE)
     caveats = (f"a lower bound, which leaves out {', '.join(uncounted)}",) if uncounted else ()
+    advice = "; register_op_cost can teach it an operator" if trace.uncounted - UNWATCHED else ""
     for caveat in caveats:
-        warn(f"the MAC count is {caveat}; register_op_cost can teach it an operator")
+        warn(f"the MAC count is {caveat}{advice}")
     macs = sum(trace.by_op.values())
     return ComputeMetrics(
         macs / 1e6, macs, 2 * macs, dict(trace.by_op.most_common()), uncounted, caveats=caveats

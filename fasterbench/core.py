@@ -14,10 +14,10 @@ import torch
 from torch import Tensor, nn
 
 from .devices import CPU, Device, check_placement, current_device
-from .models import TrainStep, as_module
+from .models import Function, TrainStep, as_module
 from .process import finish, keeping_process
 from .snapshot import Snapshot
-from .tensors import script_attributes, total_bytes
+from .tensors import script_attributes, tensors_in, total_bytes
 
 # %% auto #0
 __all__ = ['_on_device', '_measuring']
@@ -33,12 +33,14 @@ def _expected_writes(module: nn.Module) -> list[Tensor | None]:
             p for p in module.parameters() if p.requires_grad and not nn.parameter.is_lazy(p)
         ]
         written += trained + [parameter.grad for parameter in trained]
+    elif isinstance(module, Function):
+        written += tensors_in(module.optimizers)
     elif vars(module).get("max_norm") is not None or type(module).train is not nn.Module.train:
         written += module._parameters.values()
     return written
 
 
-def protect(model: nn.Module, spare_bytes: int = SPARE_BYTES) -> Snapshot:
+def protect(model: Any, spare_bytes: int = SPARE_BYTES) -> Snapshot:
     "A snapshot with the values that a call should write, and `spare_bytes` of the others."
     snapshot = Snapshot(model)
     snapshot.keep(tensor for module in snapshot.modules for tensor in _expected_writes(module))
@@ -49,6 +51,7 @@ def protect(model: nn.Module, spare_bytes: int = SPARE_BYTES) -> Snapshot:
         for size, value in sorted(sizes, key=lambda pair: pair[0]):
             spare_bytes -= size
             snapshot.keep([value] if spare_bytes >= 0 else [])
+        snapshot.sign_the_rest()
     return snapshot
 
 # %% ../nbs/core/07_core.ipynb #b9962856
@@ -66,7 +69,7 @@ def _stand_in(tensor: Any, device: torch.device | None) -> Any:
     return moved
 
 
-def _install_stand_ins(model: nn.Module, device: torch.device | None) -> None:
+def _install_stand_ins(modules: list[nn.Module], device: torch.device | None) -> None:
     made: dict[int, tuple[Tensor, Tensor]] = {}
 
     def replace(value: Any) -> Any:
@@ -78,8 +81,7 @@ def _install_stand_ins(model: nn.Module, device: torch.device | None) -> None:
             made[id(value)] = value, _stand_in(value, device)
         return made[id(value)][1]
 
-    for module in model.modules():
-        module = vars(module).get("_actual_script_module", module)
+    for module in modules:
         for name, value in script_attributes(module).items():
             module._c.setattr(name, replace(value))
         for holder in (module._parameters, module._buffers, vars(module)):
@@ -114,7 +116,7 @@ def _on_device(
             lazy = any(map(nn.parameter.is_lazy, snapshot.tensors))
             if lazy or (target and any(tensor.device != target for tensor in snapshot.tensors)):
                 with torch.inference_mode(False):
-                    _install_stand_ins(module, target)
+                    _install_stand_ins(snapshot.modules, target)
             for tensor in snapshot.tensors:
                 if tensor.is_leaf and tensor.grad is not None:
                     tensor.grad = None

@@ -104,17 +104,22 @@ def check_placement(model: nn.Module, device: Device) -> torch.device:
     return target
 
 # %% ../nbs/core/06_devices.ipynb #40987c87
-Devices = Device | Iterable[Device] | None
+Devices = Device | Iterable[Device | None] | None
 
 
 def choose_devices(model: nn.Module, sample: Any, devices: Devices) -> dict[str, Device | None]:
     "The devices to measure on, by their key in the result."
+    home = devices_of(model, sample)
     if devices is not None:
         named = [devices] if isinstance(devices, str | int | torch.device) else list(devices)
         if not named:
             raise ValueError("devices is empty: name at least one, or pass None")
-        return {str(parse_device(device)): device for device in named}
-    home = devices_of(model, sample)
+        places = [home[0] if device is None else parse_device(device) for device in named]
+        keys = [
+            str(p) if isinstance(d, str | torch.device) else device_name(p)
+            for d, p in zip(named, places, strict=True)
+        ]
+        return dict(zip(keys, named, strict=True))
     chosen: dict[str, Device | None] = {device_name(home[0]): None}
     accelerator = torch.accelerator.current_accelerator(check_available=True)
     if accelerator and home == [CPU] and not isinstance(model, Function):

@@ -17,8 +17,8 @@ from .display.units import format_grams, format_watts, format_wh
 from .instruments.carbon import grams_per_kwh
 from .instruments.clock import Timer, first_call, warm_up
 from .instruments.sensors import Sensor, open_sensor
+from .latency import MAX_TIME_S, timed_workload
 from .metrics import Metrics, Row, on_each_device, warn_unavailable
-from .speed import MAX_TIME_S, timed_workload
 from .utils import check_calls, check_number
 from .workload import Workload
 

@@ -17,10 +17,11 @@ from .devices import Device, Devices
 from .display.units import MIB, format_mib
 from .instruments.allocator import Usage, record_allocations, usage_of
 from .instruments.blind_spots import saw_nothing, trace_workload
+from .latency import timed_workload
 from .metrics import Metrics, Row, on_each_device, warn_unavailable
 from .models import Function, TrainStep
+from .size import FOUND_ONLY
 from .snapshot import Snapshot
-from .speed import timed_workload
 from .tensors import tensors_in, total_bytes
 from .utils import check_calls
 from .weights import stored_tensors
@@ -53,12 +54,14 @@ class MemoryMetrics(Metrics):
         )
         return [("Peak memory", format_mib(self.peak_mib), details)]
 
-# %% ../nbs/metrics/04_memory.ipynb #1ec8c195
-def _weight_bytes(model: nn.Module) -> int:
-    loose = [
+# %% ../nbs/metrics/04_memory.ipynb #28251336
+def _attributes(model: nn.Module) -> dict[int, torch.Tensor]:
+    "The tensors that modules hold as plain attributes, or that a callable refers to."
+    held = [value for module in model.modules() for value in vars(module).values()]
+    held += [
         t for module in model.modules() if isinstance(module, Function) for t in module.tensors
     ]
-    return total_bytes([*stored_tensors(model), *loose])
+    return {id(value): value for value in held if isinstance(value, torch.Tensor)}
 
 
 def _state_bytes(model: nn.Module) -> int:
@@ -84,8 +87,10 @@ def _usage_of_call(workload: Workload) -> Usage:
 def measure_memory(workload: Workload, steps: int = 1) -> MemoryMetrics:
     "The memory of `steps` calls of a workload that has been warmed up."
     state_bytes = _state_bytes(workload.model)
+    before = _attributes(workload.model)
     usages = [_usage_of_call(workload) for _ in range(steps)]
-    weight_bytes = _weight_bytes(workload.model)
+    kept = [tensor for key, tensor in _attributes(workload.model).items() if key in before]
+    weight_bytes = total_bytes([*stored_tensors(workload.model), *kept])
     if not weight_bytes and saw_nothing(trace_workload(workload)):
         return MemoryMetrics(device=workload.name, unavailable=OUTSIDE)
     resident = weight_bytes + state_bytes + total_bytes(tensors_in(workload.current_arguments))
@@ -97,6 +102,7 @@ def measure_memory(workload: Workload, steps: int = 1) -> MemoryMetrics:
         device=workload.name,
         weights_mib=weight_bytes / MIB,
         activations_mib=peak_bytes / MIB,
+        caveats=(FOUND_ONLY,) if isinstance(workload.model, Function) else (),
     )
 
 # %% ../nbs/metrics/04_memory.ipynb #084630fb

@@ -72,6 +72,16 @@ M = TypeVar("M", bound=Metrics)
 T = TypeVar("T")
 
 
+def first_line(error: BaseException) -> str:
+    "The start of an error's message."
+    return str(error).strip().partition("\n")[0][:300] or type(error).__name__
+
+
+def out_of_memory(error: BaseException) -> str:
+    "The reason to give for an allocator's refusal."
+    return f"out of memory ({first_line(error)})"
+
+
 def attempt(measure: Callable[[], T], fallback: Callable[[str], T], optional: bool = False) -> T:
     "The result of `measure`, or if the device fails it, `fallback` of the reason."
     try:
@@ -81,8 +91,11 @@ def attempt(measure: Callable[[], T], fallback: Callable[[str], T], optional: bo
     except Exception as error:
         if not (optional or is_out_of_memory(error)):
             raise
-        kind = "out of memory" if is_out_of_memory(error) else "the model does not run there"
-        reason = f"{kind} ({str(error).partition(chr(10))[0][:200] or type(error).__name__})"
+        reason = (
+            out_of_memory(error)
+            if is_out_of_memory(error)
+            else f"the model does not run there ({first_line(error)})"
+        )
     return fallback(reason)
 
 

@@ -15,17 +15,24 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from .tensors import kind_of, tensors_in
+from .tensors import is_machinery, kind_of, tensors_in
 
 # %% auto #0
 __all__ = ['TrainStep']
 
-# %% ../nbs/core/04_models.ipynb #b1359e30
-def _global_names(code: CodeType) -> Iterator[str]:
-    yield from (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
+# %% ../nbs/core/04_models.ipynb #8e095b3a
+def _globals_read(code: CodeType, scope: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    "The globals that `code` reads, and what it reads from those that are Python modules."
+    value = None
+    for step in dis.get_instructions(code):
+        dotted = step.opname in ("LOAD_ATTR", "LOAD_METHOD") and inspect.ismodule(value)
+        source = vars(value) if dotted else scope if step.opname == "LOAD_GLOBAL" else {}
+        value = source.get(step.argval) if source else None
+        if value is not None:
+            yield step.argval, value
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _global_names(constant)
+            yield from _globals_read(constant, scope)
 
 
 def _references(value: Any) -> dict[str, Any]:
@@ -34,20 +41,17 @@ def _references(value: Any) -> dict[str, Any]:
         return {"function": value.func, "args": value.args, **value.keywords}
     if inspect.ismethod(value):
         return {"self": value.__self__, "function": value.__func__}
+    if isinstance(value, torch.ScriptMethod):
+        return {"self": torch.jit._recursive.wrap_cpp_module(value.owner)}
     if inspect.isfunction(value):
         function = inspect.unwrap(value)
         if not inspect.isfunction(function):
             return {"function": function}
-        names = [name for name in _global_names(function.__code__) if name in function.__globals__]
-        found = {name: function.__globals__[name] for name in names}
+        if is_machinery(function):
+            return {}
+        found = dict(_globals_read(function.__code__, function.__globals__))
         found |= inspect.getclosurevars(function).nonlocals
-        found |= {"defaults": function.__defaults__, **(function.__kwdefaults__ or {})}
-        foreign = [
-            v
-            for v in found.values()
-            if inspect.isfunction(v) and v.__module__ != function.__module__
-        ]
-        return {name: v for name, v in found.items() if not any(v is other for other in foreign)}
+        return found | {"defaults": function.__defaults__, **(function.__kwdefaults__ or {})}
     kind = kind_of(type(value))  # type: ignore[arg-type]
     if kind == "object":
         return dict(getattr(value, "__dict__", {}))
@@ -58,11 +62,11 @@ def _references(value: Any) -> dict[str, Any]:
         if kind in ("mutable", "tuple")
         else ()
     )
-    return {str(key): item for key, item in items if isinstance(item, nn.Module)}
+    return {str(key): item for key, item in items if callable(item)}
 
 
-def _held(value: Any, name: str, depth: int) -> Iterator[tuple[str, nn.Module | Tensor]]:
-    if isinstance(value, nn.Module | Tensor):
+def _held(value: Any, name: str, depth: int) -> Iterator[tuple[str, Any]]:
+    if isinstance(value, nn.Module | Tensor | torch.optim.Optimizer):
         yield name, value
     elif depth:
         for inner, reference in _references(value).items():
@@ -76,9 +80,12 @@ class Function(nn.Module):
         super().__init__()
         self.function = function
         self.tensors: list[Tensor] = []
+        self.optimizers: list[torch.optim.Optimizer] = []
         for name, value in _held(function, "function", depth=4):
             if isinstance(value, Tensor):
                 self.tensors.append(value)
+            elif isinstance(value, torch.optim.Optimizer):
+                self.optimizers.append(value)
             elif not any(value is child for child in self.children()):
                 taken = hasattr(self, name) or not name.isidentifier()
                 self.add_module(f"module{len(self._modules)}" if taken else name, value)
@@ -119,10 +126,10 @@ class Phase(nn.Module):
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__()
-        vars(self)["function"] = function  # a loss that is a module stays out of the model's size
+        vars(self)["job"] = Function(function)  # guarded, but no child, so not part of the size
 
     def forward(self, *args: Any) -> Any:
-        return vars(self)["function"](*args)
+        return vars(self)["job"].function(*args)
 
 # %% ../nbs/core/04_models.ipynb #89ea1c77
 class TrainStep(nn.Module):
@@ -147,7 +154,7 @@ class TrainStep(nn.Module):
         self.loss = Phase(_default_loss if loss is None else loss)
         self.backward = Phase(Tensor.backward)
         self.update = Phase(lambda optimizer: optimizer.step())
-        self.make_optimizer = optimizer
+        vars(self)["make_optimizer"] = optimizer and Function(optimizer)
         self.optimizer: Any = None
         self.trained: list[nn.Parameter] = []
 
@@ -160,8 +167,8 @@ class TrainStep(nn.Module):
                 raise ValueError("nothing to train: the loss depends on no trainable parameter")
             self.backward(loss)
             self.trained = self.trained or [p for p in self.parameters() if p.requires_grad]
-            if self.make_optimizer is not None:
-                self.optimizer = self.optimizer or self.make_optimizer(self.trained)
+            if make_optimizer := vars(self)["make_optimizer"]:
+                self.optimizer = self.optimizer or make_optimizer(self.trained)
                 self.update(self.optimizer)
             for parameter in self.trained:
                 parameter.grad = None

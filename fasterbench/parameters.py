@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from torch.nn.utils.parametrize import ParametrizationList
 
 from .tensors import distinct, has_values, parts
-from .weights import own_parameters, packed_objects
+from .weights import own_parameters
 
 # %% auto #0
 __all__ = []
@@ -28,24 +28,44 @@ def _dense(weight: Any) -> Tensor:
 
 
 def _is_rounded_copy(weight: Tensor, table: Tensor) -> bool:
-    if weight.shape != table.shape or not has_values(table) or weight is table:
+    rounded = any(
+        t.is_quantized or t.dtype != table.dtype or hasattr(t, "__tensor_flatten__")
+        for t in (weight, table)
+    )
+    if (
+        weight.shape != table.shape
+        or not rounded
+        or not all(map(has_values, parts(weight) + parts(table)))
+    ):
         return False
-    error = torch.linalg.vector_norm(_dense(weight).to(table.device).float() - table.float())
-    return bool(error < 0.25 * torch.linalg.vector_norm(table.float()))
+    first, second = (_dense(tensor)[:64].float().cpu() for tensor in (weight, table))
+    return bool((first - second).norm() < 0.25 * second.norm())
+
+
+def _replaced(model: nn.Module) -> set[int]:
+    "The ids of the parameters that a quantized graph still holds and no longer reads."
+    found: set[int] = set()
+    for graph in (m for m in model.modules() if isinstance(m, torch.fx.GraphModule)):
+        read = {node.target for node in graph.graph.nodes if node.op == "get_attr" and node.users}
+        if any("_frozen_param" in str(name) for name in read):
+            found |= {id(p) for name, p in graph.named_parameters() if name not in read}
+    return found
 
 
 def _owned(model: nn.Module) -> Iterator[tuple[nn.Module, Tensor]]:
     "Each parameter once, with the first module that holds it."
     held = [(module, tensor) for module in model.modules() for tensor in own_parameters(module)]
-    firsts = {id(tensor) for tensor in distinct(tensor for _, tensor in held)}
-    tables = [t for module, t in held if isinstance(module, nn.Embedding) and not t.is_quantized]
+    firsts = {id(tensor) for tensor in distinct(tensor for _, tensor in held)} - _replaced(model)
+    tables = {
+        id(t): t
+        for module, t in held
+        if "Embedding" in module._get_name() + getattr(module, "original_name", "") and t.dim() == 2
+    }
     for module, tensor in held:
-        rounded = bool(tables) and (
-            packed_objects(module) or type(tensor).__module__.startswith("torchao")
+        copied = id(tensor) not in tables and any(
+            _is_rounded_copy(tensor, t) for t in tables.values()
         )
-        if id(tensor) in firsts and not (
-            rounded and any(_is_rounded_copy(tensor, t) for t in tables)
-        ):
+        if id(tensor) in firsts and not copied:
             firsts.remove(id(tensor))
             yield module, tensor
 

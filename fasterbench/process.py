@@ -43,6 +43,10 @@ def _torch_settings() -> list[Setting]:
         (torch.get_num_threads, torch.set_num_threads),
         (torch.is_grad_enabled, torch.set_grad_enabled),
         (torch.get_default_dtype, torch.set_default_dtype),
+        (
+            torch.get_default_device,
+            lambda device: torch.set_default_device(None if device.type == "cpu" else device),
+        ),
         (torch.is_anomaly_enabled, torch.set_anomaly_enabled),
         (lambda: tuple(read() for read in determinism), _set_determinism),
         (_backends.mha.get_fastpath_enabled, _backends.mha.set_fastpath_enabled),

@@ -15,10 +15,10 @@ from .compute import ComputeMetrics
 from .display.pages import Displayed
 from .display.tables import Document
 from .energy import EnergyMetrics
+from .latency import SpeedMetrics
 from .memory import MemoryMetrics
 from .metrics import Metrics, metrics_table, notes_of
 from .size import SizeMetrics
-from .speed import SpeedMetrics
 from .storage import build, read_saved, strict_json, write_saved
 from .utils import FilePath
 

@@ -53,8 +53,11 @@ def _disk_bytes(model: nn.Module) -> int:
         for part in parts(tensor)
     }
     constants = [t for t in graph_constants(model) if storage_id(t) not in saved]
-    state.update({f"constant{i}": t.detach() for i, t in enumerate(constants) if not t.is_mkldnn})
-    held = {storage_id(p): p for t in [*tensors_in(state), *constants] for p in parts(t)}
+    state.update({f"constant{i}": tensor.detach() for i, tensor in enumerate(constants)})
+    held = {storage_id(part): part for tensor in tensors_in(state) for part in parts(tensor)}
+    state.update(
+        {name: None for name, value in state.items() if getattr(value, "is_mkldnn", False)}
+    )
     tally: Any = _Tally()
     quantized = is_eager_int8(model) or any(part.is_quantized for part in held.values())
     skipping = nullcontext() if quantized else torch.serialization.skip_data()  # it refuses int8
@@ -99,6 +102,7 @@ class SizeMetrics(Metrics):
 
 # %% ../nbs/metrics/01_size.ipynb #a6d02c26
 NO_WEIGHTS = "no torch weights can be seen in this model"
+FOUND_ONLY = "the weights are those that the callable was seen to refer to"
 
 
 def measure_size(model: nn.Module, params_count: int | None = None) -> SizeMetrics:
@@ -119,7 +123,7 @@ def measure_size(model: nn.Module, params_count: int | None = None) -> SizeMetri
             sum(p.numel() for p in distinct(model.parameters()) if p.requires_grad),
             sparsity_of(model),
             _bytes_by_dtype(model),
-            caveats=("it covers the modules that the callable refers to",) if wrapped else (),
+            caveats=(FOUND_ONLY,) if wrapped else (),
         )
 
 # %% ../nbs/metrics/01_size.ipynb #c050ff35

@@ -49,22 +49,36 @@ def _version(tensor: Tensor) -> int:
     return 0 if tensor.is_inference() else tensor._version
 
 
+def _bits(tensor: Tensor) -> Tensor:
+    "`tensor` as integers, which can be compared exactly whatever its type and its NaNs."
+    words = {1: torch.uint8, 2: torch.int16, 4: torch.int32, 8: torch.int64}.get(
+        tensor.element_size()
+    )
+    viewable = words and not (tensor.is_quantized or tensor.is_conj() or tensor.is_neg())
+    return tensor.view(words) if words and viewable else tensor
+
+
 class _Memory:
-    "Where a plain tensor's data lies and, after `keep`, what it is."
+    "Where a plain tensor's data lies and, after `keep` or `sign`, what it is."
 
     def __init__(self, tensor: Tensor) -> None:
         self.tensor, self.data = tensor, tensor.data
         self.place, self.version = _place(tensor), _version(tensor)
         self.values: Tensor | None = None
+        self.checksum: float | None = None
 
     def keep(self) -> None:
         if self.values is None:
             self.values = self.data.to("cpu", copy=True)
 
+    def sign(self) -> float | None:
+        bits = _bits(self.data)
+        return None if bits.is_quantized else bits.sum(dtype=bits.dtype).item()
+
     def overwritten(self) -> bool:
-        if self.values is None or torch.equal(self.data.cpu(), self.values):
-            return False
-        return not bool(((self.data.cpu() == self.values) | self.values.isnan()).all())
+        return self.values is not None and not torch.equal(
+            _bits(self.data.cpu()), _bits(self.values)
+        )
 
     def changed(self) -> bool:
         moved = _version(self.tensor) != self.version or _place(self.tensor) != self.place
@@ -78,7 +92,7 @@ class _Memory:
             with torch.inference_mode(self.data.is_inference()):
                 self.data.copy_(self.values)  # type: ignore[arg-type]
         if _version(self.tensor) == self.version:
-            return True
+            return self.checksum is None or self.checksum == self.sign()
         if self.values is not None:
             torch._C._autograd._unsafe_set_version_counter((self.tensor,), (self.version,))
         return self.values is not None
@@ -187,6 +201,11 @@ class Snapshot:
                 self._track((value.copy, partial(np.copyto, value)))
             for memory in self._memory.get(id(value), ()):
                 memory.keep()
+
+    def sign_the_rest(self) -> None:
+        "Take a checksum of what was not kept, which shows even a write through `.data`."
+        for memory in self._all_memory():
+            memory.checksum = memory.sign() if memory.values is None else None
 
     @cached_property
     def _by_storage(self) -> dict[int, list[_Memory]]:

@@ -5,103 +5,26 @@
 # %% ../nbs/metrics/02_speed.ipynb #e54dcfa3
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
-from math import nan
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from numbers import Integral
 from typing import Any
 
-import numpy as np
 import torch
 
-from .devices import Device, Devices
-from .display.progress import Progress, progress_line
-from .display.units import format_ms, format_rate
-from .instruments.clock import TAIL_SAMPLES, Timer, take_samples, warm_up
-from .instruments.statistics import median_interval
-from .metrics import Metrics, Row, on_each_device
-from .utils import check_calls
-from .workload import Workload, open_workload
+from .devices import Device, Devices, is_out_of_memory
+from .environment import available_cores, shape_text
+from .instruments.clock import take_samples, warm_up
+from .latency import MAX_TIME_S, SpeedMetrics, summarise_speed, timed_workload
+from .metrics import on_each_device, out_of_memory, warn_unavailable
+from .process import keeping_process
+from .samples import check_shape, random_sample, with_batch_size
+from .utils import check_calls, check_counts
+
+_all_ = ["SpeedMetrics"]
 
 # %% auto #0
-__all__ = ['SpeedMetrics', 'compute_speed', 'compute_speed_multi']
-
-# %% ../nbs/metrics/02_speed.ipynb #54ba30f4
-@dataclass(frozen=True)
-class SpeedMetrics(Metrics):
-    "How long a call takes."
-
-    title = "Latency"
-    p50_ms: float = nan
-    p90_ms: float = nan
-    p99_ms: float = nan
-    mean_ms: float = nan
-    std_ms: float = nan
-    throughput_s: float = nan
-    samples_ms: tuple[float, ...] = field(default=(), repr=False)
-    ci_ms: tuple[float, float] = (nan, nan)
-    stable: bool = False
-    first_call_ms: float = nan
-    threads: int | float = nan
-
-    def _rows(self) -> list[Row]:
-        low, high, p90, p99 = map(format_ms, (*self.ci_ms, self.p90_ms, self.p99_ms))
-        calls = f"{len(self.samples_ms):,} timed calls, first call {format_ms(self.first_call_ms)}"
-        return [
-            ("Latency", format_ms(self.p50_ms), f"95% in {low} to {high}, p90 {p90}, p99 {p99}"),
-            ("Throughput", format_rate(self.throughput_s), calls),
-        ]
-
-# %% ../nbs/metrics/02_speed.ipynb #ff0e7af5
-def summarise_speed(
-    samples_ms: Sequence[float], batch_size: int, first_call_ms: float
-) -> SpeedMetrics:
-    "The statistics of `samples_ms`, with what they leave in doubt."
-    count, mean_ms = len(samples_ms), float(np.mean(samples_ms))
-    median_ms, width_ms = median_interval(samples_ms)
-    stable = count >= 5 and width_ms <= 0.05 * median_ms
-    caveats = []
-    if not stable:
-        doubt = f"is known only to ±{width_ms / median_ms:.0%}" if count >= 5 else "needs 5 samples"
-        caveats.append(f"unstable: the median {doubt}")
-    if count < TAIL_SAMPLES:
-        caveats.append(f"too few samples for p99 ({count} of {TAIL_SAMPLES})")
-    p90_ms, p99_ms = np.percentile(samples_ms, [90, 99]).tolist()
-    return SpeedMetrics(
-        median_ms,
-        p90_ms,
-        p99_ms,
-        mean_ms,
-        std_ms=float(np.std(samples_ms, ddof=1)) if count > 1 else nan,
-        throughput_s=batch_size * 1e3 / mean_ms if mean_ms else nan,
-        samples_ms=tuple(samples_ms),
-        ci_ms=(max(median_ms - width_ms, 0.0), median_ms + width_ms),
-        stable=stable,
-        first_call_ms=first_call_ms,
-        threads=torch.get_num_threads(),
-        caveats=tuple(caveats),
-    )
-
-# %% ../nbs/metrics/02_speed.ipynb #cf08fe9f
-MAX_TIME_S = 1.0
-
-
-def timer_for(workload: Workload, progress: Progress) -> Timer:
-    "A timer for the calls of `workload`."
-    return Timer(
-        workload.next_call,
-        workload.slowest,
-        lambda job, share: progress(f"{job} on {workload.name}", share),
-    )
-
-
-@contextmanager
-def timed_workload(
-    model: Any, sample: Any, device: Device | None
-) -> Iterator[tuple[Workload, Timer]]:
-    "Yield a workload and its timer, with a progress line."
-    with open_workload(model, sample, device) as workload, progress_line() as progress:
-        yield workload, timer_for(workload, progress)
+__all__ = ['compute_speed', 'compute_speed_multi', 'sweep_threads', 'sweep_batch_sizes', 'sweep_latency', 'SpeedMetrics']
 
 # %% ../nbs/metrics/02_speed.ipynb #449e0392
 def compute_speed(
@@ -138,3 +61,92 @@ def compute_speed_multi(
         )
 
     return on_each_device(SpeedMetrics, measure, model, sample, devices)
+
+# %% ../nbs/metrics/02_speed.ipynb #4a689ae7
+def _sweep(
+    model: Any, samples: Iterable[tuple[dict[str, Any], Callable[[], Any]]], **options: Any
+) -> list[dict[str, Any]]:
+    "Time `model` on the sample that each function makes, and label its row."
+    check_calls(options["warmup"], options["steps"])
+    rows, entries = [], []
+    for setting, make_sample in samples:
+        try:
+            with keeping_process():
+                speed = compute_speed(model, make_sample(), **options)
+        except Exception as error:
+            if not is_out_of_memory(error):
+                raise
+            speed = SpeedMetrics(unavailable=out_of_memory(error))
+        entries.append((", ".join(f"{key} {value}" for key, value in setting.items()), speed))
+        rows.append(
+            setting | {k: v for k, v in speed.as_dict().items() if k != "samples_ms"} | setting
+        )
+    warn_unavailable(entries)
+    return rows
+
+# %% ../nbs/metrics/02_speed.ipynb #aeb338df
+def sweep_threads(
+    model: Any,  # anything that can be measured
+    sample: Any,  # its input
+    thread_counts: Iterable[int] | None = None,  # by default 1, 2, 4 and so on up to the cores
+    *,
+    warmup: int | None = None,  # calls before timing, at each count
+    steps: int | None = None,  # timed calls, at each count
+) -> list[dict[str, Any]]:
+    "The latency on the CPU at each number of threads. Rows have `threads`."
+    cores = available_cores()
+    default = sorted({cores, *(2**power for power in range(cores.bit_length()))})
+    counts = check_counts(
+        "thread_counts", default if thread_counts is None else thread_counts, most=4096
+    )
+
+    def with_threads(count: int) -> Any:
+        torch.set_num_threads(count)
+        if torch.get_num_threads() != count:
+            raise RuntimeError("this build of torch cannot change its number of threads")
+        return sample
+
+    samples = [({"threads": count}, partial(with_threads, count)) for count in counts]
+    return _sweep(model, samples, device="cpu", warmup=warmup, steps=steps)
+
+# %% ../nbs/metrics/02_speed.ipynb #74e37718
+def sweep_batch_sizes(
+    model: Any,  # anything that can be measured
+    input_shape: Any,  # a shape without the batch, a real sample, or a function of the size
+    batch_sizes: Iterable[int] = (1, 2, 4, 8, 16, 32),
+    *,
+    device: Device | None = None,  # by default, where the model is
+    warmup: int | None = None,  # calls before timing, at each size
+    steps: int | None = None,  # timed calls, at each size
+) -> list[dict[str, Any]]:
+    "The latency at each batch size. Rows have `batch_size` and `latency_per_sample_ms`."
+
+    def sample_of(size: int) -> Any:
+        if callable(input_shape):
+            return with_batch_size(input_shape(size), size, resize=False)
+        if isinstance(input_shape, tuple | list) and all(
+            isinstance(n, Integral) for n in input_shape
+        ):
+            return random_sample(model, (size, *input_shape))
+        return with_batch_size(input_shape, size)
+
+    sizes = check_counts("batch_sizes", batch_sizes, most=2**48)
+    samples = [({"batch_size": size}, partial(sample_of, size)) for size in sizes]
+    rows = _sweep(model, samples, device=device, warmup=warmup, steps=steps)
+    return [row | {"latency_per_sample_ms": row["p50_ms"] / row["batch_size"]} for row in rows]
+
+# %% ../nbs/metrics/02_speed.ipynb #f8458c08
+def sweep_latency(
+    model: Any,  # anything that can be measured
+    shapes: Iterable[Sequence[int]],  # whole input shapes, with the batch
+    *,
+    device: Device | None = None,  # by default, where the model is
+    warmup: int | None = None,  # calls before timing, at each shape
+    steps: int | None = None,  # timed calls, at each shape
+) -> list[dict[str, Any]]:
+    "The latency on random input of each shape. Rows have `shape`."
+    checked = [check_shape(shape) for shape in shapes]
+    samples = [
+        ({"shape": shape_text(shape)}, partial(random_sample, model, shape)) for shape in checked
+    ]
+    return _sweep(model, samples, device=device, warmup=warmup, steps=steps)

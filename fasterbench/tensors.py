@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import random
 import sys
+from argparse import Namespace
 from collections import OrderedDict, UserDict, UserList, deque
 from collections.abc import Hashable, Iterable
 from functools import lru_cache
@@ -33,8 +34,14 @@ _BASES: dict[Kind, tuple[type, ...]] = {
     "dict": (dict,),
     "mutable": (list, set, deque),
     "tuple": (tuple,),
-    "object": (SimpleNamespace, UserDict, UserList),
+    "object": (SimpleNamespace, Namespace, UserDict, UserList, torch.optim.Optimizer),
 }
+
+
+def is_machinery(definition: Any) -> bool:
+    "Whether a class or a function belongs to torch or to the standard library."
+    package = str(definition.__module__).partition(".")[0]
+    return package == "torch" or (package in sys.stdlib_module_names and package != "test")
 
 
 @lru_cache(maxsize=1024)
@@ -43,9 +50,7 @@ def kind_of(cls: Any) -> Kind:
     for kind, bases in _BASES.items():
         if issubclass(cls, bases):
             return kind
-    package = str(cls.__module__).partition(".")[0]
-    machinery = package == "torch" or package in sys.stdlib_module_names - {"test", "code"}
-    return "object" if cls.__new__ is object.__new__ and not machinery else "opaque"
+    return "object" if cls.__new__ is object.__new__ and not is_machinery(cls) else "opaque"
 
 # %% ../nbs/core/01_tensors.ipynb #98a22bf6
 def script_attributes(module: nn.Module) -> dict[str, Any]:

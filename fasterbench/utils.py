@@ -32,6 +32,16 @@ def check_count(name: str, value: Any, least: int = 1, most: int = MAX_CALLS) ->
         raise ValueError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}")
 
 
+def check_counts(name: str, values: Iterable[int], most: int) -> list[int]:
+    "`values` as a list, if there are some and each is a whole number from 1 to `most`."
+    counts = list(values) if isinstance(values, Iterable) else []
+    if not counts:
+        raise ValueError(f"{name} must be a list of whole numbers, not {values!r}")
+    for count in counts:
+        check_count(f"each of {name}", count or 0, most=most)
+    return [int(count) for count in counts]
+
+
 def check_number(name: str, value: Any, *, zero: bool = False, most: float = math.inf) -> None:
     "Refuse a `value` that is not a finite number above (or with `zero`, from) 0, up to `most`."
     number = float(value) if isinstance(value, Real) and not isinstance(value, bool) else math.nan
@@ -42,7 +52,7 @@ def check_number(name: str, value: Any, *, zero: bool = False, most: float = mat
 
 def check_names(what: str, given: str | Iterable[str], known: Collection[str]) -> list[str]:
     "`given` as a list without repeats, if it is not empty and holds only `known` names."
-    names = list(dict.fromkeys([given] if isinstance(given, str) else given))
+    names = list(dict.fromkeys([given] if isinstance(given, str) else given or ()))
     unknown = [name for name in names if name not in known]
     if unknown or not names:
         fault = f"unknown {what} {unknown[0]!r}" if unknown else f"no {what} was asked for"

@@ -81,7 +81,9 @@ def own_parameters(module: nn.Module) -> list[Tensor]:
     found += [tensor for packed in packed_objects(module) for tensor in unpack(packed)]
     found += baked_weights(module)
     found += [
-        t for name, t in module.named_buffers(recurse=False) if name.startswith("_frozen_param")
+        t
+        for name, t in module.named_buffers(recurse=False)
+        if name.startswith("_frozen_param") or (t.is_mkldnn and not name.startswith("running_"))
     ]
     if type(module).__module__.startswith("torch.ao.nn.quantized") and not found:
         found += [tensor for tensor in _attributes(module) if tensor.dim()]

@@ -48,14 +48,15 @@ class Inputs:
 
 # %% ../nbs/core/08_workload.ipynb #39beda66
 def _batch_size(values: Sequence[Any]) -> int:
-    for value, kind in walk(list(values)):
+    data = [value for value in values if not isinstance(value, nn.Module)]
+    if data and isinstance(data[0], list) and data[0]:
+        return len(data[0])
+    for value, kind in walk(data):
         if isinstance(value, nn.utils.rnn.PackedSequence):
             return int(value.batch_sizes[0])
-        if isinstance(value, list) and values and value is values[0]:
-            return len(value)
         if kind in ("tensor", "array") and value.ndim:
             return int(value.size(0)) if kind == "tensor" else len(value)
-    return 1
+    return next((len(value) for value in data if isinstance(value, list) and value), 1)
 
 
 def as_inputs(sample: Any) -> Inputs:
@@ -69,7 +70,7 @@ def as_inputs(sample: Any) -> Inputs:
     size = size or _batch_size([*args, *kwargs.values()])
     if not size:
         raise ValueError("the sample is an empty batch")
-    return Inputs(args, kwargs, size)
+    return Inputs(args, kwargs, int(size))
 
 # %% ../nbs/core/08_workload.ipynb #cfb7bb9a
 def _copy_tensor(tensor: Tensor, device: torch.device | None) -> Tensor:
@@ -80,12 +81,16 @@ def _copy_tensor(tensor: Tensor, device: torch.device | None) -> Tensor:
         copied = stored.to(device or source.device, copy=True).expand(source.shape)
     else:
         copied = source.clone() if device in (None, source.device) else source.to(device)
+    if plain and type(tensor) is Tensor:
+        vars(copied).update(vars(tensor))  # such as the marks of `mark_dynamic`
     return copied.requires_grad_() if tensor.requires_grad else copied
 
 
-def copy_sample(sample: Any, device: torch.device | None = None) -> Any:
-    "A copy of `sample` that shares no data with it, on `device` if one is given."
-    memo: dict[int, Any] = {}
+def copy_sample(
+    sample: Any, device: torch.device | None = None, replaced: Mapping[int, Any] | None = None
+) -> Any:
+    "A copy of `sample` on `device`, with the values in `replaced` for those with their ids."
+    memo = dict(replaced or {})
     for value, kind in walk(sample):
         if isinstance(value, nn.utils.rnn.PackedSequence):
             memo[id(value.batch_sizes)] = value.batch_sizes.clone()
@@ -181,6 +186,8 @@ def open_workload(
     devices = [
         device for device in devices if device.type != "meta"
     ] or devices  # offloaded weights
-    snapshot = protect(module, spare_bytes)
+    snapshot = protect(
+        [module, *(value for value, kind in walk(inputs) if kind == "module")], spare_bytes
+    )
     with _measuring(module, device, snapshot=snapshot):
         yield Workload(module, inputs, devices, snapshot)

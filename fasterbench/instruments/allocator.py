@@ -7,9 +7,11 @@ from __future__ import annotations
 
 import gc
 import os
+import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import torch
@@ -57,6 +59,18 @@ def _record_with_kineto(call: Call, kinds: set[str]) -> Events:
     ours = [r for r in records if r.name() == "[memory]" and r.device_type().name.lower() in kinds]
     return [(record.start_ns() / 1e3, record.nbytes()) for record in ours]
 
+# %% ../../nbs/instruments/07_allocator.ipynb #65747590
+@contextmanager
+def _without_allocator_notice() -> Iterator[None]:
+    with tempfile.TemporaryFile() as held, open(os.dup(2), "wb") as stderr:
+        try:
+            os.dup2(held.fileno(), 2)
+            yield
+        finally:
+            os.dup2(stderr.fileno(), 2)
+            held.seek(0)
+            stderr.writelines(line for line in held if b"Memory block of unknown size" not in line)
+
 # %% ../../nbs/instruments/07_allocator.ipynb #d7f8379c
 def _in_new_thread(job: Callable[[], Events], device: torch.device) -> Events:
     grad, inference = torch.is_grad_enabled(), torch.is_inference_mode_enabled()
@@ -83,11 +97,12 @@ def record_allocations(call: Call, *devices: torch.device) -> Events:
     collecting = gc.isenabled()
     gc.disable()
     try:
-        if not kinds <= {"cpu", "cuda"}:
-            return _record_with_kineto(call, kinds)
-        if _C._autograd._profiler_enabled():
-            return _in_new_thread(lambda: _record_in_thread(call, kinds), devices[0])
-        return _record_in_thread(call, kinds)
+        with _without_allocator_notice():
+            if not kinds <= {"cpu", "cuda"}:
+                return _record_with_kineto(call, kinds)
+            if _C._autograd._profiler_enabled():
+                return _in_new_thread(lambda: _record_in_thread(call, kinds), devices[0])
+            return _record_in_thread(call, kinds)
     finally:
         if collecting:
             gc.enable()

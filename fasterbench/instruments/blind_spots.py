@@ -5,6 +5,7 @@
 # %% ../../nbs/instruments/06_blind_spots.ipynb #434a2b42
 from __future__ import annotations
 
+import sys
 import threading
 import warnings
 from collections.abc import Iterator
@@ -15,15 +16,17 @@ import torch
 from torch import Tensor, nn
 
 from .trace import Observer, Trace, trace_call
-from ..models import Function
-from ..tensors import tensors_in
+from ..models import Function, TrainStep
+from ..tensors import tensors_in, walk
 from ..weights import graph_nodes
 from ..workload import Workload
 
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/instruments/06_blind_spots.ipynb #66491c61
+# %% ../../nbs/instruments/06_blind_spots.ipynb #c29cc237
+OUTSIDE_TORCH, OTHER_THREAD = "work outside torch", "work in another thread"
+UNWATCHED = frozenset({OUTSIDE_TORCH, OTHER_THREAD})
 _DIRECT_CALLS = {
     "prim::mkldnn_convolution",
     "prim::oneDNNFusionGroup",
@@ -46,28 +49,43 @@ def _watching_threads(modules: list[nn.Module]) -> Iterator[set[str]]:
 
     def check(module: nn.Module, args: Any) -> None:
         # Autograd's own threads, which recompute checkpoints on a GPU, do inherit the mode.
+        if torch.compiler.is_compiling():
+            return
         away = threading.get_ident() != home and not torch._C._len_torch_dispatch_stack()
         if away and any(module is own for own in modules):
-            missed.add("work in another thread")
+            missed.add(OTHER_THREAD)
 
     with nn.modules.module.register_module_forward_pre_hook(check), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Using `torch.compile.* global hooks")
         yield missed
 
-# %% ../../nbs/instruments/06_blind_spots.ipynb #dd256119
-OUTSIDE_TORCH = "work outside torch"
+# %% ../../nbs/instruments/06_blind_spots.ipynb #a9c5a8c1
+def _arrays(value: Any) -> list[Any]:
+    return [item for item, kind in walk(value) if kind == "array"]
 
 
+def _went_outside(trace: Trace, arguments: Any, output: Any) -> bool:
+    given, returned = _arrays(arguments), {array.ctypes.data for array in _arrays(output)}
+    gone = [floating for address, floating in trace.exported.items() if address not in returned]
+    arrived = trace.imported - {array.shape for array in given} or returned - set(trace.exported)
+    return any(gone) or bool((gone or given) and (arrived or not trace.by_op))
+
+# %% ../../nbs/instruments/06_blind_spots.ipynb #d833edad
 def trace_workload(workload: Workload, observe: Observer | None = None) -> Trace:
     "The trace of one call of `workload`, with every blind spot among its `uncounted`."
-    arguments = workload.arguments()
+    arguments, compiler = workload.arguments(), "torch._dynamo" in sys.modules
     with _watching_threads(workload.snapshot.modules) as missed:
         call = workload.bind(*arguments)
         trace, output = trace_call(call, observe, workload.snapshot.before_write)
     handed_back = isinstance(output, Tensor) and any(output is t for t in tensors_in(arguments))
     idle = handed_back and not isinstance(workload.model, Function)
     trace.uncounted |= missed | _direct_calls(workload.snapshot.modules)
-    if trace.left_torch or not (trace.operators or idle or trace.uncounted):
+    if not compiler and not observe and "torch._dynamo" in sys.modules:
+        return trace_workload(workload)
+    captured = any(isinstance(m, torch.fx.GraphModule) for m in workload.snapshot.modules)
+    if isinstance(workload.model, TrainStep) and not captured:
+        trace.uncounted |= trace.control_flow
+    if _went_outside(trace, arguments, output) or not (trace.operators or idle or trace.uncounted):
         trace.uncounted.add(OUTSIDE_TORCH)
     return trace
 

@@ -50,7 +50,7 @@ class Timer:
         self.clock = clock or perf_counter_ns
         self.calls, self.busy_ms, self.elapsed_s = 0, 0.0, 0.0
         self.first_call_ms = math.nan
-        self._pace_s = math.inf
+        self.pace_s = math.inf
 
     def run(self, count: int) -> list[float]:
         "Time `count` calls."
@@ -62,7 +62,7 @@ class Timer:
         self.calls += count
         self.busy_ms += sum(samples_ms)
         self.elapsed_s += elapsed_s
-        self._pace_s = max(elapsed_s / count, 1e-7)
+        self.pace_s = max(elapsed_s / count, 1e-7)
         return samples_ms
 
     def run_until(
@@ -82,7 +82,7 @@ class Timer:
             if share >= 1:
                 return samples_ms
             self.progress(label, share)
-            batch = max(1, min(int(_BATCH_S / self._pace_s), len(samples_ms) // 2))
+            batch = max(1, min(int(_BATCH_S / self.pace_s), len(samples_ms) // 2))
             samples_ms += self.run(batch if count is None else min(batch, count - len(samples_ms)))
 
 # %% ../../nbs/instruments/01_clock.ipynb #5520b6ba

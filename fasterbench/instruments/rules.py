@@ -173,8 +173,8 @@ _SEQUENCES = _table(
     },
 )
 
-# %% ../../nbs/instruments/03_rules.ipynb #eb14e783
-def _packed(args: Any) -> list[Tensor]:
+# %% ../../nbs/instruments/03_rules.ipynb #fa03f4b0
+def packed_weights(args: Any) -> list[Tensor]:
     "The weights of the packed objects among `args`."
     flat = [item for arg in args for item in (arg if isinstance(arg, list) else [arg])]
     return [
@@ -183,7 +183,7 @@ def _packed(args: Any) -> list[Tensor]:
 
 
 def _packed_recurrent(a: Any, out: Any) -> int:
-    return per_token_macs(a[0], _packed(a))
+    return per_token_macs(a[0], packed_weights(a))
 
 
 def _packed_convolution(a: Any, out: Tensor) -> int:

@@ -87,7 +87,7 @@ cond switch while_loop while_loop_stack_output scan associative_scan map_impl in
 wrap wrap_with_set_grad_enabled wrap_with_autocast hints_wrapper out_dtype
 """
 _CONTROL_FLOW = {f"higher_order.{name}" for name in _HIGHER_ORDER.split()}
-Observer = Callable[[Any, int, tuple[Any, ...], dict[str, Any], Any], None]
+Observer = Callable[[Any, int | None, tuple[Any, ...], dict[str, Any], Any], None]
 
 
 @dataclass
@@ -97,7 +97,9 @@ class Trace:
     by_op: Counter[str] = field(default_factory=Counter)
     uncounted: set[str] = field(default_factory=set)
     operators: int = 0
-    left_torch: bool = False
+    control_flow: set[str] = field(default_factory=set)
+    exported: dict[int, bool] = field(default_factory=dict)
+    imported: set[tuple[int, ...]] = field(default_factory=set)
 
 
 class _Mode(TorchDispatchMode):
@@ -145,14 +147,16 @@ class _Mode(TorchDispatchMode):
         elif macs:
             self.trace.by_op[facts.name] += macs
         self.trace.operators += 1
-        if facts.name == "aten.detach" and has_values(output) and output.is_floating_point():
+        if facts.name == "aten.detach" and has_values(output):
             self.detached = output if output.untyped_storage().resizable() else None
+        elif facts.name == "aten.lift_fresh" and output.is_floating_point() and output.dim():
+            self.trace.imported.add(tuple(output.shape))
         if self.observe:
-            self.observe(op, macs or 0, args, kwargs, output)
+            self.observe(op, macs, args, kwargs, output)
 
     def check_export(self) -> None:
         if self.detached is not None and not self.detached.untyped_storage().resizable():
-            self.trace.left_torch = True
+            self.trace.exported[self.detached.data_ptr()] = self.detached.is_floating_point()
         self.detached = None
 
     def inside(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
@@ -164,6 +168,7 @@ class _Mode(TorchDispatchMode):
             output = op(*args, **kwargs)
             self.record(args[0], _facts(args[0]), args[2:], {}, output)
             return output
+        self.trace.control_flow.add(operator_name(op))
         traced = torch.utils._pytree.tree_map_only(
             callable, lambda f: partial(self.inside, f), args
         )

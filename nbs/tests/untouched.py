@@ -29,6 +29,11 @@ def devices(device):
     return [device] if device else None
 
 
+def roofline(model, sample, device):
+    peaks = fb.HardwarePeaks(1e11, 1e10, 10, device or "cpu")
+    fb.RooflineAnalyzer(model, sample, peaks).profile(device=peaks.device, **QUICK)
+
+
 # Every public function that takes a model, as a function of (model, sample, device).
 ENTRY_POINTS = {
     "_on_device": inside(fb._on_device),
@@ -46,6 +51,14 @@ ENTRY_POINTS = {
     "compute_energy": lambda m, x, d: fb.compute_energy(m, x, device=d, **BRIEF),
     "compute_energy_multi": lambda m, x, d: fb.compute_energy_multi(
         m, x, devices=devices(d), **BRIEF
+    ),
+    "sweep_threads": lambda m, x, d: fb.sweep_threads(m, x, [1, 3], **QUICK),
+    "sweep_batch_sizes": lambda m, x, d: fb.sweep_batch_sizes(m, x, [2, 3], device=d, **QUICK),
+    "sweep_latency": lambda m, x, d: fb.sweep_latency(m, [(3, 4)], device=d, **QUICK),
+    "LayerProfiler": lambda m, x, d: fb.LayerProfiler(m, x).profile(device=d or "cpu", **QUICK),
+    "RooflineAnalyzer": roofline,
+    "compare": lambda m, x, d: fb.compare(
+        {"a": m, "b": m}, x, device=d, max_time_s=0.01, quality=callable
     ),
     "benchmark": lambda m, x, d: fb.benchmark(m, x, devices=devices(d), **QUICK),
 }
