@@ -1,5 +1,13 @@
 __version__ = "0.2.0"
 
+import signal as _signal
+import sys as _sys
+
+# The command spends its first seconds importing torch, below, where Ctrl-C would print a
+# traceback. Until `cli.main` takes over, let it end the process in silence.
+if _sys.orig_argv[1:3] == ["-m", "fasterbench"] or _sys.argv[0].endswith("/bin/fasterbench"):
+    _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
+
 from .benchmark import benchmark
 from .compute import ComputeMetrics, compute_compute
 from .core import _measuring, _on_device
@@ -10,6 +18,7 @@ from .roofline import HardwarePeaks, RooflineAnalyzer, RooflinePoint, clear_peak
 from .compare import Comparison, InconclusiveError, RegressionError, compare
 from .plot import SPECS, create_radar_plot, plot_latency, plot_sweep
 from .report import ComparisonReport, Report, ReportMetricDelta
+from .generation import GenerationMetrics, benchmark_generation
 from .memory import MemoryMetrics, compute_memory, compute_memory_multi
 from .models import TrainStep
 from .result import BenchmarkResult
@@ -24,6 +33,7 @@ __all__ = [
     "ComparisonReport",
     "ComputeMetrics",
     "EnergyMetrics",
+    "GenerationMetrics",
     "HardwarePeaks",
     "InconclusiveError",
     "Inputs",
@@ -41,6 +51,7 @@ __all__ = [
     "_measuring",
     "_on_device",
     "benchmark",
+    "benchmark_generation",
     "clear_peaks_cache",
     "compare",
     "compute_compute",

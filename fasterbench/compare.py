@@ -28,6 +28,7 @@ from .models import Function, as_module
 from .outputs import Numbers, distance, numbers_in
 from .process import keeping_process
 from .result import KINDS, BenchmarkResult
+from .tensors import total_bytes
 from .utils import check_calls, check_count, check_names, check_number
 from .workload import Call, Inputs, Workload, as_inputs, open_workload
 
@@ -121,7 +122,8 @@ def _race(
         )
         for timer in timers.values():
             warm_up(timer, None, min(MAX_TIME_S, max_time_s / len(timers)))
-        turns = interleave(list(timers.values()), margin, max_time_s, progress)
+        sizes = [total_bytes(workload.snapshot.tensors) for workload in workloads.values()]
+        turns = interleave(list(timers.values()), margin, max_time_s, sizes, progress)
         results, speedups = {}, {}
         for (name, workload), own in zip(workloads.items(), turns, strict=True):
             speed = summarise_speed(own.samples_ms, workload.batch_size, timers[name].first_call_ms)

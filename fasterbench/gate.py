@@ -22,7 +22,7 @@ __all__ = ['RegressionError', 'InconclusiveError']
 class RegressionError(AssertionError):
     "A candidate is worse than its limit allows, or a gated metric is missing."
 
-    table = Table([], [])
+    document = Document()
 
 
 class InconclusiveError(RegressionError):
@@ -127,8 +127,7 @@ def enforce(findings: Iterable[Finding]) -> None:
     )
     unsure = all(finding.outcome == "inconclusive" for finding in failed)
     title = "The check is inconclusive" if unsure else "The check failed"
-    error = (InconclusiveError if unsure else RegressionError)(
-        as_text(Document(title, tables=[table]))
-    )
-    error.table = table
+    document = Document(title, tables=[table])
+    error = (InconclusiveError if unsure else RegressionError)(as_text(document))
+    error.document = document
     raise error

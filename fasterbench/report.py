@@ -222,6 +222,10 @@ class ComparisonReport(Published):
             "notes": self._document().notes,
         }
 
+    def plot(self) -> Figure:
+        "Both results on a radar."
+        return create_radar_plot(self._pair, list(self._named()))
+
     def _named(self) -> dict[str, BenchmarkResult]:
         clash = " (after)" * (self.before_name == self.after_name)
         return {self.before_name: self.before, self.after_name + clash: self.after}
@@ -257,7 +261,7 @@ class ComparisonReport(Published):
     def _charts(self) -> dict[str, Figure]:
         named, charts = self._named(), {}
         with suppress(ValueError):  # they may share no metric
-            charts["Costs on a radar"] = create_radar_plot(self._pair, list(named))
+            charts["Costs on a radar"] = self.plot()
         return charts | _latency_chart(
             {
                 f"{name}, {device}": speed

@@ -46,7 +46,9 @@ def check_fits(size_bytes: int) -> None:
         )
 
 # %% ../nbs/core/11_samples.ipynb #f68ec1a7
-def random_sample(model: Any, shape: Sequence[int], dtype: torch.dtype | None = None) -> Tensor:
+def random_sample(
+    model: Any, shape: Sequence[int], dtype: torch.dtype | None = None, seed: int = 0
+) -> Tensor:
     "A tensor of `shape` for `model`."
     floating = (
         p.dtype
@@ -57,7 +59,7 @@ def random_sample(model: Any, shape: Sequence[int], dtype: torch.dtype | None = 
     check_fits(math.prod(check_shape(shape)) * dtype.itemsize)
     if not dtype.is_floating_point:
         return torch.ones(shape, dtype=dtype)
-    return torch.randn(shape, dtype=dtype, generator=torch.Generator().manual_seed(0))
+    return torch.randn(shape, generator=torch.Generator().manual_seed(seed)).to(dtype)
 
 # %% ../nbs/core/11_samples.ipynb #5a9a7dec
 def with_batch_size(sample: Any, size: int, resize: bool = True) -> Inputs:

@@ -13,13 +13,13 @@ from statistics import median
 
 from ..display.progress import Progress, no_progress
 from .clock import MIN_SAMPLES, Timer
-from .statistics import median_interval
+from .statistics import paired_interval
 
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/instruments/13_pairing.ipynb #ed3bdfc7
-MARGIN = 0.02
+# %% ../../nbs/instruments/13_pairing.ipynb #7a30858d
+MARGIN = 0.015
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ def _verdict(centre: float, width: float, margin: float) -> str:
 
 
 def _log_ratio(baseline_ms: Sequence[float], other_ms: Sequence[float]) -> tuple[float, float]:
-    return median_interval(
+    return paired_interval(
         [math.log(max(a, 1e-6) / max(b, 1e-6)) for a, b in zip(baseline_ms, other_ms, strict=True)]
     )
 
@@ -68,7 +68,9 @@ def _settled(rounds_ms: Sequence[Sequence[float]], margin: float) -> bool:
 _SHORTEST_TURN_MS, _LONGEST_TURN_MS = 2.0, 20.0
 
 
-def _turn_lengths(typical_ms: Sequence[float]) -> list[int]:
+def _turn_lengths(typical_ms: Sequence[float], sizes: Sequence[float]) -> list[int]:
+    if sizes and all(0 < max(values) <= 1.5 * min(values) for values in (typical_ms, sizes)):
+        return [1] * len(typical_ms)
     turn_ms = min(max(*typical_ms, _SHORTEST_TURN_MS), _LONGEST_TURN_MS)
     return [
         1 if ms >= _LONGEST_TURN_MS else min(max(3, round(turn_ms / max(ms, 1e-6))), 300)
@@ -85,11 +87,15 @@ class Turns:
 
 
 def interleave(
-    timers: Sequence[Timer], margin: float, max_time_s: float, progress: Progress = no_progress
+    timers: Sequence[Timer],
+    margin: float,
+    max_time_s: float,
+    sizes: Sequence[float] = (),
+    progress: Progress = no_progress,
 ) -> list[Turns]:
     "Time warmed-up `timers` in rounds, each in a new random order. The first is the baseline."
     lengths = _turn_lengths(
-        [timer.run(1)[0] if timer.pace_s > 0.02 else min(timer.run(3)) for timer in timers]
+        [timer.run(1)[0] if timer.pace_s > 0.02 else min(timer.run(5)) for timer in timers], sizes
     )
     turns, order = [Turns() for _ in timers], list(range(len(timers)))
     shuffle, start_s, next_look = (
@@ -107,7 +113,7 @@ def interleave(
             len(turns[0].rounds_ms),
             sum(timer.elapsed_s for timer in timers) - start_s,
         )
-        share = min(max(seconds / max_time_s, rounds / 2000), rounds / MIN_SAMPLES)
+        share = min(max(seconds / max_time_s, rounds / 5000), rounds / MIN_SAMPLES)
         looking = rounds >= next_look and seconds >= 0.25
         if share >= 1 or (looking and _settled([turn.rounds_ms for turn in turns], margin)):
             return turns

@@ -27,6 +27,13 @@ def median_interval(samples: Sequence[float]) -> tuple[float, float]:
     error = np.std(medians, ddof=1) / math.sqrt(count)
     return float(np.median(values)), float(_T_975[count - 1] * error)
 
+# %% ../../nbs/instruments/00_statistics.ipynb #8cc45aff
+def paired_interval(samples: Sequence[float]) -> tuple[float, float]:
+    "The median of independent `samples`, and the half-width of its 95% interval."
+    values = np.sort(samples)
+    outer = max(math.floor((len(values) - 1) / 2 - 0.98 * math.sqrt(len(values))), 0)
+    return float(np.median(values)), float(values[-1 - outer] - values[outer]) / 2
+
 # %% ../../nbs/instruments/00_statistics.ipynb #5bcb2a87
 def still_falling(samples: Sequence[float]) -> bool:
     "Whether the latest of `samples` are clearly below those just before them."

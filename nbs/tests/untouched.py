@@ -1,4 +1,4 @@
-"""What "measuring changes nothing" means, written without any of the library's own code."""
+"""What "measuring changes nothing" means, checked without the library's own snapshots."""
 
 import logging
 import os
@@ -6,12 +6,14 @@ import random
 import tempfile
 import threading
 import warnings
+from types import SimpleNamespace
 
 import numpy as np
 import torch
 from torch import nn
 
 import fasterbench as fb
+from fasterbench.models import as_module
 
 QUICK = {"warmup": 1, "steps": 2}
 BRIEF = {"warmup": 0, "measure_secs": 0.01}
@@ -32,6 +34,29 @@ def devices(device):
 def roofline(model, sample, device):
     peaks = fb.HardwarePeaks(1e11, 1e10, 10, device or "cpu")
     fb.RooflineAnalyzer(model, sample, peaks).profile(device=peaks.device, **QUICK)
+
+
+class Talker(nn.Module):
+    """The least that can generate: each token is one call of `model`."""
+
+    config = SimpleNamespace(is_encoder_decoder=True, get_text_config=lambda: None)
+
+    def __init__(self, model):
+        super().__init__()
+        self.model, self.generation_config = as_module(model), SimpleNamespace()
+
+    def generate(self, input_ids, stopping_criteria, **options):
+        for _ in range(self.generation_config.max_new_tokens):
+            self.model(input_ids.float())
+            stopping_criteria[0](input_ids, None)
+        return {}
+
+
+def generation(model, sample, device):
+    talker = Talker(getattr(model, "model", model))
+    fb.benchmark_generation(
+        talker, [[1, 2, 3, 4]] * 5, new_tokens=2, device=device or "cpu", max_time_s=0.01
+    )
 
 
 # Every public function that takes a model, as a function of (model, sample, device).
@@ -60,6 +85,7 @@ ENTRY_POINTS = {
     "compare": lambda m, x, d: fb.compare(
         {"a": m, "b": m}, x, device=d, max_time_s=0.01, quality=callable
     ),
+    "benchmark_generation": generation,
     "benchmark": lambda m, x, d: fb.benchmark(m, x, devices=devices(d), **QUICK),
 }
 
