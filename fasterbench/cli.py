@@ -40,7 +40,7 @@ def _whole(least: int, most: int = 1_000_000) -> Callable[[str], int]:
 
 
 _MODEL = (
-    "torchvision:NAME, timm:NAME, hf:ID, a folder, file.py:NAME, module:NAME, .pt2 or TorchScript"
+    "torchvision:NAME, timm:NAME, hf:ID, folder, file.py:NAME, module:NAME, .pt2 or TorchScript"
 )
 _OPTIONS: dict[str, dict[str, Any]] = {
     "model": {"help": _MODEL},
@@ -97,7 +97,8 @@ _COMMANDS = {  # the function, what it does, its options and an example
     "run": (
         commands.run,
         "measure size, speed, compute, memory and energy",
-        f"model {_RUNNING} --metrics --warmup --steps --max-time --country --save --markdown --html",
+        f"model {_RUNNING} --metrics --warmup --steps --max-time --country "
+        "--save --markdown --html",
         "torchvision:resnet18 --input 1x3x224x224 --metrics size,speed --save r.json",
     ),
     "layers": (
@@ -134,9 +135,7 @@ class _Parser(ArgumentParser):
 
 def _parser() -> ArgumentParser:
     style: dict[str, Any] = {"formatter_class": RawDescriptionHelpFormatter, "allow_abbrev": False}
-    codes = (
-        "exit codes: 0 done or passed, 1 regression, 2 bad input or failing model, 3 inconclusive"
-    )
+    codes = "exit codes: 0 done or passed, 1 regression, 2 bad input or model, 3 inconclusive"
     parser = _Parser(
         "fasterbench",
         description="What a PyTorch model costs.",

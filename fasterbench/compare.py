@@ -20,7 +20,7 @@ from .core import _measuring
 from .devices import Device, choose_devices
 from .display.progress import Progress, progress_line
 from .environment import describe_environment
-from .gate import InconclusiveError, RegressionError
+from .gate import InconclusiveError, RegressionError  # noqa: F401
 from .instruments.clock import Timer, warm_up
 from .instruments.pairing import MARGIN, interleave, speedup_of
 from .latency import MAX_TIME_S, summarise_speed, timer_for

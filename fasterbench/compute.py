@@ -12,13 +12,16 @@ from typing import Any
 from .devices import Device
 from .display.units import format_count
 from .instruments.blind_spots import UNWATCHED, saw_nothing, trace_workload
+from .instruments.rules import register_op_cost
 from .instruments.trace import Trace
 from .metrics import Metrics, Row, warn_unavailable
 from .utils import warn
 from .workload import open_workload
 
+_all_ = ["register_op_cost"]
+
 # %% auto #0
-__all__ = ['ComputeMetrics', 'compute_compute']
+__all__ = ['ComputeMetrics', 'compute_compute', 'register_op_cost']
 
 # %% ../nbs/metrics/03_compute.ipynb #18eb26ec
 @dataclass(frozen=True)

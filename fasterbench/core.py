@@ -83,7 +83,7 @@ def _install_stand_ins(modules: list[nn.Module], device: torch.device | None) ->
 
     for module in modules:
         for name, value in script_attributes(module).items():
-            module._c.setattr(name, replace(value))
+            vars(module)["_c"].setattr(name, replace(value))
         for holder in (module._parameters, module._buffers, vars(module)):
             if isinstance(holder, dict):
                 holder.update({name: replace(value) for name, value in holder.items()})

@@ -61,9 +61,8 @@ class Layer:
             names = ", ".join(self.absorbed[:3]) + (
                 f" and {len(self.absorbed) - 3} more" * (len(self.absorbed) > 3)
             )
-            notes.append(
-                f"includes what did not run on its own (fused, compiled, scripted or unused): {names}"
-            )
+            why = "fused, compiled, scripted or unused"
+            notes.append(f"includes what did not run on its own ({why}): {names}")
         return "; ".join(notes)
 
 # %% ../nbs/analysis/03_layers.ipynb #585a5c3f
@@ -81,7 +80,7 @@ def _is_compiled(module: nn.Module) -> bool:
 def _type_name(module: nn.Module) -> str:
     if isinstance(module, Function):
         return str(getattr(module.function, "__name__", type(module.function).__name__))
-    inner = module._modules["_orig_mod"] if "_orig_mod" in module._modules else module
+    inner = dict(module.named_children()).get("_orig_mod", module)
     return str(getattr(inner, "original_name", type(inner).__name__))
 
 

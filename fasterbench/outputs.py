@@ -59,10 +59,8 @@ def distance(baseline: Numbers, other: Numbers) -> tuple[float, str | None]:
     difference = norm = 0.0
     for first, second in zip(baseline.values(), matched, strict=True):
         if first.shape != second.shape:
-            return (
-                math.nan,
-                f"its shape is {shape_text(second.shape)} and the baseline's {shape_text(first.shape)}",
-            )
+            shapes = shape_text(second.shape), shape_text(first.shape)
+            return math.nan, "its shape is {} and the baseline's {}".format(*shapes)
         wide = torch.complex128 if first.is_complex() or second.is_complex() else torch.float64
         first, second = first.to(wide), second.to(wide)
         difference += float((first - second)[first != second].abs().square().sum())

@@ -34,9 +34,7 @@ __all__ = ['Report', 'ReportMetricDelta', 'ComparisonReport']
 # %% ../nbs/presentation/01_report.ipynb #e4163811
 def _checked(result: Any) -> BenchmarkResult:
     if not isinstance(result, BenchmarkResult):
-        raise TypeError(
-            f"a report takes what benchmark or BenchmarkResult.load returns, not {type(result).__name__}"
-        )
+        raise TypeError(f"a report takes a BenchmarkResult, not {type(result).__name__}")
     return result
 
 
@@ -243,7 +241,8 @@ class ComparisonReport(Published):
         notes = []
         if self.before.speed or self.after.speed:
             notes.append(
-                f"The latencies were not paired: a change within both intervals and {_DRIFT:.0%} of drift is noise. Use compare to resolve less."
+                f"The latencies were not paired: a change within both intervals and "
+                f"{_DRIFT:.0%} of drift is noise. Use compare to resolve less."
             )
         if differing := _mismatches(self._pair):
             notes.append(

@@ -25,7 +25,7 @@ from .instruments.traffic import Precision
 from .latency import MAX_TIME_S, timed_workload
 from .layers import Layer, measure_layers
 from .models import as_module
-from .peaks import HardwarePeaks, clear_peaks_cache, measure_peaks
+from .peaks import HardwarePeaks, clear_peaks_cache, measure_peaks  # noqa: F401
 from .profiling import layer_notes
 from .utils import check_calls, check_count
 from .workload import as_inputs
@@ -214,7 +214,7 @@ class RooflineAnalyzer:
             if p.flops and p.bound != "undefined"
         ]
         unseen = format_share(max(1 - sum(dot.share for dot in dots), 0))
-        note = f"Marker area is time. Not shown: layers without counted arithmetic, {unseen} of the time."
+        note = f"Marker area is time. Layers without counted FLOPs ({unseen}) are not shown."
         return roofline_chart(dots, _slopes(peaks), roofs, groups, title, [note, *self._notes[:2]])
 
 # %% ../nbs/analysis/06_roofline.ipynb #c80ab2cf
@@ -229,7 +229,7 @@ def _caveats(points: Sequence[RooflinePoint]) -> list[str]:
         p.time_s for p in points
     )
     caveats = [
-        f"{format_share(undefined)} of the time is in layers with no counted work, and has no floor."
+        f"{format_share(undefined)} of the time is in layers with no counted work, so no floor."
     ]
     if above := [point.name for point in points if point.above_roof]:
         caveats.append(

@@ -259,5 +259,5 @@ def _hidden_attributes(owner: Any, kind: Kind) -> list[tuple[Any, str, Any]]:
         slots = [name for name in getattr(owner, "__slots__", ()) if not name.startswith("__")]
         return [(assign, name, getattr(owner, name)) for name in slots if hasattr(owner, name)]
     if isinstance(owner, torch.jit.ScriptModule):
-        return [(owner._c.setattr, *pair) for pair in script_attributes(owner).items()]  # type: ignore[union-attr]
+        return [(owner._c.setattr, *pair) for pair in script_attributes(owner).items()]
     return [(assign, "__class__", type(owner))]  # lazy and parametrized modules change theirs

@@ -96,7 +96,9 @@ class Timeline:
         self._slots.append(slot)
         self._times.append(self.stamps.stamp())
         if self.backward is not None:
-            self._makers[threading.get_ident()].append((torch.autograd._get_sequence_nr(), slot))
+            self._makers[threading.get_ident()].append(
+                (torch._C._autograd._get_sequence_nr(), slot)
+            )
 
     def _call(self, module: nn.Module, slot: int, inner: Any, /, *args: Any, **kwargs: Any) -> Any:
         if is_compiling():
