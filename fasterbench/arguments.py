@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import torch
 
 from .gate import GATED
-from .samples import random_sample
+from .samples import random_sample, random_tokens
 from .workload import Inputs
 
 # %% auto #0
@@ -61,10 +61,18 @@ def make_inputs(model: Any, specs: Sequence[InputSpec]) -> Inputs:
     names = [spec.name for spec in specs if spec.name]
     if len(set(names)) < len(names):
         raise ValueError(f"--input names the same argument twice: {', '.join(names)}")
-    tensors = [
-        (spec.name, random_sample(model, spec.shape, spec.dtype, seed))
-        for seed, spec in enumerate(specs)
-    ]
+    tensors = []
+    for place, (name, shape, dtype) in enumerate(specs):
+        role = name or (getattr(model, "main_input_name", "") if place == 0 else "")
+        tokens = role.endswith("input_ids")
+        tensors.append(
+            (
+                name,
+                random_tokens(model, shape, dtype)
+                if tokens
+                else random_sample(model, shape, dtype, place),
+            )
+        )
     return Inputs(
         tuple(t for name, t in tensors if not name), {name: t for name, t in tensors if name}
     )

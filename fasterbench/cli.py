@@ -5,6 +5,7 @@
 # %% ../nbs/presentation/05_cli.ipynb #08c0c5f3
 from __future__ import annotations
 
+import logging
 import os
 import signal
 import sys
@@ -12,8 +13,8 @@ import threading
 import traceback
 import warnings
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
-from collections.abc import Callable, Sequence
-from contextlib import redirect_stdout
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -173,11 +174,25 @@ def _complain(kind: str, message: object) -> None:
     )
 
 
+@contextmanager
+def _stdout_to_stderr() -> Iterator[None]:
+    "Divert Python's standard output, and the process's, which a compiler or C code writes to."
+    kept = os.dup(1)
+    try:
+        os.dup2(2, 1)
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        os.dup2(kept, 1)
+        os.close(kept)
+
+
 def _execute(args: Namespace) -> commands.Outcome:
     _check_paths(args)
     if args.threads:
         torch.set_num_threads(args.threads)
-    with warnings.catch_warnings(), redirect_stdout(sys.stderr):
+    with warnings.catch_warnings(), _stdout_to_stderr():
+        logging.getLogger("torch.utils._pytree").setLevel(logging.ERROR)  # torchao trips it
         warnings.simplefilter("ignore", FutureWarning)
         warnings.showwarning = lambda message, *_, **__: _complain("warning", message)
         outcome: commands.Outcome = args.command(args)

@@ -8,7 +8,7 @@ from __future__ import annotations
 import io
 from argparse import Namespace
 from contextlib import redirect_stdout
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -21,6 +21,7 @@ from .compare import compare
 from .comparison import Comparison
 from .devices import resolve_device
 from .display.pages import as_markdown
+from .display.publishing import page_of
 from .display.tables import Document, as_text
 from .gate import GATED, InconclusiveError, RegressionError
 from .generation import benchmark_generation
@@ -34,6 +35,7 @@ from .samples import random_sample
 from .sources import load_source
 from .tensors import tensors_in
 from .utils import write_file
+from .weights import stored_tensors
 from .workload import copy_sample
 
 # %% auto #0
@@ -51,6 +53,12 @@ class Outcome(NamedTuple):
 def _load(name: str, args: Namespace, sample: Any = None) -> tuple[nn.Module, Any]:
     source = load_source(name)
     model = as_module(source.model).to(dtype=args.dtype) if args.dtype else as_module(source.model)
+    if args.dtype and any(
+        t.is_floating_point() and t.dtype != args.dtype for t in stored_tensors(model)
+    ):
+        raise ValueError(
+            f"{name} has weights that --dtype cannot convert: convert them before saving"
+        )
     sample = (
         make_inputs(model, args.input)
         if args.input
@@ -131,8 +139,16 @@ def generate(args: Namespace) -> Outcome:
     result = benchmark_generation(model.to(args.dtype) if args.dtype else model, **options)
     return Outcome(str(result), result.as_dict())
 
-# %% ../nbs/presentation/04_commands.ipynb #55898137
-def _compare_saved(paths: list[str]) -> tuple[ComparisonReport, Any]:
+# %% ../nbs/presentation/04_commands.ipynb #8e3b7b62
+def _compare_saved(args: Namespace) -> tuple[ComparisonReport, Any]:
+    paths = args.models
+    if any(
+        getattr(args, name)
+        for name in ("input", "device", "dtype", "train", "threads", "metrics", "max_time_s")
+    ):
+        raise ValueError(
+            "saved results are compared as they are: drop the options that run a model"
+        )
     if len(paths) != 2 or not all(path.lower().endswith(".json") for path in paths):
         raise ValueError("compare takes two saved results, or models only")
     report = ComparisonReport(
@@ -159,17 +175,21 @@ def _compare_models(args: Namespace, limited: list[str]) -> tuple[Comparison, An
 def compare_and_check(args: Namespace) -> Outcome:
     limits = dict(args.limit or ())
     saved = any(name.lower().endswith(".json") for name in args.models)
-    report, data = _compare_saved(args.models) if saved else _compare_models(args, list(limits))
+    report, data = _compare_saved(args) if saved else _compare_models(args, list(limits))
     code, verdict = 0, Document("The check passed" if limits else "")
     try:
         if limits:
             report.check(**limits)
     except RegressionError as error:
         code, verdict = 3 if isinstance(error, InconclusiveError) else 1, error.document
+    body = report._document()
+    document = replace(
+        body, title=verdict.title or body.title, tables=[*verdict.tables, *body.tables]
+    )
     if args.markdown:
-        write_file(args.markdown, f"{as_markdown(verdict)}\n{report.to_markdown()}".lstrip())
+        write_file(args.markdown, as_markdown(document))
     if args.html:
-        report.to_html(args.html)
+        write_file(args.html, page_of(document, report._charts()))
     _save_plot(args, report.plot)
     outcome = {0: "passed", 1: "failed", 3: "inconclusive"}[code] if limits else None
-    return Outcome(f"{report}\n\n{as_text(verdict)}".rstrip(), data | {"check": outcome}, code)
+    return Outcome(as_text(document), data | {"check": outcome}, code)

@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from .display.publishing import Published
 from .display.result_charts import interval_chart, tradeoff_chart
 from .display.tables import Document, Table
-from .display.units import MISSING, format_share, significant
+from .display.units import MISSING, format_ms, format_share, significant
 from .gate import Finding, enforce, finding_of, gated
 from .instruments.pairing import MARGIN, Speedup
+from .outputs import HOLDS_NAN
 from .quantities import QUANTITIES, environment_table, notes_by_model
 from .result import BenchmarkResult
 from .utils import check_names, check_number
@@ -43,6 +44,16 @@ def _merit(comparison: Comparison, name: str) -> float:
     return -inf if isnan(merit) else merit
 
 
+def _working(comparison: Comparison) -> list[str]:
+    return [name for name in comparison.results if comparison.output_notes.get(name) != HOLDS_NAN]
+
+
+def _latency_ms(comparison: Comparison, name: str) -> float:
+    "The baseline's median over the speed-up, which unlike a model's own median is paired."
+    base_ms = QUANTITIES["latency"].value(comparison.results[comparison.baseline])
+    return base_ms / comparison.speedup[name].ratio
+
+
 def _speed(comparison: Comparison, name: str) -> float:
     speedup = comparison.speedup[name]
     return speedup.ratio if speedup.verdict in ("faster", "slower") else 1.0
@@ -52,14 +63,8 @@ def _paired(finding: Finding, speedup: Speedup, margin: float) -> Finding:
     least, change, most = (1 / ratio - 1 for ratio in (speedup.high, speedup.ratio, speedup.low))
     doubt = f"between {format_share(least, '+')} and {format_share(most, '+')}"
     change = finding.change if isnan(finding.change) else change
-    return replace(
-        finding,
-        change=change,
-        limit=max(finding.limit, margin),
-        least=least,
-        most=most,
-        doubt=doubt,
-    )
+    least = least if least > margin else min(least, 0)
+    return replace(finding, change=change, least=least, most=most, doubt=doubt)
 
 # %% ../nbs/analysis/10_comparison.ipynb #050d809d
 def _verdict(comparison: Comparison, name: str) -> str:
@@ -79,14 +84,19 @@ def _tables(comparison: Comparison) -> list[Table]:
     costs = [QUANTITIES[name] for name in ("params", "size_mib", "macs", "memory", "energy")]
     costs = [q for q in costs if any(getattr(result, q.kind) for result in results.values())]
     rows = []
-    for name, result in results.items():
+    for name in results:
         speedup, error = comparison.speedup[name], comparison.output_error[name]
         interval = (
             ""
             if name == comparison.baseline
             else f"{significant(speedup.low)} to {significant(speedup.high)}"
         )
-        row = [name, QUANTITIES["latency"].text(result), f"{significant(speedup.ratio)}×", interval]
+        row = [
+            name,
+            format_ms(_latency_ms(comparison, name)),
+            f"{significant(speedup.ratio)}×",
+            interval,
+        ]
         row += [_verdict(comparison, name), MISSING if isnan(error) else f"{error:.2g}"]
         rows.append(row + ([_quality_text(comparison.quality[name])] if comparison.quality else []))
     headers = ["Model", "Latency", "Speed-up", "95% interval", "Verdict", "Output error"]
@@ -103,6 +113,8 @@ def _conclusion(comparison: Comparison) -> list[str]:
     notes += [
         f"{name}: no output error, as {why}." for name, why in comparison.output_notes.items()
     ]
+    if len({result.environment.get("batch_size") for result in comparison.results.values()}) > 1:
+        notes.append("The batch sizes differ, and every figure is for a whole call.")
     if any(speedup.verdict == "inconclusive" for speedup in comparison.speedup.values()):
         notes.append(
             "Inconclusive: the interval straddles the margin; a larger max_time_s narrows it."
@@ -128,7 +140,7 @@ class Comparison(Published):
 
     def pareto(self) -> list[str]:
         "The models that no other matches on both speed and merit while beating on one."
-        scores = {name: (_speed(self, name), _merit(self, name)) for name in self.results}
+        scores = {name: (_speed(self, name), _merit(self, name)) for name in _working(self)}
         return [
             name
             for name, own in scores.items()
@@ -149,7 +161,7 @@ class Comparison(Published):
         least = _merit(self, self.baseline) - drop - 1e-12
         if least == -inf and drop < inf:
             raise ValueError("the baseline has no quality or output to measure a drop from")
-        good = [name for name in self.results if _merit(self, name) >= least]
+        good = [name for name in _working(self) if _merit(self, name) >= least]
         return max(good, key=lambda name: (_speed(self, name), _merit(self, name)))
 
     def check(
@@ -213,9 +225,8 @@ class Comparison(Published):
         merits = self.quality or {
             name: Quality(error, 0) for name, error in self.output_error.items()
         }
-        base_ms = QUANTITIES["latency"].value(self.results[self.baseline])
         points = {
-            name: (base_ms / self.speedup[name].ratio, *merit)
+            name: (_latency_ms(self, name), *merit)
             for name, merit in merits.items()
             if isfinite(merit.mean)
         }

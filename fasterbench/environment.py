@@ -58,6 +58,20 @@ def describe_tensors(value: Any) -> list[str]:
     ]
 
 
+def _workload(model: nn.Module) -> str:
+    "Inference or a training step. An exported graph keeps the mode that it was exported in."
+    training = isinstance(model, TrainStep)
+    flags = {"aten.dropout.default": 2, "aten.batch_norm.default": 5}
+    nodes = [
+        n for m in model.modules() if isinstance(m, torch.fx.GraphModule) for n in m.graph.nodes
+    ]
+    baked = {node.args[flags[str(node.target)]] for node in nodes if str(node.target) in flags}
+    other = f" (exported in {'eval' if training else 'training'} mode)" * (
+        bool(baked) and any(baked) != training
+    )
+    return ("training step" if training else "inference") + other
+
+
 def describe_environment(
     model: nn.Module, sample: Any, devices: Iterable[torch.device]
 ) -> dict[str, Any]:
@@ -70,7 +84,7 @@ def describe_environment(
     ]
     accelerators = [device for device in devices if device.type not in ("cpu", "meta")]
     return {
-        "workload": "training step" if isinstance(model, TrainStep) else "inference",
+        "workload": _workload(model),
         "inputs": describe_tensors(inputs.args) + keywords,
         "batch_size": inputs.batch_size,
         "cpu": hardware_name(torch.device("cpu")),

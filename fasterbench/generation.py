@@ -24,7 +24,7 @@ from .instruments.timeline import HostStamps, stamps_for
 from .latency import SpeedMetrics, summarise_speed, timed_workload
 from .memory import measure_memory
 from .metrics import Metrics, Row
-from .samples import check_fits
+from .samples import random_tokens
 from .tensors import tensors_in, total_bytes
 from .utils import check_calls, check_count
 from .workload import Call, Workload
@@ -74,11 +74,9 @@ class GenerationMetrics(Metrics):
             ("Peak memory", format_mib(self.peak_mib), "weights included"),
         ]
 
-# %% ../nbs/analysis/12_generation.ipynb #8950f5fa
-def _prompt_inputs(config: Any, prompt: Any, shape: tuple[int, int]) -> dict[str, Tensor]:
-    if prompt is None:
-        check_fits(8 * shape[0] * shape[1])
-        prompt = torch.randint(config.vocab_size, shape, generator=torch.Generator().manual_seed(0))
+# %% ../nbs/analysis/12_generation.ipynb #19e3a486
+def _prompt_inputs(model: Any, prompt: Any, shape: tuple[int, int]) -> dict[str, Tensor]:
+    prompt = random_tokens(model, shape) if prompt is None else prompt
     given = prompt if isinstance(prompt, Mapping) else {"input_ids": prompt}
     try:
         inputs = {name: torch.as_tensor(value) for name, value in given.items()}
@@ -114,11 +112,13 @@ def _check_can_generate(model: Any) -> None:
 
 
 def _check_context(config: Any, prompt_tokens: int, new_tokens: int) -> None:
-    context = getattr(config, "max_position_embeddings", None)
+    context = getattr(config, "max_position_embeddings", None) or getattr(
+        config, "max_seq_len", None
+    )
     needed = (
-        max(prompt_tokens, new_tokens + 1)
+        max(prompt_tokens, new_tokens)
         if config.is_encoder_decoder
-        else prompt_tokens + new_tokens
+        else prompt_tokens + new_tokens - 1
     )
     if context and 0 < context < needed:
         raise ValueError(
@@ -131,6 +131,7 @@ _GREEDY = {"do_sample": False, "num_beams": 1, "num_return_sequences": 1, "use_c
 _UNSET = """
 eos_token_id forced_eos_token_id stop_strings max_time max_length min_length min_new_tokens
 temperature top_k top_p min_p typical_p early_stopping length_penalty penalty_alpha
+guidance_scale dola_layers token_healing
 num_beam_groups prompt_lookup_num_tokens assistant_early_exit exponential_decay_length_penalty
 """
 
@@ -217,7 +218,7 @@ def benchmark_generation(
     check_calls(None, None, max_time_s)
     _check_can_generate(model)
     config = model.config if model.config.is_encoder_decoder else model.config.get_text_config()
-    inputs = _prompt_inputs(model.config.get_text_config(), prompt, (batch_size, prompt_tokens))
+    inputs = _prompt_inputs(model, prompt, (batch_size, prompt_tokens))
     batch, length = inputs["input_ids"].shape
     _check_context(config, length, new_tokens)
     generate = _Generate(model, new_tokens)
@@ -234,6 +235,8 @@ def benchmark_generation(
     )
     caveats += tuple(f"first token: {note}" for note in first.caveats if "p99" not in note)
     caveats += tuple(f"later tokens: {note}" for note in later.caveats)
+    if hasattr(model, "_orig_mod"):
+        caveats += ("generate skips torch.compile(model) and ran eagerly: use model.compile()",)
     caveats += () if cache_bytes else ("generate returned no cache, so its size is unknown",)
     return GenerationMetrics(
         ttft_ms=first.p50_ms,

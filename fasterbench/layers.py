@@ -45,7 +45,7 @@ class Layer:
     calls: int = 0
     output_shape: tuple[int, ...] | None = None
     output_bytes: int = 0
-    params: int = 0
+    params: int | float = 0
     macs: int | float = 0
     backward_macs: int = 0
     time_ms: float = nan

@@ -31,7 +31,7 @@ def _leaves(value: Any, path: tuple[Any, ...]) -> Iterator[tuple[tuple[Any, ...]
     elif isinstance(value, np.ndarray | np.number | Number):
         if np.asarray(value).dtype.kind in "biufc":
             yield path, torch.from_numpy(np.array(value))
-    else:
+    elif not type(value).__name__.endswith("Cache"):
         if isinstance(value, Tensor | list | tuple):
             inner: Any = enumerate(value.unbind() if isinstance(value, Tensor) else value)
         elif isinstance(value, Mapping):
@@ -46,7 +46,10 @@ def numbers_in(value: Any) -> Numbers:
     "Copies of the arrays and numbers in `value`, by path."
     return dict(_leaves(value, ()))
 
-# %% ../nbs/analysis/09_outputs.ipynb #3c5a5e0e
+# %% ../nbs/analysis/09_outputs.ipynb #829e0703
+HOLDS_NAN = "it holds NaN"
+
+
 def distance(baseline: Numbers, other: Numbers) -> tuple[float, str | None]:
     "The relative L2 distance of `other` from `baseline`, or NaN and the reason."
     if not baseline or not other:
@@ -56,15 +59,18 @@ def distance(baseline: Numbers, other: Numbers) -> tuple[float, str | None]:
     matched = (
         [other[path] for path in baseline] if baseline.keys() == other.keys() else other.values()
     )
-    difference = norm = 0.0
+    sums = {True: [0.0, 0.0], False: [0.0, 0.0]}  # squared difference and norm, by floatingness
     for first, second in zip(baseline.values(), matched, strict=True):
         if first.shape != second.shape:
             shapes = shape_text(second.shape), shape_text(first.shape)
             return math.nan, "its shape is {} and the baseline's {}".format(*shapes)
         wide = torch.complex128 if first.is_complex() or second.is_complex() else torch.float64
+        own = sums[first.is_floating_point() or first.is_complex()]
         first, second = first.to(wide), second.to(wide)
-        difference += float((first - second)[first != second].abs().square().sum())
-        norm += float(first[first.isfinite()].abs().square().sum())
-    if math.isnan(difference):
-        return math.nan, "it or the baseline's holds NaN"
-    return (math.sqrt(difference / norm) if norm else math.inf if difference else 0.0), None
+        if first.isnan().any() or second.isnan().any():
+            return math.nan, "the baseline's holds NaN" if first.isnan().any() else HOLDS_NAN
+        own[0] += float((first - second)[first != second].abs().square().sum())
+        own[1] += float(first[first.isfinite()].abs().square().sum())
+    return max(
+        math.sqrt(d / norm) if norm else math.inf if d else 0.0 for d, norm in sums.values()
+    ), None

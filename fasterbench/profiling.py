@@ -191,6 +191,7 @@ class LayerProfiler:
             summarise_compute(trace)  # for its warning
         if saw_nothing(trace):
             self._layers[0].macs = nan
+            self._layers[0].params = self._layers[0].params or nan
         self._metrics, self._options = names, {"device": device, "warmup": warmup, "steps": steps}
         return self._rows(names)
 
@@ -199,7 +200,8 @@ class LayerProfiler:
 
     def _having(self, *metrics: str) -> list[str]:
         wanted = list(dict.fromkeys([*metrics, *self._metrics])) or ["speed", "compute", "size"]
-        if set(wanted) != set(self._metrics):
+        check_names("metric", wanted, _COLUMNS)
+        if not self._metrics or ("speed" in wanted and "speed" not in self._metrics):
             self.profile(wanted, **self._options)
         return wanted
 

@@ -38,7 +38,7 @@ class Quantity:
         if self.kind not in PER_DEVICE:
             return found
         measured = (entry for entry in found.values() if not entry.unavailable)
-        return found.get(device) if device else next(measured, None)
+        return found.get(device) if device else next(measured, next(iter(found.values()), None))
 
     def value(self, result: BenchmarkResult, device: str | None = None) -> float:
         "The number, or NaN."

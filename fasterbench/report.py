@@ -110,9 +110,10 @@ def _delta(quantity: Quantity, device: str, pair: Pair) -> ReportMetricDelta:
     change, finding = relative_change(before, after), finding_of("", quantity, pair, 0, device)
     sources = {getattr(quantity.metrics(result, device), "source", None) for result in pair}
     noise = 0 if quantity.exact else (1 + _noise(pair, device)) * (1 + _DRIFT) - 1
+    unlike = not quantity.exact and (len(sources) > 1 or _mismatches(pair))
     if (
         isnan(change)
-        or len(sources) > 1
+        or unlike
         or not (finding.least > 0 or finding.most < 0 or finding.least == finding.most)
     ):
         verdict = "unknown"
@@ -246,7 +247,8 @@ class ComparisonReport(Published):
             )
         if differing := _mismatches(self._pair):
             notes.append(
-                f"The runs differ in {', '.join(differing)}, so their times are not comparable."
+                f"The runs differ in {', '.join(differing)}, so their times are not comparable. "
+                "A different input or workload also changes MACs and memory."
             )
         table = Table(["Metric", *self._named(), "Change", "Verdict"], rows, "lrrrl")
         return Document(

@@ -154,6 +154,9 @@ class RooflineAnalyzer:
         self._roofs, self.peaks = _find_roofs(layers, workload.devices[0], self._given)
         self.results = [_point(layer, self._roofs, self.peaks) for layer in layers if layer.calls]
         self._notes = layer_notes(layers)
+        if self._given and (other := [key for key in self._roofs if key[0] != self._given.dtype]):
+            names = ", ".join(map(_precision_name, other))
+            self._notes.insert(0, f"The given peaks are not those of {names}, which is in use.")
         return self.results
 
     def _ranked(self) -> tuple[list[RooflinePoint], HardwarePeaks, dict[str, float]]:

@@ -61,6 +61,14 @@ def random_sample(
         return torch.ones(shape, dtype=dtype)
     return torch.randn(shape, generator=torch.Generator().manual_seed(seed)).to(dtype)
 
+
+def random_tokens(model: Any, shape: Sequence[int], dtype: torch.dtype | None = None) -> Tensor:
+    "Token ids of `shape` for `model`, or ones if it has no embedding in sight."
+    ids = random_sample(model, shape, dtype or torch.long)
+    tables = [m.num_embeddings for m in as_module(model).modules() if isinstance(m, nn.Embedding)]
+    words = getattr(getattr(model, "config", None), "vocab_size", max(tables, default=0))
+    return ids.random_(words, generator=torch.Generator().manual_seed(0)) if words else ids
+
 # %% ../nbs/core/11_samples.ipynb #5a9a7dec
 def with_batch_size(sample: Any, size: int, resize: bool = True) -> Inputs:
     "`sample` as `Inputs` of `size` items; without `resize`, it has that many already."

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import nn
 
-from .samples import random_sample
+from .samples import random_sample, random_tokens
 from .workload import Inputs
 
 # %% auto #0
@@ -59,9 +59,7 @@ def _from_timm(name: str) -> Source:
 def _transformers_sample(model: Any) -> dict[str, Any] | None:
     config = model.config
     if model.main_input_name == "input_ids":
-        ids = random_sample(
-            model, (1, min(128, getattr(config, "max_position_embeddings", 128))), torch.long
-        )
+        ids = random_tokens(model, (1, min(128, getattr(config, "max_position_embeddings", 128))))
         return {"input_ids": ids} | (
             {"decoder_input_ids": ids} if config.is_encoder_decoder else {}
         )

@@ -91,6 +91,7 @@ def label_points(
     others: Sequence[tuple[float, float]] = (),
 ) -> None:
     "Write each (text, x, y) beside its point, avoiding the points in `others` too."
+    from matplotlib.patheffects import withStroke
     from matplotlib.text import Text
     from matplotlib.transforms import Bbox
 
@@ -109,7 +110,9 @@ def label_points(
             arrowprops=line,
             va="center",
             in_layout=False,
+            zorder=4,
         )
+        label.set_path_effects([withStroke(linewidth=4, foreground="white")])
         for reach, (right, up) in itertools.product(
             range(12, 200, 12), [(1, 1), (1, -1), (-1, 1), (-1, -1)]
         ):

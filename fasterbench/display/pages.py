@@ -35,6 +35,10 @@ _FRAGMENT = """\
   border-bottom: 1px solid #8884 }
 .fasterbench th { border-bottom: 2px solid #8888 }
 .fasterbench .left { text-align: left } .fasterbench .right { text-align: right }
+@media (max-width: 600px) {
+  .fasterbench th, .fasterbench td { padding: .3em; font-size: .8em; white-space: pre-wrap;
+    overflow-wrap: normal }
+}
 .fasterbench ul { font-size: .9em; padding-left: 1.2em }
 .fasterbench img { display: block; max-width: 100%; margin: 1.5em 0 }
 </style>

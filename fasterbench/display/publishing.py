@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from .figures import png_bytes
 from .pages import Displayed, as_markdown, as_page
+from .tables import Document
 from ..utils import FilePath, write_file
 
 if TYPE_CHECKING:
@@ -25,6 +26,14 @@ def _written(text: str, path: FilePath | None) -> str:
     return text
 
 
+def page_of(document: Document, figures: dict[str, Figure]) -> str:
+    "`document` and its labelled `figures` as one HTML page."
+    return as_page(
+        document,
+        [(label, b64encode(png_bytes(one, 150)).decode()) for label, one in figures.items()],
+    )
+
+
 class Published(Displayed):
     "Adds Markdown, and an HTML page with `_charts()`."
 
@@ -37,8 +46,4 @@ class Published(Displayed):
 
     def to_html(self, path: FilePath | None = None, *, include_charts: bool = True) -> str:
         "One HTML page that needs no other file and no network."
-        figures = self._charts() if include_charts else {}
-        charts = [
-            (label, b64encode(png_bytes(figure, 150)).decode()) for label, figure in figures.items()
-        ]
-        return _written(as_page(self._document(), charts), path)
+        return _written(page_of(self._document(), self._charts() if include_charts else {}), path)

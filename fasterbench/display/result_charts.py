@@ -93,7 +93,11 @@ def interval_chart(
         style = look(kinds.index(verdict)) | ({"color": GREY} if verdict == "baseline" else {})
         axes.errorbar(ratio, row, xerr=[[ratio - low], [high - ratio]], capsize=4, **style)
         axes.text(
-            1.02, row, f"{ratio:#.3g}× {verdict}", transform=axes.get_yaxis_transform(), va="center"
+            1.02,
+            row,
+            f"{ratio:#.3g}× ({verdict})",
+            transform=axes.get_yaxis_transform(),
+            va="center",
         )
     ends = [1.1, 1 / 1.1, *(end for _, low, high, _ in intervals.values() for end in (low, high))]
     spare = (max(ends) / min(ends)) ** 0.08
@@ -131,7 +135,8 @@ def tradeoff_chart(
     axes.set(xscale="log", xlabel="Latency (ms)", ylabel=merit_label)
     axes.margins(0.15)
     log_axis(axes.xaxis)
-    figure.legend(loc="outside upper right", ncols=2, frameon=False)
+    if points:
+        figure.legend(loc="outside upper right", ncols=2, frameon=False)
     label_points(axes, [(name, x, y) for name, (x, y, _) in points.items()])
     return figure
 
