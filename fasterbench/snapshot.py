@@ -69,16 +69,14 @@ class _Memory:
 
     def keep(self) -> None:
         if self.values is None:
-            self.values = self.data.to("cpu", copy=True)
+            self.values = _bits(self.data).to("cpu", copy=True)
 
     def sign(self) -> float | None:
         bits = _bits(self.data)
         return None if bits.is_quantized else bits.sum(dtype=bits.dtype).item()
 
     def overwritten(self) -> bool:
-        return self.values is not None and not torch.equal(
-            _bits(self.data.cpu()), _bits(self.values)
-        )
+        return self.values is not None and not torch.equal(_bits(self.data).cpu(), self.values)
 
     def changed(self) -> bool:
         moved = _version(self.tensor) != self.version or _place(self.tensor) != self.place
@@ -90,7 +88,7 @@ class _Memory:
             self.tensor.data = self.data
         if self.overwritten():
             with torch.inference_mode(self.data.is_inference()):
-                self.data.copy_(self.values)  # type: ignore[arg-type]
+                _bits(self.data).copy_(self.values)  # type: ignore[arg-type]
         if _version(self.tensor) == self.version:
             return self.checksum is None or self.checksum == self.sign()
         if self.values is not None:

@@ -12,7 +12,7 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { python: "3.10", torch: "torch==2.9.1" }
+          - { python: "3.10", torch: "torch==2.9.1 torchao==0.15.0" }
           - { python: "3.11", torch: "torch==2.13.0" }
           - { python: "3.13", torch: "torch" }
     steps:
@@ -20,6 +20,6 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: ${{ matrix.python }}
-      - run: .ci/run "${{ matrix.torch }}"
+      - run: .ci/run ${{ matrix.torch }}
         env:
           PIP_EXTRA_INDEX_URL: https://download.pytorch.org/whl/cpu
