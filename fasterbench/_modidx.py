@@ -339,6 +339,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                               'fasterbench/instruments/pairing.py'),
                                                  'fasterbench.instruments.pairing.Turns': ( 'instruments/pairing.html#turns',
                                                                                             'fasterbench/instruments/pairing.py'),
+                                                 'fasterbench.instruments.pairing._hopeless': ( 'instruments/pairing.html#_hopeless',
+                                                                                                'fasterbench/instruments/pairing.py'),
                                                  'fasterbench.instruments.pairing._log_ratio': ( 'instruments/pairing.html#_log_ratio',
                                                                                                  'fasterbench/instruments/pairing.py'),
                                                  'fasterbench.instruments.pairing._settled': ( 'instruments/pairing.html#_settled',

@@ -153,7 +153,12 @@ class _Generate(nn.Module):
         from transformers import StoppingCriteriaList
 
         unfinished = torch.zeros_like(inputs["input_ids"][:, 0], dtype=torch.bool)
-        watch: Any = StoppingCriteriaList([lambda *_, **__: self.on_token() or unfinished])
+
+        def never_stop(*_: Any, **__: Any) -> Tensor:
+            self.on_token()
+            return unfinished
+
+        watch: Any = StoppingCriteriaList([never_stop])
         output = self.model.generate(
             **inputs, stopping_criteria=watch, return_dict_in_generate=True
         )

@@ -207,7 +207,7 @@ class RooflineAnalyzer:
         groups = ["compute-bound", "memory-bound", "above its roof"]
         dots = [
             Dot(
-                p.name + f" ({p.type})" * p.name[-1].isdigit(),
+                p.name + f" ({p.type})" * p.name.rpartition(".")[2].isdigit(),
                 groups[2] if p.above_roof else f"{p.bound}-bound",
                 p.arithmetic_intensity,
                 p.achieved_gflops,

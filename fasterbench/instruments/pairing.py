@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import median
 
@@ -41,12 +41,12 @@ def _verdict(centre: float, width: float, margin: float) -> str:
 
 def _log_ratio(baseline_ms: Sequence[float], other_ms: Sequence[float]) -> tuple[float, float]:
     return paired_interval(
-        [math.log(max(a, 1e-6) / max(b, 1e-6)) for a, b in zip(baseline_ms, other_ms, strict=True)]
+        [math.log(max(a, 1e-6) / max(b, 1e-6)) for a, b in zip(baseline_ms, other_ms, strict=False)]
     )
 
 
 def speedup_of(baseline_ms: Sequence[float], other_ms: Sequence[float], margin: float) -> Speedup:
-    "The speed-up from two models' times in the same rounds."
+    "The speed-up from two models' times in the rounds that both took part in."
     centre, width = _log_ratio(baseline_ms, other_ms)
     return Speedup(
         math.exp(centre),
@@ -63,6 +63,13 @@ def _settled(rounds_ms: Sequence[Sequence[float]], margin: float) -> bool:
         and 2 * width <= max(margin, abs(centre) / 10)
         for centre, width in ratios
     )
+
+# %% ../../nbs/instruments/13_pairing.ipynb #b0ad3ca3
+def _hopeless(rounds_ms: Mapping[int, Sequence[float]]) -> int | None:
+    ratios = {i: _log_ratio(rounds_ms[0], own) for i, own in rounds_ms.items() if i}
+    slowest = min(ratios, key=ratios.__getitem__)
+    centre, width = ratios[slowest]
+    return slowest if len(ratios) > 1 and centre + 2 * width < -math.log(2) else None
 
 # %% ../../nbs/instruments/13_pairing.ipynb #eb0ba73b
 _SHORTEST_TURN_MS, _LONGEST_TURN_MS = 2.0, 20.0
@@ -114,8 +121,11 @@ def interleave(
             sum(timer.elapsed_s for timer in timers) - start_s,
         )
         share = min(max(seconds / max_time_s, rounds / 5000), rounds / MIN_SAMPLES)
+        playing = {i: turns[i].rounds_ms for i in sorted(order)}
         looking = rounds >= next_look and seconds >= 0.25
-        if share >= 1 or (looking and _settled([turn.rounds_ms for turn in turns], margin)):
+        if share >= 1 or (looking and _settled(list(playing.values()), margin)):
             return turns
+        if (looking or rounds == MIN_SAMPLES) and (loser := _hopeless(playing)):
+            order.remove(loser)
         next_look = int(1.3 * rounds) if looking else next_look
         progress("comparing", share)
