@@ -233,7 +233,7 @@ def _caveats(points: Sequence[RooflinePoint]) -> list[str]:
     )
     caveats = [
         f"{format_share(undefined)} of the time is in layers with no counted work, so no floor."
-    ]
+    ] * (undefined > 0)
     if above := [point.name for point in points if point.above_roof]:
         caveats.append(
             f"Above the roof, so the count or the roof is off there: {', '.join(above[:8])}."
