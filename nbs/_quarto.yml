@@ -7,7 +7,7 @@ format:
     theme: cosmo
     css: styles.css
     toc: true
-    keep-md: false
+    keep-md: true
   commonmark: default
 
 website:
@@ -29,5 +29,7 @@ website:
       - { section: Instruments, contents: "instruments/*" }
       - { section: Display, contents: "display/*" }
       - { section: Core, contents: "core/*" }
+
+filters: [no_source_links.lua]
 
 metadata-files: [nbdev.yml]
