@@ -18,6 +18,7 @@ from .devices import Device, Devices, choose_devices, devices_of, resolve_device
 from .display.progress import Progress, progress_line
 from .energy import EnergyMetrics, heat_up, measure_energy, sensor_for
 from .environment import describe_environment
+from .guard import protect_traced
 from .instruments.blind_spots import UNWATCHED, saw_nothing, trace_workload
 from .instruments.carbon import grams_per_kwh
 from .instruments.clock import first_call, take_samples, warm_up
@@ -98,7 +99,7 @@ def measure_on_device(
 def _count(run: Run, device: Device | None, kinds: Collection[str]) -> dict[str, Metrics]:
     run.progress("counting", 0)
     with open_workload(
-        run.model, run.sample, device, spare_bytes=0, shapes_suffice=True
+        run.model, run.sample, device, guard=protect_traced, shapes_suffice=True
     ) as workload:
         trace = trace_workload(workload)
         found: dict[str, Metrics] = (

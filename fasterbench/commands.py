@@ -33,8 +33,8 @@ from .result import BenchmarkResult
 from .roofline import RooflineAnalyzer
 from .samples import random_sample
 from .sources import load_source
-from .tensors import tensors_in
 from .utils import write_file
+from .walking import tensors_in
 from .weights import stored_tensors
 from .workload import copy_sample
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from .devices import Device
 from .display.units import format_count
+from .guard import protect_traced
 from .instruments.blind_spots import UNWATCHED, saw_nothing, trace_workload
 from .instruments.rules import register_op_cost
 from .instruments.trace import Trace
@@ -80,7 +81,9 @@ def compute_compute(
     device: Device | None = None,  # by default, where the model is
 ) -> ComputeMetrics:
     "Count the MACs of one call of `model`."
-    with open_workload(model, sample, device, spare_bytes=0, shapes_suffice=True) as workload:
+    with open_workload(
+        model, sample, device, guard=protect_traced, shapes_suffice=True
+    ) as workload:
         trace = trace_workload(workload)
     compute = summarise_compute(trace)
     warn_unavailable([("", compute)])

@@ -25,8 +25,9 @@ from .latency import SpeedMetrics, summarise_speed, timed_workload
 from .memory import measure_memory
 from .metrics import Metrics, Row
 from .samples import random_tokens
-from .tensors import tensors_in, total_bytes
+from .tensors import total_bytes
 from .utils import check_calls, check_count
+from .walking import tensors_in
 from .workload import Call, Workload
 
 # %% auto #0

@@ -25,7 +25,7 @@ from .instruments.traffic import Traffic
 from .latency import MAX_TIME_S
 from .models import Function, TrainStep
 from .parameters import parameters_by_module
-from .tensors import tensors_in
+from .walking import tensors_in
 from .workload import Call, Workload
 
 # %% auto #0

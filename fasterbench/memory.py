@@ -22,8 +22,9 @@ from .metrics import Metrics, Row, on_each_device, warn_unavailable
 from .models import Function, TrainStep
 from .size import FOUND_ONLY
 from .snapshot import Snapshot
-from .tensors import tensors_in, total_bytes
+from .tensors import total_bytes
 from .utils import check_calls
+from .walking import tensors_in
 from .weights import stored_tensors
 from .workload import Workload
 

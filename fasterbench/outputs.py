@@ -15,7 +15,7 @@ import torch
 from torch import Tensor
 
 from .environment import shape_text
-from .tensors import kind_of, tensors_in
+from .walking import kind_of, tensors_in
 
 # %% auto #0
 __all__ = []

@@ -23,8 +23,9 @@ from .metrics import Metrics, Row, warn_unavailable
 from .models import Function, TrainStep, as_module
 from .parameters import parameters_by_module, sparsity_of
 from .snapshot import Snapshot
-from .tensors import distinct, has_values, part_bytes, parts, storage_id, tensors_in
+from .tensors import distinct, has_values, part_bytes, parts, storage_id
 from .utils import check_count
+from .walking import tensors_in
 from .weights import graph_constants, stored_tensors
 
 # %% auto #0

@@ -78,7 +78,7 @@ def convolution_macs(
     source: Tensor, weight: Tensor, result: Tensor, transposed: bool = False
 ) -> int:
     "The MACs of the convolution that made `result` from `source`."
-    return (source if transposed else result).numel() * math.prod(weight.shape[1:])
+    return (source if transposed else result).numel() * weight.numel() // (weight.size(0) or 1)
 
 # %% ../../nbs/instruments/02_products.ipynb #679c1ebc
 def _lengths(bounds: Tensor) -> list[int] | None:

@@ -165,7 +165,10 @@ def state(model, sample):
         "threads": (torch.get_num_threads(), threading.active_count()),
         "grad mode": (torch.is_grad_enabled(), torch.is_inference_mode_enabled()),
         "flags": (torch.backends.cudnn.benchmark, torch.get_float32_matmul_precision()),
-        "global hooks": len(nn.modules.module._global_forward_pre_hooks),
+        "global hooks": (
+            len(nn.modules.module._global_forward_pre_hooks),
+            nn.Module._compiled_call_impl,
+        ),
         "modes": (torch._C._len_torch_dispatch_stack(), torch.autograd._profiler_enabled()),
         "logging": (root.level, root.handlers[:], root.manager.disable),
         "directory": os.getcwd(),
