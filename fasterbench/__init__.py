@@ -25,7 +25,7 @@ from .result import BenchmarkResult
 from .size import SizeMetrics, compute_size, get_model_size, get_num_parameters
 from .speed import SpeedMetrics, compute_speed, compute_speed_multi, sweep_batch_sizes, sweep_latency, sweep_threads
 from .utils import parse_metric_value
-from .workload import Inputs
+from .inputs import Inputs
 
 __all__ = [
     "BenchmarkResult",

@@ -16,8 +16,8 @@ from typing import Any, NamedTuple
 import torch
 
 from .gate import GATED
+from .inputs import Inputs
 from .samples import random_sample, random_tokens
-from .workload import Inputs
 
 # %% auto #0
 __all__ = []
@@ -34,16 +34,13 @@ class InputSpec(NamedTuple):
 def parse_dtype(text: str) -> torch.dtype:
     "A type's name, in torch's spelling or the usual short one."
     name = text.strip().lower().removeprefix("torch.")
-    dtype = getattr(
-        torch,
-        re.sub(r"^(bf|fp?)(?=\d)", lambda m: "bfloat" if m[1] == "bf" else "float", name),
-        None,
-    )
+    spelled = re.sub(r"^(bf|fp?)(?=\d)", lambda m: "bfloat" if m[1] == "bf" else "float", name)
+    dtype = getattr(torch, spelled, None)
     if not isinstance(dtype, torch.dtype):
         raise ArgumentTypeError(f"unknown type {text!r}: try float32, bfloat16, float16 or int64")
     return dtype
 
-
+# %% ../nbs/presentation/03_arguments.ipynb #04b6f446
 def parse_input(text: str) -> InputSpec:
     "Read `[name=]shape[:dtype]`."
     sizes = r"\d+(?:(?:\s*[x×,*]\s*|\s+)\d+)*"
@@ -55,27 +52,24 @@ def parse_input(text: str) -> InputSpec:
     usual = torch.int64 if (match[1] or "").endswith(("ids", "mask")) else None
     return InputSpec(match[1], shape, parse_dtype(match[3]) if match[3] else usual)
 
-
+# %% ../nbs/presentation/03_arguments.ipynb #e92beb57
 def make_inputs(model: Any, specs: Sequence[InputSpec]) -> Inputs:
     "Random inputs for `model`."
     names = [spec.name for spec in specs if spec.name]
     if len(set(names)) < len(names):
         raise ValueError(f"--input names the same argument twice: {', '.join(names)}")
-    tensors = []
+    args, kwargs = [], {}
     for place, (name, shape, dtype) in enumerate(specs):
         role = name or (getattr(model, "main_input_name", "") if place == 0 else "")
-        tokens = role.endswith("input_ids")
-        tensors.append(
-            (
-                name,
-                random_tokens(model, shape, dtype)
-                if tokens
-                else random_sample(model, shape, dtype, place),
-            )
-        )
-    return Inputs(
-        tuple(t for name, t in tensors if not name), {name: t for name, t in tensors if name}
-    )
+        if role.endswith("input_ids"):
+            tensor = random_tokens(model, shape, dtype)
+        else:
+            tensor = random_sample(model, shape, dtype, seed=place)
+        if name:
+            kwargs[name] = tensor
+        else:
+            args.append(tensor)
+    return Inputs(tuple(args), kwargs)
 
 # %% ../nbs/presentation/03_arguments.ipynb #dc579f2d
 def parse_limit(text: str) -> tuple[str, float]:

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from torch import nn
 
@@ -19,17 +19,18 @@ from .display.progress import Progress, progress_line
 from .energy import EnergyMetrics, heat_up, measure_energy, sensor_for
 from .environment import describe_environment
 from .guard import protect_traced
+from .inputs import as_inputs
 from .instruments.blind_spots import UNWATCHED, saw_nothing, trace_workload
 from .instruments.carbon import grams_per_kwh
 from .instruments.clock import first_call, take_samples, warm_up
 from .latency import MAX_TIME_S, summarise_speed, timer_for
 from .memory import measure_memory
-from .metrics import Metrics, attempt, warn_unavailable
+from .metrics import Metrics, attempt, leaves_out, warn_unavailable
 from .models import as_module
 from .result import KINDS, PER_DEVICE, BenchmarkResult, entries_of
 from .size import SizeMetrics, measure_size
 from .utils import check_calls, check_names
-from .workload import as_inputs, open_workload
+from .workload import Workload, open_workload
 
 _all_ = ["BenchmarkResult"]
 
@@ -53,42 +54,44 @@ class Run:
 def _unavailable(kinds: Iterable[str], reason: str) -> dict[str, Metrics]:
     return {kind: KINDS[kind](unavailable=reason) for kind in kinds}
 
-
-def _run_on_device(run: Run, device: Device | None, kinds: Collection[str]) -> dict[str, Metrics]:
+# %% ../nbs/analysis/02_benchmark.ipynb #efde9c8a
+def _time_and_meter(run: Run, workload: Workload, kinds: Collection[str]) -> dict[str, Metrics]:
     found: dict[str, Metrics] = {}
-    with open_workload(run.model, run.sample, device) as workload, ExitStack() as stack:
-        timer = timer_for(workload, run.progress)
+    timer = timer_for(workload, run.progress)
 
-        def time_it() -> None:
-            if "speed" in kinds:
-                samples_ms = take_samples(timer, run.steps, run.max_time_s)
-                found["speed"] = summarise_speed(
-                    samples_ms, workload.batch_size, timer.first_call_ms
-                )
+    def time_it() -> None:
+        if "speed" in kinds:
+            samples_ms = take_samples(timer, run.steps, run.max_time_s)
+            found["speed"] = summarise_speed(samples_ms, workload.batch_size, timer.first_call_ms)
 
-        def no_sensor(reason: str) -> None:
-            found["energy"] = EnergyMetrics(unavailable=reason)
+    def no_sensor(reason: str) -> None:
+        found["energy"] = EnergyMetrics(unavailable=reason)
 
-        first_call(timer, run.warmup)
-        sensor = (
-            attempt(lambda: stack.enter_context(sensor_for(workload)), no_sensor)
-            if "energy" in kinds
-            else None
-        )
-        if sensor:
+    first_call(timer, run.warmup)
+    with ExitStack() as stack:
+        wanted = "energy" in kinds
+        if sensor := wanted and attempt(
+            lambda: stack.enter_context(sensor_for(workload)), no_sensor
+        ):
             heat_up(timer, sensor, run.warmup, run.max_time_s)
             found["energy"] = measure_energy(timer, sensor, time_it, run.country_iso)
         else:
             warm_up(timer, run.warmup, run.max_time_s)
             time_it()
+    return found
+
+# %% ../nbs/analysis/02_benchmark.ipynb #f9ffc31f
+def _run_on_device(run: Run, device: Device | None, kinds: Collection[str]) -> dict[str, Metrics]:
+    with open_workload(run.model, run.sample, device) as workload:
+        found = _time_and_meter(run, workload, kinds)
         if "memory" in kinds:
             run.progress(f"recording memory on {workload.name}", 0)
             found["memory"] = measure_memory(workload)
     return found
 
 
-def measure_on_device(
-    run: Run, device: Device | None, kinds: Collection[str], optional: bool = False
+def _measure_on_device(
+    run: Run, device: Device | None, kinds: Collection[str], optional: bool
 ) -> dict[str, Metrics]:
     "Those of speed, memory and energy that `kinds` names, on `device`."
     return attempt(
@@ -102,9 +105,9 @@ def _count(run: Run, device: Device | None, kinds: Collection[str]) -> dict[str,
         run.model, run.sample, device, guard=protect_traced, shapes_suffice=True
     ) as workload:
         trace = trace_workload(workload)
-        found: dict[str, Metrics] = (
-            {"compute": summarise_compute(trace)} if "compute" in kinds else {}
-        )
+        found: dict[str, Metrics] = {}
+        if "compute" in kinds:
+            found["compute"] = summarise_compute(trace)
         if "size" in kinds:
             size = measure_size(workload.model)
             hidden = saw_nothing(trace) and not size.bytes_by_dtype
@@ -112,7 +115,7 @@ def _count(run: Run, device: Device | None, kinds: Collection[str]) -> dict[str,
     return found
 
 
-def measure_model(run: Run, device: Device | None, kinds: Collection[str]) -> dict[str, Metrics]:
+def _measure_model(run: Run, device: Device | None, kinds: Collection[str]) -> dict[str, Metrics]:
     "Those of size and compute that `kinds` names."
     found: dict[str, Metrics] = {}
     if "size" in kinds and (size := measure_size(run.model)).bytes_by_dtype:
@@ -122,19 +125,38 @@ def measure_model(run: Run, device: Device | None, kinds: Collection[str]) -> di
     return found
 
 # %% ../nbs/analysis/02_benchmark.ipynb #6a11d1c9
-def _plan(
-    model: nn.Module, sample: Any, wanted: dict[str, Devices]
-) -> dict[str, tuple[Device | None, list[str], bool]]:
-    "For each device's name: the device, its metrics, and whether it was our idea."
-    plan: dict[str, tuple[Device | None, list[str], bool]] = {}
+class _Visit(NamedTuple):
+    device: Device | None
+    kinds: list[str]
+    optional: bool
+
+
+def _plan(model: nn.Module, sample: Any, wanted: dict[str, Any]) -> dict[str, _Visit]:
+    plan: dict[str, _Visit] = {}
     for kind, devices in wanted.items():
         for name, device in choose_devices(model, sample, devices).items():
-            plan.setdefault(name, (device, [], devices is None and device is not None))[1].append(
-                kind
-            )
+            optional = devices is None and device is not None
+            plan.setdefault(name, _Visit(device, [], optional)).kinds.append(kind)
     return plan
 
-# %% ../nbs/analysis/02_benchmark.ipynb #8bd5033a
+# %% ../nbs/analysis/02_benchmark.ipynb #872c3711
+def _measure(run: Run, plan: dict[str, _Visit], kinds: Collection[str]) -> BenchmarkResult:
+    found: dict[str, Any] = {kind: {} for kind in PER_DEVICE}
+    used: list[Device | None] = []
+    for name, visit in plan.items():
+        measured = _measure_on_device(run, *visit)
+        if not all(entry.unavailable for entry in measured.values()):
+            used.append(visit.device)
+        for kind, entry in measured.items():
+            found[kind][name] = entry
+    found |= _measure_model(run, used[0] if used else None, kinds)
+    if "compute" in found and (missed := UNWATCHED.intersection(found["compute"].uncounted_ops)):
+        for name, memory in found["memory"].items():
+            found["memory"][name] = replace(memory, caveats=(*memory.caveats, leaves_out(missed)))
+    places = devices_of(run.model, run.sample) + [resolve_device(d) for d in used if d is not None]
+    return BenchmarkResult(**found, environment=describe_environment(run.model, run.sample, places))
+
+# %% ../nbs/analysis/02_benchmark.ipynb #4efe0be4
 def benchmark(
     model: Any,  # a module, an exported program, a `TrainStep` or any callable
     sample: Any,  # a tensor, a tuple of arguments, a mapping of keywords, or `Inputs`
@@ -158,25 +180,9 @@ def benchmark(
     module, inputs = as_module(model), as_inputs(sample)
     shared = None if devices is None else list(choose_devices(module, inputs, devices).values())
     own = {"speed": speed_devices, "memory": memory_devices, "energy": energy_devices}
-    wanted: dict[str, Any] = {
-        k: shared if own[k] is None else own[k] for k in PER_DEVICE if k in kinds
-    }
-    found: dict[str, Any] = {kind: {} for kind in PER_DEVICE}
-    used: list[Device | None] = []
+    wanted = {kind: shared if own[kind] is None else own[kind] for kind in own if kind in kinds}
     with progress_line(progress) as report:
         run = Run(module, inputs, report, warmup, steps, max_time_s, country_iso)
-        for name, (device, on_it, optional) in _plan(module, inputs, wanted).items():
-            measured = measure_on_device(run, device, on_it, optional)
-            used += [device] if any(not entry.unavailable for entry in measured.values()) else []
-            for kind, entry in measured.items():
-                found[kind][name] = entry
-        found |= measure_model(run, used[0] if used else None, kinds)
-    if missed := UNWATCHED.intersection(getattr(found.get("compute"), "uncounted_ops", ())):
-        caveat = f"a lower bound, which leaves out {' and '.join(sorted(missed))}"
-        found["memory"] = {
-            name: replace(m, caveats=(*m.caveats, caveat)) for name, m in found["memory"].items()
-        }
-    places = [*devices_of(module, inputs), *(resolve_device(d) for d in used if d is not None)]
-    result = BenchmarkResult(**found, environment=describe_environment(module, inputs, places))
+        result = _measure(run, _plan(module, inputs, wanted), kinds)
     warn_unavailable(entries_of(result))
     return result

@@ -25,6 +25,7 @@ from .display.publishing import page_of
 from .display.tables import Document, as_text
 from .gate import GATED, InconclusiveError, RegressionError
 from .generation import benchmark_generation
+from .inputs import copy_sample
 from .models import TrainStep, as_module
 from .profiling import LayerProfiler
 from .quantities import QUANTITIES
@@ -36,7 +37,6 @@ from .sources import load_source
 from .utils import write_file
 from .walking import tensors_in
 from .weights import stored_tensors
-from .workload import copy_sample
 
 # %% auto #0
 __all__ = []
@@ -50,29 +50,27 @@ class Outcome(NamedTuple):
     code: int = 0
 
 
-def _load(name: str, args: Namespace, sample: Any = None) -> tuple[nn.Module, Any]:
-    source = load_source(name)
-    model = as_module(source.model).to(dtype=args.dtype) if args.dtype else as_module(source.model)
-    if args.dtype and any(
-        t.is_floating_point() and t.dtype != args.dtype for t in stored_tensors(model)
-    ):
+def _converted(model: nn.Module, dtype: torch.dtype, name: str) -> nn.Module:
+    model.to(dtype=dtype)
+    if any(t.is_floating_point() and t.dtype != dtype for t in stored_tensors(model)):
         raise ValueError(
             f"{name} has weights that --dtype cannot convert: convert them before saving"
         )
-    sample = (
-        make_inputs(model, args.input)
-        if args.input
-        else source.sample
-        if sample is None
-        else sample
-    )
-    if sample is None:
+    return model
+
+# %% ../nbs/presentation/04_commands.ipynb #688f6b02
+def _load(name: str, args: Namespace, sample: Any = None) -> tuple[nn.Module, Any]:
+    source = load_source(name)
+    model = as_module(source.model)
+    model = _converted(model, args.dtype, name) if args.dtype else model
+    sample = source.sample if sample is None else sample
+    if args.input:
+        sample = make_inputs(model, args.input)
+    elif sample is None:
         raise ValueError(f"{name} does not state its input: add --input, as in --input 1x3x224x224")
-    if args.dtype and not args.input:
-        sample = copy_sample(
-            sample,
-            replaced={id(t): t.to(args.dtype) for t in tensors_in(sample) if t.is_floating_point()},
-        )
+    elif args.dtype:
+        floating = [tensor for tensor in tensors_in(sample) if tensor.is_floating_point()]
+        sample = copy_sample(sample, replaced={id(t): t.to(args.dtype) for t in floating})
     return TrainStep(model, optimizer=torch.optim.AdamW) if args.train else model, sample
 
 
@@ -113,12 +111,10 @@ def run(args: Namespace) -> Outcome:
         report.to_html(args.html)
     return Outcome(str(result), result.as_dict())
 
-
+# %% ../nbs/presentation/04_commands.ipynb #8e3b7b62
 def layers(args: Namespace) -> Outcome:
-    profiler, metrics = (
-        LayerProfiler(*_load(args.model, args)),
-        args.metrics or ["speed", "compute", "size"],
-    )
+    profiler = LayerProfiler(*_load(args.model, args))
+    metrics = args.metrics or ["speed", "compute", "size"]
     rows = profiler.profile(metrics, **_options(args, "device", "warmup", "steps"))
     _save_plot(args, lambda: profiler.plot(metrics[0]))
     return Outcome(str(profiler.tree(args.depth)), rows)
@@ -139,13 +135,11 @@ def generate(args: Namespace) -> Outcome:
     result = benchmark_generation(model.to(args.dtype) if args.dtype else model, **options)
     return Outcome(str(result), result.as_dict())
 
-# %% ../nbs/presentation/04_commands.ipynb #8e3b7b62
+# %% ../nbs/presentation/04_commands.ipynb #02b1984a
 def _compare_saved(args: Namespace) -> tuple[ComparisonReport, Any]:
     paths = args.models
-    if any(
-        getattr(args, name)
-        for name in ("input", "device", "dtype", "train", "threads", "metrics", "max_time_s")
-    ):
+    running = ("input", "device", "dtype", "train", "threads", "metrics", "max_time_s")
+    if any(getattr(args, name) for name in running):
         raise ValueError(
             "saved results are compared as they are: drop the options that run a model"
         )
@@ -161,17 +155,14 @@ def _compare_models(args: Namespace, limited: list[str]) -> tuple[Comparison, An
     models: dict[str, tuple[nn.Module, Any]] = {}
     for name in args.models:
         sample = next(iter(models.values()))[1] if models else None
-        models[f"{name} ({len(models) + 1})" if name in models else name] = _load(
-            name, args, sample
-        )
-    metrics = [
-        *(args.metrics or ["size", "compute", "memory"]),
-        *(QUANTITIES[GATED[name]].kind for name in limited),
-    ]
+        label = f"{name} ({len(models) + 1})" if name in models else name
+        models[label] = _load(name, args, sample)
+    needed = [QUANTITIES[GATED[name]].kind for name in limited]
+    metrics = [*(args.metrics or ["size", "compute", "memory"]), *needed]
     comparison = compare(models, metrics=metrics, **_options(args, "device", "max_time_s"))
     return comparison, {"models": comparison.to_dataframe().to_dict("index")}
 
-
+# %% ../nbs/presentation/04_commands.ipynb #a48355cf
 def compare_and_check(args: Namespace) -> Outcome:
     limits = dict(args.limit or ())
     saved = any(name.lower().endswith(".json") for name in args.models)

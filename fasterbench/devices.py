@@ -38,7 +38,7 @@ def parse_device(device: Device) -> torch.device:
             f"unknown device {device!r}: try 'cpu', 'cuda', 'cuda:1', 'mps' or 'xpu'"
         ) from None
 
-
+# %% ../nbs/core/08_devices.ipynb #f9ce6cc8
 def resolve_device(device: Device) -> torch.device:
     "The device that `device` names on this machine, as its tensors report it."
     wanted = parse_device(device)
@@ -96,7 +96,7 @@ def why_immovable(model: nn.Module, device: torch.device) -> str | None:
             return f"a {type(module).__name__} model stays on its own device"
     return None
 
-
+# %% ../nbs/core/08_devices.ipynb #f6ccf6fc
 def check_placement(model: nn.Module, device: Device) -> torch.device:
     "Resolve `device`, and refuse it if `model` cannot run there."
     target = resolve_device(device)

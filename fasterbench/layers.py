@@ -15,11 +15,15 @@ import numpy as np
 from torch import nn
 from torch.utils.weak import WeakIdKeyDictionary
 
+from .compiled import WRAPPED, is_compiled, unwrapped
 from .devices import DeviceError
+from .display.tables import some_of
+from .display.units import MIB
 from .instruments.blind_spots import trace_workload
 from .instruments.clock import Timer, take_samples
 from .instruments.rules import operator_name
-from .instruments.timeline import HostStamps, Timeline, stamps_for
+from .instruments.stamps import HostStamps, stamps_for
+from .instruments.timeline import Timeline
 from .instruments.trace import Trace
 from .instruments.traffic import Traffic
 from .latency import MAX_TIME_S
@@ -44,7 +48,7 @@ class Layer:
     parent: int | None = None
     calls: int = 0
     output_shape: tuple[int, ...] | None = None
-    output_bytes: int = 0
+    output_mib: float = 0.0
     params: int | float = 0
     macs: int | float = 0
     backward_macs: int = 0
@@ -58,69 +62,48 @@ class Layer:
     def note(self) -> str:
         notes = [f"MACs leave out {', '.join(sorted(self.uncounted))}"] if self.uncounted else []
         if self.absorbed:
-            names = ", ".join(self.absorbed[:3]) + (
-                f" and {len(self.absorbed) - 3} more" * (len(self.absorbed) > 3)
-            )
             why = "fused, compiled, scripted or unused"
-            notes.append(f"includes what did not run on its own ({why}): {names}")
+            notes.append(
+                f"includes what did not run on its own ({why}): {some_of(self.absorbed, 3)}"
+            )
         return "; ".join(notes)
 
 # %% ../nbs/analysis/03_layers.ipynb #585a5c3f
-def _is_compiled(module: nn.Module) -> bool:
-    entries = (
-        module._compiled_call_impl,
-        vars(module).get("forward"),
-        vars(module).get("function"),
-    )
-    return hasattr(type(module), "_opt_mod_attributes") or any(
-        hasattr(e, "_torchdynamo_orig_callable") for e in entries
-    )
+def _is_plain_sequence(module: nn.Module) -> bool:
+    hooked = module._forward_hooks or module._forward_pre_hooks
+    return type(module) is nn.Sequential and not (hooked or is_compiled(module))
 
 
 def _type_name(module: nn.Module) -> str:
     if isinstance(module, Function):
         return str(getattr(module.function, "__name__", type(module.function).__name__))
-    inner = dict(module.named_children()).get("_orig_mod", module)
+    inner = unwrapped(module)
     return str(getattr(inner, "original_name", type(inner).__name__))
 
-
+# %% ../nbs/analysis/03_layers.ipynb #653f8e14
 def _list_modules(model: nn.Module) -> Iterator[tuple[nn.Module, Layer, bool]]:
     "Each module in order, with an empty record and whether to watch it."
     stack: list[tuple[nn.Module, str, int | None, bool]] = [(model, ROOT, None, True)]
     if isinstance(model, TrainStep):
-        stack = [
-            (model.update, "(optimizer)", 0, True),
-            (model.loss, "(loss)", 0, True),
-            (model.model, ROOT, None, True),
-        ]
+        stack = [(model.update, "(optimizer)", 0, True), (model.loss, "(loss)", 0, True)]
+        stack.append((model.model, ROOT, None, True))
     seen: set[nn.Module] = set()
     while stack:
         module, name, parent, visible = stack.pop()
         if module not in seen:
-            prefix, inside = (
-                "" if parent is None else f"{name}.",
-                visible and not _is_compiled(module),
-            )
-            stack += [
-                (child, prefix + key, len(seen), inside)
-                for key, child in reversed([*module.named_children()])
-            ]
+            prefix = "" if parent is None else f"{name}."
+            children, inside = [*module.named_children()], visible and not is_compiled(module)
+            stack += [(child, prefix + key, len(seen), inside) for key, child in children[::-1]]
             seen.add(module)
-            plain = (
-                type(module) is nn.Sequential
-                and not _is_compiled(module)
-                and not (module._forward_hooks or module._forward_pre_hooks)
-            )
-            yield (
-                module,
-                Layer(name, _type_name(module), parent),
-                parent is None or (visible and not plain),
-            )
+            watched = parent is None or (visible and not _is_plain_sequence(module))
+            yield module, Layer(name, _type_name(module), parent), watched
 
-# %% ../nbs/analysis/03_layers.ipynb #653f8e14
+# %% ../nbs/analysis/03_layers.ipynb #f5260cb6
 def _time_layers(workload: Workload, timer: Timer, timeline: Timeline, steps: int | None) -> Any:
     if len(workload.devices) > 1:
         raise DeviceError(f"layers cannot be timed on a model spread over {workload.name}")
+    if any(len(m.device_ids) > 1 for m in workload.snapshot.modules_of_class(nn.DataParallel)):
+        raise DeviceError("layers cannot be timed in DataParallel's threads: pass model.module")
     runs: list[Any] = []
 
     def next_call() -> Call:
@@ -149,7 +132,7 @@ def _count_layers(
         if tensors and layer.calls == 1 and not tensors[0].is_nested:
             layer.output_shape = tuple(tensors[0].shape)
         own = [t for t in tensors if row not in parents or t not in returned]
-        layer.output_bytes += sum(t.numel() * t.element_size() for t in own)
+        layer.output_mib += sum(t.numel() * t.element_size() for t in own) / MIB
         returned.update(dict.fromkeys(tensors))
 
     def observe(op: Any, macs: int | None, *call: Any) -> None:
@@ -167,6 +150,9 @@ def _count_layers(
         return trace_workload(workload, observe)
 
 # %% ../nbs/analysis/03_layers.ipynb #3df080c6
+_CONTAINERS = ("Sequential", "ModuleList", "ModuleDict", "ParameterList", "ParameterDict")
+
+
 def _absorb(layers: list[Layer], modules: list[nn.Module], params: dict[nn.Module, int]) -> None:
     parents = {layer.parent for layer in layers}
     hosts: list[Layer] = []
@@ -174,21 +160,14 @@ def _absorb(layers: list[Layer], modules: list[nn.Module], params: dict[nn.Modul
         host: Layer = layer if layer.calls or layer.parent is None else hosts[layer.parent]
         hosts.append(host)
         host.params += params.get(module, 0)
-        helper = "PackedParam" in layer.type or layer.name.endswith(")")
-        if (
-            host is not layer
-            and not helper
-            and (row not in parents or module in params)
-            and layer.type not in _CONTAINERS
-        ):
-            host.absorbed.append(
-                layer.name.removeprefix(f"{host.name}.").removeprefix("_orig_mod.")
-            )
+        helper = (
+            layer.type in _CONTAINERS or "PackedParam" in layer.type or layer.name.endswith(")")
+        )
+        if host is not layer and not helper and (row not in parents or module in params):
+            name = layer.name.removeprefix(f"{host.name}.")
+            host.absorbed.append(name.removeprefix(f"{WRAPPED}."))
 
-
-_CONTAINERS = ("Sequential", "ModuleList", "ModuleDict", "ParameterList", "ParameterDict")
-
-
+# %% ../nbs/analysis/03_layers.ipynb #c76733e4
 def measure_layers(
     workload: Workload, timer: Timer | None, steps: int | None = None, with_traffic: bool = False
 ) -> tuple[list[Layer], Trace]:

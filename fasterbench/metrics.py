@@ -21,8 +21,14 @@ __all__ = []
 
 # %% ../nbs/metrics/00_metrics.ipynb #af2e2d82
 Row = tuple[str, str, str]
+_LOWER_BOUND = "a lower bound, which leaves out "
 
 
+def leaves_out(missed: Iterable[str]) -> str:
+    "The caveat of a number that is a lower bound."
+    return _LOWER_BOUND + ", ".join(sorted(missed))
+
+# %% ../nbs/metrics/00_metrics.ipynb #c7d945f3
 @dataclass(frozen=True, kw_only=True)
 class Metrics(Displayed):
     "The base of the result types."
@@ -35,6 +41,11 @@ class Metrics(Displayed):
         "Every field, by name."
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
+    @property
+    def _at_least(self) -> str:
+        "What goes before the number: nothing, unless it is a lower bound."
+        return "at least " if any(c.startswith(_LOWER_BOUND) for c in self.caveats) else ""
+
     def _rows(self) -> list[Row]:
         "A label, a value and details for each line of the display."
         raise NotImplementedError
@@ -42,20 +53,17 @@ class Metrics(Displayed):
     def _document(self) -> Document:
         return Document(tables=[metrics_table([("", self)])], notes=notes_of([("", self)]))
 
-
+# %% ../nbs/metrics/00_metrics.ipynb #e869c729
 def _label(label: str, device: str) -> str:
     return f"{label} ({device})" if device else label
 
 
 def metrics_table(entries: Iterable[tuple[str, Metrics]]) -> Table:
     "One table for these metrics, each given with its device or an empty name."
-    rows = [
-        (_label(label, device), value, details)
-        for device, entry in entries
-        for label, value, details in (
-            [(entry.title, "n/a", "")] if entry.unavailable else entry._rows()
-        )
-    ]
+    rows: list[Row] = []
+    for device, entry in entries:
+        own = [(entry.title, "n/a", "")] if entry.unavailable else entry._rows()
+        rows += [(_label(label, device), value, details) for label, value, details in own]
     return Table(["Metric", "Value", "Details"], rows, align="lrl")
 
 
@@ -89,16 +97,15 @@ def attempt(measure: Callable[[], T], fallback: Callable[[str], T], optional: bo
     except DeviceError as error:
         reason = str(error)
     except Exception as error:
-        if not (optional or is_out_of_memory(error)):
+        if is_out_of_memory(error):
+            reason = out_of_memory(error)
+        elif optional:
+            reason = f"the model does not run there ({first_line(error)})"
+        else:
             raise
-        reason = (
-            out_of_memory(error)
-            if is_out_of_memory(error)
-            else f"the model does not run there ({first_line(error)})"
-        )
     return fallback(reason)
 
-
+# %% ../nbs/metrics/00_metrics.ipynb #8ed00f33
 def warn_unavailable(entries: Iterable[tuple[str, Metrics]]) -> None:
     "Warn once for each distinct reason among `entries`."
     labels: dict[str, list[str]] = {}

@@ -35,6 +35,16 @@ def _globals_read(code: CodeType, scope: dict[str, Any]) -> Iterator[tuple[str, 
             yield from _globals_read(constant, scope)
 
 
+def _function_references(function: Any) -> dict[str, Any]:
+    if not inspect.isfunction(function):
+        return {"function": function}
+    if is_machinery(function):
+        return {}
+    found = dict(_globals_read(function.__code__, function.__globals__))
+    found |= inspect.getclosurevars(function).nonlocals
+    return found | {"defaults": function.__defaults__, **(function.__kwdefaults__ or {})}
+
+# %% ../nbs/core/06_models.ipynb #1772595f
 def _references(value: Any) -> dict[str, Any]:
     "What `value` refers to directly, by name."
     if isinstance(value, partial):
@@ -44,25 +54,12 @@ def _references(value: Any) -> dict[str, Any]:
     if isinstance(value, torch.ScriptMethod):
         return {"self": torch.jit._recursive.wrap_cpp_module(value.owner)}
     if inspect.isfunction(value):
-        function = inspect.unwrap(value)
-        if not inspect.isfunction(function):
-            return {"function": function}
-        if is_machinery(function):
-            return {}
-        found = dict(_globals_read(function.__code__, function.__globals__))
-        found |= inspect.getclosurevars(function).nonlocals
-        return found | {"defaults": function.__defaults__, **(function.__kwdefaults__ or {})}
+        return _function_references(inspect.unwrap(value))
     kind = kind_of(type(value))  # type: ignore[arg-type]
-    if kind == "object":
-        return dict(getattr(value, "__dict__", {}))
-    items = (
-        value.items()
-        if kind == "dict"
-        else enumerate(value)
-        if kind in ("mutable", "tuple")
-        else ()
-    )
-    return {str(key): item for key, item in items if callable(item)}
+    if kind in ("dict", "mutable", "tuple"):
+        items = value.items() if kind == "dict" else enumerate(value)
+        return {str(key): item for key, item in items if callable(item)}
+    return dict(getattr(value, "__dict__", {})) if kind == "object" else {}
 
 
 def _held(value: Any, name: str, depth: int) -> Iterator[tuple[str, Any]]:
@@ -94,7 +91,7 @@ class Function(nn.Module):
     def forward(self, *args: Any, **kwargs: Any) -> Any:
         return self.function(*args, **kwargs)
 
-
+# %% ../nbs/core/06_models.ipynb #09e00b26
 def as_module(model: Any) -> nn.Module:
     "`model` as an `nn.Module` that shares its weights."
     if isinstance(model, nn.Module):

@@ -44,23 +44,23 @@ def _axis_values(
     return values if all(map(isfinite, values)) else None
 
 
-def _device_note(results: Mapping[str, BenchmarkResult]) -> list[str]:
-    used = {
-        name: " and ".join(dict.fromkeys(next(iter(found)) for found in measured if found))
-        for name, r in results.items()
-        for measured in [
-            [
-                [d for d, m in entries.items() if not m.unavailable]
-                for entries in (r.speed, r.memory, r.energy)
-            ]
-        ]
-    }
-    mixed = len(set(used.values()) - {""}) > 1
-    return [
-        "Measured on different devices: " + ", ".join(f"{n} on {d}" for n, d in used.items())
-    ] * mixed
+def _measured_on(result: BenchmarkResult) -> str:
+    firsts = [
+        next((device for device, entry in entries.items() if not entry.unavailable), None)
+        for entries in (result.speed, result.memory, result.energy)
+    ]
+    return " and ".join(dict.fromkeys(filter(None, firsts)))
 
-# %% ../nbs/presentation/00_plot.ipynb #655b3f1f
+
+def _radar_notes(results: Mapping[str, BenchmarkResult]) -> list[str]:
+    notes = [note for note in notes_by_model(results) if "p99" not in note]
+    used = {name: _measured_on(result) for name, result in results.items()}
+    if len(set(used.values()) - {""}) > 1:
+        places = ", ".join(f"{name} on {devices}" for name, devices in used.items())
+        notes.append(f"Measured on different devices: {places}")
+    return notes
+
+# %% ../nbs/presentation/00_plot.ipynb #0cd957ff
 def create_radar_plot(
     benchmark_results: Iterable[BenchmarkResult] | BenchmarkResult,
     model_names: Sequence[str] | None = None,  # by default "Model 1" and so on
@@ -68,16 +68,10 @@ def create_radar_plot(
     specs: Mapping[str, Spec] | None = None,  # the axes; by default `SPECS`
 ) -> Figure:
     "One shape for each result, over the metrics that they share."
-    results = (
-        [benchmark_results]
-        if isinstance(benchmark_results, BenchmarkResult)
-        else list(benchmark_results)
-    )
-    names = (
-        [f"Model {i + 1}" for i in range(len(results))]
-        if model_names is None
-        else list(model_names)
-    )
+    given = benchmark_results
+    results = [given] if isinstance(given, BenchmarkResult) else list(given)
+    numbered = [f"Model {i + 1}" for i in range(len(results))]
+    names = numbered if model_names is None else list(model_names)
     if not results or len(names) != len(results):
         raise ValueError(
             f"need one name for each result: got {len(names)} names, {len(results)} results"
@@ -91,8 +85,7 @@ def create_radar_plot(
             columns.append([value / top if top else 0 for value in values])
     if not labels:
         raise ValueError("these results share no metric to draw")
-    named = dict(zip(names, results, strict=True))
-    notes = [note for note in notes_by_model(named) if "p99" not in note] + _device_note(named)
+    notes = _radar_notes(dict(zip(names, results, strict=True)))
     return radar_chart(labels, list(zip(names, zip(*columns, strict=True), strict=True)), notes)
 
 # %% ../nbs/presentation/00_plot.ipynb #7f614b38
@@ -100,13 +93,8 @@ def plot_latency(
     result: BenchmarkResult | SpeedMetrics | Mapping[str, SpeedMetrics],
 ) -> Figure:
     "The distribution of the timed calls, on each device."
-    speeds = (
-        {"": result}
-        if isinstance(result, SpeedMetrics)
-        else result.speed
-        if isinstance(result, BenchmarkResult)
-        else result
-    )
+    given = result.speed if isinstance(result, BenchmarkResult) else result
+    speeds = {"": given} if isinstance(given, SpeedMetrics) else given
     samples_ms = {device: speed.samples_ms for device, speed in speeds.items() if speed.samples_ms}
     if not samples_ms:
         raise ValueError("this result has no timed calls to plot: measure speed")
@@ -121,12 +109,9 @@ def plot_sweep(
     key = next((key for key in labels if rows and key in rows[0]), None)
     if key is None:
         raise ValueError("rows must come from sweep_threads, sweep_batch_sizes or sweep_latency")
-    troubled = {
-        "Out of memory": [row for row in rows if row.get("unavailable")],
-        "Unstable": [
-            row for row in rows if not row.get("unavailable") and not row.get("stable", True)
-        ],
-    }
+    failed = [row for row in rows if row.get("unavailable")]
+    unstable = [row for row in rows if not row.get("unavailable") and not row.get("stable", True)]
+    troubled = {"Out of memory": failed, "Unstable": unstable}
     notes = [
         f"{what} at {', '.join(str(row[key]) for row in some)}."
         for what, some in troubled.items()

@@ -7,29 +7,30 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
-from math import hypot, inf, isnan
+from dataclasses import asdict, replace
+from math import isnan
 from typing import TYPE_CHECKING, Any
 
+from .deltas import DRIFT, ReportMetricDelta, delta_of, findings_of, mismatches
 from .display.publishing import Published
 from .display.tables import Document, Table
 from .display.units import format_share
-from .gate import Finding, enforce, finding_of, gated
+from .gate import Pair, enforce
 from .plot import create_radar_plot, plot_latency
 from fasterbench.quantities import (
-    Quantity,
     asked_for,
     environment_table,
     notes_by_model,
-    relative_change,
 )
 from .result import BenchmarkResult
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+_all_ = ["ReportMetricDelta"]
+
 # %% auto #0
-__all__ = ['Report', 'ReportMetricDelta', 'ComparisonReport']
+__all__ = ['Report', 'ComparisonReport', 'ReportMetricDelta']
 
 # %% ../nbs/presentation/01_report.ipynb #e4163811
 def _checked(result: Any) -> BenchmarkResult:
@@ -73,98 +74,26 @@ class Report(Published):
         return _latency_chart(self.result.speed)
 
 # %% ../nbs/presentation/01_report.ipynb #2d0576e7
-@dataclass(frozen=True)
-class ReportMetricDelta:
-    "One quantity, before and after."
-
-    name: str
-    label: str
-    before: float
-    after: float
-    delta: float
-    delta_pct: float
-    improved: bool
-    unit: str = ""
-    verdict: str = "unknown"
-
-# %% ../nbs/presentation/01_report.ipynb #06d17bf7
-_DRIFT = 0.10
-_MUST_MATCH = ("cpu", "cores", "accelerators", "threads", "inputs", "batch_size", "workload")
-Pair = tuple[BenchmarkResult, BenchmarkResult]
-
-
-def _doubt(result: BenchmarkResult, device: str) -> float:
-    "The half-width of a result's latency interval, as a fraction."
-    speed = result.speed.get(device)
-    if speed is None or isnan(speed.ci_ms[1]) or not speed.p50_ms:
-        return inf if speed and speed.samples_ms else 0.0
-    return speed.ci_ms[1] / speed.p50_ms - 1
-
-
-def _noise(pair: Pair, device: str) -> float:
-    return hypot(*(_doubt(result, device) for result in pair))
-
-
-def _delta(quantity: Quantity, device: str, pair: Pair) -> ReportMetricDelta:
-    before, after = (quantity.value(result, device) for result in pair)
-    change, finding = relative_change(before, after), finding_of("", quantity, pair, 0, device)
-    sources = {getattr(quantity.metrics(result, device), "source", None) for result in pair}
-    noise = 0 if quantity.exact else (1 + _noise(pair, device)) * (1 + _DRIFT) - 1
-    unlike = not quantity.exact and (len(sources) > 1 or _mismatches(pair))
-    if (
-        isnan(change)
-        or unlike
-        or not (finding.least > 0 or finding.most < 0 or finding.least == finding.most)
-    ):
-        verdict = "unknown"
-    elif max(before, after) <= min(before, after) * (1 + noise):
-        verdict = "same" if quantity.exact else "within noise"
-    else:
-        verdict = "better" if (change < 0) == quantity.lower_is_better else "worse"
-    name = quantity.name + f"_{device}" * bool(device)
-    return ReportMetricDelta(
-        name,
-        finding.label,
-        before,
-        after,
-        after - before,
-        100 * change,
-        verdict == "better",
-        quantity.unit,
-        verdict,
-    )
-
-# %% ../nbs/presentation/01_report.ipynb #145df3be
-def _mismatches(pair: Pair) -> list[str]:
-    return [
-        key for key in _MUST_MATCH if pair[0].environment.get(key) != pair[1].environment.get(key)
-    ]
-
-
-def _unpaired(finding: Finding, pair: Pair, device: str) -> Finding:
-    if isnan(finding.change):
-        return finding
-    if differing := _mismatches(pair):
-        return replace(
-            finding, least=-1, most=inf, doubt=f"the runs differ in {', '.join(differing)}"
+def _warnings(pair: Pair) -> Iterator[str]:
+    if any(result.speed for result in pair):
+        yield (
+            "The latencies were not paired: a change within both intervals and "
+            f"{DRIFT:.0%} of drift is noise. Use compare to resolve less."
         )
-    ratio, noise = 1 + finding.change, 1 + _noise(pair, device)
-    least, most = ratio / noise / (1 + _DRIFT) - 1, ratio * noise - 1
-    return replace(
-        finding,
-        least=least,
-        most=most,
-        doubt=f"not paired, between {format_share(least, '+')} and {format_share(most, '+')}",
-    )
+    if differing := mismatches(pair):
+        yield (
+            f"The runs differ in {', '.join(differing)}, so their times are not comparable. "
+            "A different input or workload also changes MACs and memory."
+        )
 
 
-def _findings(name: str, pair: Pair, limits: dict[str, float | None]) -> Iterator[Finding]:
-    for quantity, limit in gated(limits):
-        for device in [device for asked, device in asked_for(pair) if asked is quantity] or [""]:
-            finding = finding_of(name, quantity, pair, limit, device)
-            yield finding if quantity.exact else _unpaired(finding, pair, device)
+def _lines(pair: Pair) -> Iterator[list[str]]:
+    for quantity, device in asked_for(pair):
+        delta = delta_of(quantity, device, pair)
+        texts = [quantity.text(result, device) for result in pair]
+        yield [delta.label, *texts, format_share(delta.delta_pct / 100, "+"), delta.verdict]
 
-# %% ../nbs/presentation/01_report.ipynb #9143ab83
+# %% ../nbs/presentation/01_report.ipynb #55a41434
 class ComparisonReport(Published):
     "What changed between two results."
 
@@ -183,7 +112,9 @@ class ComparisonReport(Published):
     @property
     def deltas(self) -> list[ReportMetricDelta]:
         "The change in each quantity that both results have."
-        every = [_delta(quantity, device, self._pair) for quantity, device in asked_for(self._pair)]
+        every = [
+            delta_of(quantity, device, self._pair) for quantity, device in asked_for(self._pair)
+        ]
         return [delta for delta in every if not isnan(delta.delta)]
 
     def top_improvements(
@@ -204,69 +135,32 @@ class ComparisonReport(Published):
     ) -> None:
         "Raise `RegressionError` unless `after` is shown to be within every limit."
         limits = {"latency": latency, "macs": macs, "memory": memory, "size": size}
-        enforce(_findings(self.after_name, self._pair, limits))
+        enforce(findings_of(self.after_name, self._pair, limits))
 
     def as_dict(self) -> dict[str, Any]:
         "The names, both flat results, the deltas and the notes."
-        names = {
-            "title": self.title,
-            "before_name": self.before_name,
-            "after_name": self.after_name,
-        }
+        names = {key: getattr(self, key) for key in ("title", "before_name", "after_name")}
         results = {"before": self.before.as_dict(), "after": self.after.as_dict()}
-        return {
-            **names,
-            **results,
-            "deltas": [asdict(delta) for delta in self.deltas],
-            "notes": self._document().notes,
-        }
+        deltas = [asdict(delta) for delta in self.deltas]
+        return {**names, **results, "deltas": deltas, "notes": self._document().notes}
 
     def plot(self) -> Figure:
         "Both results on a radar."
         return create_radar_plot(self._pair, list(self._named()))
 
     def _named(self) -> dict[str, BenchmarkResult]:
-        clash = " (after)" * (self.before_name == self.after_name)
+        clash = " (after)" if self.before_name == self.after_name else ""
         return {self.before_name: self.before, self.after_name + clash: self.after}
 
     def _document(self) -> Document:
-        rows = []
-        for quantity, device in asked_for(self._pair):
-            delta, texts = (
-                _delta(quantity, device, self._pair),
-                [quantity.text(r, device) for r in self._pair],
-            )
-            rows.append(
-                [delta.label, *texts, format_share(delta.delta_pct / 100, "+"), delta.verdict]
-            )
-        notes = []
-        if self.before.speed or self.after.speed:
-            notes.append(
-                f"The latencies were not paired: a change within both intervals and "
-                f"{_DRIFT:.0%} of drift is noise. Use compare to resolve less."
-            )
-        if differing := _mismatches(self._pair):
-            notes.append(
-                f"The runs differ in {', '.join(differing)}, so their times are not comparable. "
-                "A different input or workload also changes MACs and memory."
-            )
-        table = Table(["Metric", *self._named(), "Change", "Verdict"], rows, "lrrrl")
-        return Document(
-            self.title,
-            (),
-            [table],
-            notes + notes_by_model(self._named()),
-            environment_table(self._named()),
-        )
+        named = self._named()
+        table = Table(["Metric", *named, "Change", "Verdict"], list(_lines(self._pair)), "lrrrl")
+        notes = [*_warnings(self._pair), *notes_by_model(named)]
+        return Document(self.title, (), [table], notes, environment_table(named))
 
     def _charts(self) -> dict[str, Figure]:
-        named, charts = self._named(), {}
+        charts, named = {}, self._named().items()
         with suppress(ValueError):  # they may share no metric
             charts["Costs on a radar"] = self.plot()
-        return charts | _latency_chart(
-            {
-                f"{name}, {device}": speed
-                for name, result in named.items()
-                for device, speed in result.speed.items()
-            }
-        )
+        speeds = {f"{name}, {on}": speed for name, r in named for on, speed in r.speed.items()}
+        return charts | _latency_chart(speeds)

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from .compute import ComputeMetrics
 from .display.pages import Displayed
-from .display.tables import Document
+from .display.tables import Document, some_of
 from .energy import EnergyMetrics
 from .latency import SpeedMetrics
 from .memory import MemoryMetrics
@@ -48,7 +48,7 @@ def _scalars(metrics: Metrics) -> Iterator[tuple[str, Any]]:
         elif not isinstance(value, tuple | list | dict):
             yield name, value
 
-
+# %% ../nbs/analysis/01_result.ipynb #050d9c0b
 def _entries(result: BenchmarkResult) -> Iterator[tuple[str, str, Metrics]]:
     for kind in ("size", "compute", *PER_DEVICE):
         value = getattr(result, kind)
@@ -60,13 +60,10 @@ def entries_of(result: BenchmarkResult) -> list[tuple[str, Metrics]]:
     "Each of the metrics in `result`, with its device or an empty name."
     return [(device, metrics) for _, device, metrics in _entries(result)]
 
-# %% ../nbs/analysis/01_result.ipynb #050d9c0b
+# %% ../nbs/analysis/01_result.ipynb #bcee0bd9
 def environment_text(value: Any) -> str:
     "One value of an environment. A long list is cut short."
-    if not isinstance(value, list):
-        return str(value)
-    more = f" and {len(value) - 4} more" if len(value) > 4 else ""
-    return ", ".join(map(str, value[:4])) + more or "none"
+    return some_of(value, 4) or "none" if isinstance(value, list) else str(value)
 
 
 def conditions(environment: Mapping[str, Any]) -> list[str]:
@@ -74,14 +71,15 @@ def conditions(environment: Mapping[str, Any]) -> list[str]:
     if not {"workload", "inputs", "cpu", "threads", "accelerators", "torch"} <= environment.keys():
         return []
     text = {key: environment_text(value) for key, value in environment.items()}
-    hardware = f"{text['cpu']}, {text['threads']} thread{'s' * (text['threads'] != '1')}"
+    threads = "1 thread" if text["threads"] == "1" else f"{text['threads']} threads"
+    hardware = f"{text['cpu']}, {threads}"
     hardware += f", {text['accelerators']}" if environment["accelerators"] else ""
     return [
         f"{text['workload'].capitalize()}, input {text['inputs']}",
         f"{hardware}, torch {text['torch']}",
     ]
 
-
+# %% ../nbs/analysis/01_result.ipynb #211a34aa
 def _load_metrics(content: dict[str, Any], kind: str, path: FilePath) -> Any:
     saved, where = content.get(kind, False), f"{path} is damaged: {kind}"
     if kind not in PER_DEVICE:
@@ -90,7 +88,7 @@ def _load_metrics(content: dict[str, Any], kind: str, path: FilePath) -> Any:
         raise ValueError(f"{where} is missing")
     return {device: build(KINDS[kind], one, f"{where}.{device}") for device, one in saved.items()}
 
-# %% ../nbs/analysis/01_result.ipynb #bcee0bd9
+# %% ../nbs/analysis/01_result.ipynb #495ebc33
 @dataclass(frozen=True, repr=False, eq=False)
 class BenchmarkResult(Displayed, Mapping[str, Any]):
     "The metrics of one model, and a flat mapping of their scalars."
@@ -123,7 +121,7 @@ class BenchmarkResult(Displayed, Mapping[str, Any]):
         if not isinstance(other, BenchmarkResult):
             return super().__eq__(other)
         mine, theirs = (json.loads(strict_json(asdict(result))) for result in (self, other))
-        return bool(mine == theirs)  # so that NaN equals NaN
+        return bool(mine == theirs)
 
     def as_dict(self) -> dict[str, Any]:
         "The flat mapping as a dictionary."

@@ -8,6 +8,7 @@ from __future__ import annotations
 import io
 import warnings
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from math import nan
@@ -21,7 +22,7 @@ from .devices import is_eager_int8
 from .display.units import MIB, format_count, format_mib, format_share
 from .metrics import Metrics, Row, warn_unavailable
 from .models import Function, TrainStep, as_module
-from .parameters import parameters_by_module, sparsity_of
+from .parameters import parameters_by_module, repeated_parameters, sparsity_of
 from .snapshot import Snapshot
 from .tensors import distinct, has_values, part_bytes, parts, storage_id
 from .utils import check_count
@@ -46,28 +47,28 @@ class _Tally(io.RawIOBase):
         return self.length
 
 
-def _disk_bytes(model: nn.Module) -> int:
-    state = model.state_dict()
-    saved = {
-        storage_id(part)
-        for tensor in tensors_in(model.state_dict(keep_vars=True))
-        for part in parts(tensor)
-    }
-    constants = [t for t in graph_constants(model) if storage_id(t) not in saved]
-    state.update({f"constant{i}": tensor.detach() for i, tensor in enumerate(constants)})
-    held = {storage_id(part): part for tensor in tensors_in(state) for part in parts(tensor)}
-    state.update(
-        {name: None for name, value in state.items() if getattr(value, "is_mkldnn", False)}
-    )
+def _saved_length(state: dict[str, Any], quantized: bool) -> int:
     tally: Any = _Tally()
-    quantized = is_eager_int8(model) or any(part.is_quantized for part in held.values())
     skipping = nullcontext() if quantized else torch.serialization.skip_data()  # it refuses int8
     with skipping, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Serializing tensors on the meta device")
         torch.save(state, tally)
-    return int(tally.length) + sum(
-        part_bytes(part) for part in held.values() if not has_values(part)
-    )
+    return int(tally.length)
+
+# %% ../nbs/metrics/01_size.ipynb #b8b783d7
+def _storages(value: Any) -> dict[int, torch.Tensor]:
+    return {storage_id(part): part for tensor in tensors_in(value) for part in parts(tensor)}
+
+
+def _disk_bytes(model: nn.Module) -> int:
+    state, saved = model.state_dict(), _storages(model.state_dict(keep_vars=True))
+    constants = [t for t in graph_constants(model) if storage_id(t) not in saved]
+    state.update({f"constant{i}": tensor.detach() for i, tensor in enumerate(constants)})
+    held = _storages(state).values()
+    state.update({name: None for name, t in state.items() if getattr(t, "is_mkldnn", False)})
+    quantized = is_eager_int8(model) or any(part.is_quantized for part in held)
+    unwritten = sum(part_bytes(part) for part in held if not has_values(part))
+    return _saved_length(state, quantized) + unwritten
 
 
 def _bytes_by_dtype(model: nn.Module) -> dict[str, int]:
@@ -92,25 +93,28 @@ class SizeMetrics(Metrics):
     def _rows(self) -> list[Row]:
         stored = [f"{name} {format_mib(size / MIB)}" for name, size in self.bytes_by_dtype.items()]
         trainable, zeros = format_count(self.trainable_params), format_share(self.sparsity)
+        details = f"{trainable} trainable, sparsity {zeros}"
         return [
-            (
-                "Parameters",
-                format_count(self.num_params),
-                f"{trainable} trainable, sparsity {zeros}",
-            ),
+            ("Parameters", format_count(self.num_params), details),
             ("Size", format_mib(self.size_mib), ", ".join(stored)),
         ]
 
-# %% ../nbs/metrics/01_size.ipynb #a6d02c26
+# %% ../nbs/metrics/01_size.ipynb #50b66acf
 NO_WEIGHTS = "no torch weights can be seen in this model"
 FOUND_ONLY = "the weights are those that the callable was seen to refer to"
+
+
+def _caveats(model: nn.Module, counted: bool) -> Iterator[str]:
+    if isinstance(model, Function):
+        yield FOUND_ONLY
+    if counted and (repeated := repeated_parameters(model)):
+        yield f"{repeated:,} parameters repeat another quantized layer's: if tied, they count twice"
 
 
 def measure_size(model: nn.Module, params_count: int | None = None) -> SizeMetrics:
     "The size of `model`, or the reason that it has none."
     model = model.model if isinstance(model, TrainStep) else model
-    wrapped = isinstance(model, Function)
-    if wrapped and not any(True for _ in model.children()):
+    if isinstance(model, Function) and not any(True for _ in model.children()):
         return SizeMetrics(unavailable=NO_WEIGHTS)
     if any(map(nn.parameter.is_lazy, model.parameters())):
         return SizeMetrics(unavailable="a lazy model has no size before it runs: use benchmark")
@@ -124,7 +128,7 @@ def measure_size(model: nn.Module, params_count: int | None = None) -> SizeMetri
             sum(p.numel() for p in distinct(model.parameters()) if p.requires_grad),
             sparsity_of(model),
             _bytes_by_dtype(model),
-            caveats=(FOUND_ONLY,) if wrapped else (),
+            caveats=tuple(_caveats(model, counted=params_count is None)),
         )
 
 # %% ../nbs/metrics/01_size.ipynb #c050ff35

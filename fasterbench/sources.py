@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 import torch
 from torch import nn
 
+from .inputs import Inputs
 from .samples import random_sample, random_tokens
-from .workload import Inputs
 
 # %% auto #0
 __all__ = []
@@ -37,7 +37,7 @@ def _library(name: str) -> Any:
             raise
         raise ValueError(f"this model needs {name}: pip install {name}") from None
 
-
+# %% ../nbs/presentation/02_sources.ipynb #ad6d1ff4
 def _from_torchvision(name: str) -> Source:
     models = _library("torchvision").models
     built_on_backbone = any(
@@ -55,25 +55,19 @@ def _from_timm(name: str) -> Source:
     model = _library("timm").create_model(name)
     return Source(model, random_sample(model, (1, *model.pretrained_cfg["input_size"])))
 
-
+# %% ../nbs/presentation/02_sources.ipynb #06393d2d
 def _transformers_sample(model: Any) -> dict[str, Any] | None:
     config = model.config
+    side, channels = getattr(config, "image_size", None), getattr(config, "num_channels", 3)
     if model.main_input_name == "input_ids":
         ids = random_tokens(model, (1, min(128, getattr(config, "max_position_embeddings", 128))))
-        return {"input_ids": ids} | (
-            {"decoder_input_ids": ids} if config.is_encoder_decoder else {}
-        )
-    if model.main_input_name == "pixel_values" and isinstance(
-        side := getattr(config, "image_size", None), int
-    ):
-        return {
-            "pixel_values": random_sample(
-                model, (1, getattr(config, "num_channels", 3), side, side)
-            )
-        }
+        names = ["input_ids", "decoder_input_ids"] if config.is_encoder_decoder else ["input_ids"]
+        return dict.fromkeys(names, ids)
+    if model.main_input_name == "pixel_values" and isinstance(side, int):
+        return {"pixel_values": random_sample(model, (1, channels, side, side))}
     return None
 
-
+# %% ../nbs/presentation/02_sources.ipynb #d130ed1c
 def _from_transformers(name: str) -> Source:
     transformers = _library("transformers")
     transformers.logging.set_verbosity_error()
@@ -135,7 +129,7 @@ def _from_file(path: Path) -> Source:
         "loaded: pass file.py:NAME, a function that builds the model and loads its weights"
     )
 
-
+# %% ../nbs/presentation/02_sources.ipynb #f1150c93
 _LIBRARIES = {"torchvision": _from_torchvision, "timm": _from_timm, "hf": _from_transformers}
 
 

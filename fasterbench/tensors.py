@@ -30,12 +30,8 @@ def parts(tensor: Any) -> list[Tensor]:
     if nn.parameter.is_lazy(tensor):
         return []
     if is_traceable_wrapper_subclass(tensor):
-        names = tensor.__tensor_flatten__()[0]
-        return [
-            part
-            for inner in tensors_in([getattr(tensor, n) for n in names])
-            for part in parts(inner)
-        ]
+        inner = tensors_in([getattr(tensor, name) for name in tensor.__tensor_flatten__()[0]])
+        return [part for one in inner for part in parts(one)]
     if tensor.layout == torch.sparse_coo:
         return [tensor._values(), tensor._indices()]
     if tensor.layout in (torch.sparse_csr, torch.sparse_bsr):
@@ -44,7 +40,7 @@ def parts(tensor: Any) -> list[Tensor]:
         return [tensor.values(), tensor.ccol_indices(), tensor.row_indices()]
     return [tensor.values() if tensor.is_nested else tensor]
 
-
+# %% ../nbs/core/02_tensors.ipynb #5ad6b40f
 def has_values(tensor: Tensor) -> bool:
     "Whether `tensor` is a plain array of numbers in some device's memory."
     if _is_ordinary(tensor):
@@ -61,7 +57,7 @@ def parts_with_values(tensor: Tensor) -> list[Tensor]:
         return [] if tensor.is_meta else [tensor]
     return list(filter(has_values, parts(tensor)))
 
-# %% ../nbs/core/02_tensors.ipynb #5ad6b40f
+# %% ../nbs/core/02_tensors.ipynb #42c59e24
 plain_storage_id: Callable[[Tensor], int] = torch._C._storage_address  # type: ignore[attr-defined]
 
 
@@ -81,7 +77,7 @@ def distinct(tensors: Iterable[Tensor]) -> list[Tensor]:
         found.setdefault((storage_id(tensor), place), tensor)
     return list(found.values())
 
-
+# %% ../nbs/core/02_tensors.ipynb #8c211ca7
 def unexpanded(tensor: Tensor) -> tuple[slice, ...]:
     "The index that leaves out the repeats of an expanded `tensor`."
     return tuple(slice(None if step else 1) for step in tensor.stride())

@@ -5,6 +5,7 @@
 # %% ../nbs/core/00_utils.ipynb #13841128
 from __future__ import annotations
 
+import errno
 import math
 import os
 import re
@@ -41,7 +42,7 @@ def check_counts(name: str, values: Iterable[int], most: int) -> list[int]:
         check_count(f"each of {name}", count or 0, most=most)
     return [int(count) for count in counts]
 
-
+# %% ../nbs/core/00_utils.ipynb #b37a51d0
 def check_number(name: str, value: Any, *, zero: bool = False, most: float = math.inf) -> None:
     "Refuse a `value` that is not a finite number above (or with `zero`, from) 0, up to `most`."
     number = float(value) if isinstance(value, Real) and not isinstance(value, bool) else math.nan
@@ -87,6 +88,8 @@ def write_file(path: FilePath, content: str | bytes) -> None:
         given.write_bytes(data)
         return
     target = given.resolve()
+    if target.exists() and not os.access(target, os.W_OK):
+        raise PermissionError(errno.EACCES, "the file is read-only", str(path))
     draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
         with draft.open("xb") as file:

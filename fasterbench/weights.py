@@ -52,7 +52,7 @@ def _constants(module: nn.Module) -> Iterator[Any]:
                 value = node.output().toIValue()
                 yield from value if isinstance(value, list | tuple) else [value]
 
-
+# %% ../nbs/core/07_weights.ipynb #8bb16cfc
 def _own(module: nn.Module) -> nn.Module:
     "The module that holds the state of `module`: a traced one delegates."
     return vars(module).get("_actual_script_module", module)  # type: ignore[no-any-return]
@@ -90,7 +90,7 @@ def own_parameters(module: nn.Module) -> list[Tensor]:
         found += [tensor for tensor in _attributes(module) if tensor.dim()]
     return distinct(found)
 
-
+# %% ../nbs/core/07_weights.ipynb #ae04ba9b
 def graph_constants(model: nn.Module) -> list[Tensor]:
     "The tensors that a captured model saves beside its `state_dict`."
     found: list[Tensor] = []

@@ -39,7 +39,7 @@ def plain(text: object, width: int = 48) -> str:
     )
     return short.replace("$", r"\$")
 
-
+# %% ../../nbs/display/04_figures.ipynb #fb9e1b1c
 def png_bytes(figure: Figure, dpi: int = 100) -> bytes:
     "`figure` as a PNG."
     file = io.BytesIO()
@@ -67,24 +67,36 @@ def new_figure(
         one.spines[["polar"] if polar else ["top", "right"]].set_visible(False)
     return figure, axes
 
-
+# %% ../../nbs/display/04_figures.ipynb #03146c35
 def log_axis(axis: Any) -> None:
     "Label a logarithmic axis with ordinary numbers."
     from matplotlib.ticker import LogLocator, NullFormatter
 
     low, high = axis.get_view_interval()
-    steps = (
-        (1,)
-        if high > 100 * low
-        else (1, 2, 5)
-        if high > 4 * low
-        else (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9)
-    )
+    steps: Sequence[float] = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9)
+    if high > 4 * low:
+        steps = (1,) if high > 100 * low else (1, 2, 5)
     axis.set_major_locator(LogLocator(subs=steps))
     axis.set_major_formatter(lambda value, _: f"{value:,.10g}")
     axis.set_minor_formatter(NullFormatter())
 
 # %% ../../nbs/display/04_figures.ipynb #84a2f70c
+def _move_clear(label: Any, taken: list[Any]) -> Any:
+    "Move `label` outwards until it is clear of the boxes in `taken`, and return its own."
+    from matplotlib.text import Text
+
+    corners = [(1, 1), (1, -1), (-1, 1), (-1, -1)]
+    for reach, (right, up) in itertools.product(range(12, 200, 12), corners):
+        label.set(
+            position=(right * (8 + reach / 3), up * reach), ha="left" if right > 0 else "right"
+        )
+        label.update_positions(label.figure._get_renderer())
+        box = Text.get_window_extent(label).padded(2)
+        if label.axes.bbox.count_contains(box.corners()) == 4 and not box.count_overlaps(taken):
+            break
+    return box
+
+# %% ../../nbs/display/04_figures.ipynb #220a92a8
 def label_points(
     axes: Any,
     labels: Sequence[tuple[str, float, float]],
@@ -92,7 +104,6 @@ def label_points(
 ) -> None:
     "Write each (text, x, y) beside its point, avoiding the points in `others` too."
     from matplotlib.patheffects import withStroke
-    from matplotlib.text import Text
     from matplotlib.transforms import Bbox
 
     axes.figure.draw_without_rendering()
@@ -100,27 +111,8 @@ def label_points(
     taken = [Bbox([spot - 6, spot + 6]) for spot in spots]
     taken += [item.get_window_extent() for item in [*axes.texts, axes.get_legend()] if item]
     line = {"arrowstyle": "-", "color": GREY, "linewidth": 0.6, "shrinkA": 1}
+    style = {"fontsize": 8.5, "va": "center", "arrowprops": line, "in_layout": False, "zorder": 4}
     for text, x, y in labels:
-        label = axes.annotate(
-            plain(text, 36),
-            (x, y),
-            (0, 0),
-            textcoords="offset points",
-            fontsize=8.5,
-            arrowprops=line,
-            va="center",
-            in_layout=False,
-            zorder=4,
-        )
+        label = axes.annotate(plain(text, 36), (x, y), (0, 0), textcoords="offset points", **style)
         label.set_path_effects([withStroke(linewidth=4, foreground="white")])
-        for reach, (right, up) in itertools.product(
-            range(12, 200, 12), [(1, 1), (1, -1), (-1, 1), (-1, -1)]
-        ):
-            label.set(
-                position=(right * (8 + reach / 3), up * reach), ha="left" if right > 0 else "right"
-            )
-            label.update_positions(axes.figure._get_renderer())
-            box = Text.get_window_extent(label).padded(2)
-            if axes.bbox.count_contains(box.corners()) == 4 and not box.count_overlaps(taken):
-                break
-        taken.append(box)
+        taken.append(_move_clear(label, taken))

@@ -39,15 +39,8 @@ def bar_chart(
     figure, (axes,) = new_figure((8, 1.1 + 0.3 * len(names)), notes=notes)
     rows, ends = range(len(names)), np.zeros(len(names))
     for i, (label, values) in enumerate(series.items()):
-        bars = axes.barh(
-            rows,
-            values,
-            left=ends,
-            label=label,
-            color=COLOURS[i],
-            hatch="//" * i,
-            edgecolor="white",
-        )
+        style = {"color": COLOURS[i], "hatch": "//" * i, "edgecolor": "white"}
+        bars = axes.barh(rows, values, left=ends, label=label, **style)
         ends = ends + values
     axes.bar_label(bars, captions, padding=4, fontsize=9)
     axes.set_yticks(rows, [plain(name) for name in names], fontsize=9)
@@ -80,7 +73,16 @@ def _draw_roofs(axes: Any, slopes: Mapping[str, float], roofs: Mapping[str, floa
     for label, rate in roofs.items():
         axes.plot([rate / fastest, right], [rate, rate], next(styles), color="black", label=label)
 
+# %% ../../nbs/display/05_layer_charts.ipynb #4214001b
+def _draw_dots(axes: Any, dots: Sequence[Dot], groups: Sequence[str]) -> None:
+    style = {"alpha": 0.65, "edgecolors": "white", "linewidths": 0.5, "zorder": 3}
+    for i, group in enumerate(groups):
+        if own := [dot for dot in dots if dot.group == group]:
+            x, y = [dot.intensity for dot in own], [dot.gflops for dot in own]
+            axes.scatter(x, y, [10 + 1500 * dot.share for dot in own], **style, **look(i))
+            axes.plot([], [], linestyle="", label=group, **look(i))
 
+# %% ../../nbs/display/05_layer_charts.ipynb #6c7000a1
 def roofline_chart(
     dots: Sequence[Dot],
     slopes: Mapping[str, float],
@@ -92,33 +94,13 @@ def roofline_chart(
     "`dots` under `slopes` in GB/s and `roofs` in GFLOP/s. The first five are labelled."
     figure, (axes,) = new_figure((8.5, 5.8), notes=notes)
     top = max(roofs.values())
-    across = [
-        top / max(slopes.values()),
-        top / min(slopes.values()),
-        *(dot.intensity for dot in dots),
-    ]
+    across = [*(top / rate for rate in slopes.values()), *(dot.intensity for dot in dots)]
     up = [top / 10, *roofs.values(), *(dot.gflops for dot in dots)]
-    axes.set(
-        xscale="log",
-        yscale="log",
-        xlim=(min(across) / 3, max(across) * 3),
-        ylim=(min(up) / 3, max(up) * 2),
-    )
-    axes.set(
-        title=plain(title, 80),
-        xlabel="Arithmetic intensity (FLOP/byte)",
-        ylabel="Achieved speed (GFLOP/s)",
-    )
+    axes.set(xscale="log", yscale="log", title=plain(title, 80))
+    axes.set(xlabel="Arithmetic intensity (FLOP/byte)", xlim=(min(across) / 3, max(across) * 3))
+    axes.set(ylabel="Achieved speed (GFLOP/s)", ylim=(min(up) / 3, max(up) * 2))
     _draw_roofs(axes, slopes, roofs)
-    for i, group in enumerate(groups):
-        if own := [dot for dot in dots if dot.group == group]:
-            x, y, areas = zip(
-                *[(d.intensity, d.gflops, 10 + 1500 * d.share) for d in own], strict=True
-            )
-            axes.scatter(
-                x, y, areas, alpha=0.65, edgecolors="white", linewidths=0.5, zorder=3, **look(i)
-            )
-            axes.plot([], [], linestyle="", label=group, **look(i))
+    _draw_dots(axes, dots, groups)
     log_axis(axes.xaxis)
     log_axis(axes.yaxis)
     axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.11), ncols=3, frameon=False, fontsize=9)

@@ -54,6 +54,7 @@ _FRAGMENT = """\
 </div>
 """
 
+# %% ../../nbs/display/02_pages.ipynb #f2232292
 _PAGE = """\
 <!DOCTYPE html>
 <html lang="en">
@@ -71,7 +72,7 @@ _PAGE = """\
 </html>
 """
 
-# %% ../../nbs/display/02_pages.ipynb #f2232292
+# %% ../../nbs/display/02_pages.ipynb #4e69a561
 _MARKDOWN = """\
 {% macro show(table) %}
 |{% for header in table.headers %} {{ header }} |{% endfor +%}
@@ -99,14 +100,14 @@ _MARKDOWN = """\
 {{ show(table) | safe }}{% endfor %}
 """
 
-
+# %% ../../nbs/display/02_pages.ipynb #f75f3cd8
 def _markdown_text(value: object) -> str:
     text = printable(value).strip().replace("&", "&amp;")
     text = re.sub(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|^[-+](?=[-\s])", r"\\\g<0>", text)
     text = re.sub(r"^(\d+)([.)])(?=\s)", r"\1\\\2", text)
     return re.sub("[@#]", r"\g<0>&#8203;", text).replace("<", "&lt;").replace(">", "&gt;")
 
-
+# %% ../../nbs/display/02_pages.ipynb #05f3326f
 @cache
 def _template(name: str) -> Any:
     import jinja2

@@ -34,11 +34,8 @@ def histogram_chart(samples_ms: Mapping[str, Sequence[float]], notes: Sequence[s
     for i, (axes, (name, values)) in enumerate(zip(panels, samples_ms.items(), strict=True)):
         wide = max(values) > 4 * min(values) > 0
         count = min(max(len(values) // 3, 8), 50)
-        axes.hist(
-            values,
-            np.geomspace(min(values), max(values), count) if wide else count,
-            color=look(i)["color"],
-        )
+        bins = np.geomspace(min(values), max(values), count) if wide else count
+        axes.hist(values, bins, color=look(i)["color"])
         for percent, style in ((50, "-"), (99, "--")):
             ms = float(np.percentile(values, percent))
             axes.axvline(
@@ -52,7 +49,7 @@ def histogram_chart(samples_ms: Mapping[str, Sequence[float]], notes: Sequence[s
             log_axis(axes.xaxis)
     return figure
 
-
+# %% ../../nbs/display/06_result_charts.ipynb #71ed5385
 def sweep_chart(
     settings: Sequence[str],
     setting_label: str,
@@ -70,12 +67,8 @@ def sweep_chart(
     slant = {"rotation": 30, "ha": "right"} if sum(map(len, settings)) > 30 else {}
     for axes, label in ((left, "Latency (ms)"), (right, "Throughput (samples/s)")):
         axes.set_xticks(places, [plain(setting) for setting in settings], **slant)
-        axes.set(
-            xlabel=setting_label,
-            ylabel=label,
-            xlim=(-0.3, len(settings) - 0.7),
-            ylim=(0, 1.05 * axes.get_ylim()[1]),
-        )
+        axes.set(xlabel=setting_label, xlim=(-0.3, len(settings) - 0.7))
+        axes.set(ylabel=label, ylim=(0, 1.05 * axes.get_ylim()[1]))
     return figure
 
 # %% ../../nbs/display/06_result_charts.ipynb #9486eedf
@@ -92,13 +85,8 @@ def interval_chart(
     for row, (ratio, low, high, verdict) in enumerate(intervals.values()):
         style = look(kinds.index(verdict)) | ({"color": GREY} if verdict == "baseline" else {})
         axes.errorbar(ratio, row, xerr=[[ratio - low], [high - ratio]], capsize=4, **style)
-        axes.text(
-            1.02,
-            row,
-            f"{ratio:#.3g}× ({verdict})",
-            transform=axes.get_yaxis_transform(),
-            va="center",
-        )
+        caption = f"{ratio:#.3g}× ({verdict})"
+        axes.text(1.02, row, caption, transform=axes.get_yaxis_transform(), va="center")
     ends = [1.1, 1 / 1.1, *(end for _, low, high, _ in intervals.values() for end in (low, high))]
     spare = (max(ends) / min(ends)) ** 0.08
     axes.set_yticks(range(len(intervals)), [plain(name, 32) for name in intervals])
@@ -109,7 +97,7 @@ def interval_chart(
     log_axis(axes.xaxis)
     return figure
 
-
+# %% ../../nbs/display/06_result_charts.ipynb #3badb19f
 def tradeoff_chart(
     points: Mapping[str, tuple[float, float, float]],
     front: Collection[str],
@@ -123,15 +111,8 @@ def tradeoff_chart(
     for i, label in enumerate(["on the Pareto front", "beaten by another"]):
         if group := [point for name, point in points.items() if (name in front) == (i == 0)]:
             x, y, spread = zip(*group, strict=True)
-            axes.errorbar(
-                x,
-                y,
-                np.nan_to_num(spread),
-                linestyle="",
-                capsize=3 * any(s > 0 for s in spread),
-                label=label,
-                **look(i),
-            )
+            style = {"linestyle": "", "capsize": 3 if any(s > 0 for s in spread) else 0}
+            axes.errorbar(x, y, np.nan_to_num(spread), label=label, **style, **look(i))
     axes.set(xscale="log", xlabel="Latency (ms)", ylabel=merit_label)
     axes.margins(0.15)
     log_axis(axes.xaxis)
@@ -147,11 +128,8 @@ def radar_chart(
     "For each name, its share of the maximum on each labelled axis."
     figure, (axes,) = new_figure((7, 5.4), notes=notes, polar=True)
     angles = np.linspace(0, 2 * np.pi, len(labels), endpoint=False).tolist()
-    axes.set(
-        theta_offset=np.pi / 2,
-        theta_direction=-1,
-        ylim=(0, 1.05 * max(1, *(max(values) for _, values in shares))),
-    )
+    largest = max(1, *(max(values) for _, values in shares))
+    axes.set(theta_offset=np.pi / 2, theta_direction=-1, ylim=(0, 1.05 * largest))
     lines = []
     for i, (_, values) in enumerate(shares):
         lines += axes.plot(
@@ -164,11 +142,6 @@ def radar_chart(
     axes.set_yticks([0.25, 0.5, 0.75, 1], ["", "50%", "", "100%"], fontsize=8, color=GREY)
     axes.set_rlabel_position(180 / len(labels))
     axes.tick_params(axis="x", pad=16)
-    figure.legend(
-        lines,
-        [plain(name, 28) for name, _ in shares],
-        loc="outside upper center",
-        ncols=3,
-        frameon=False,
-    )
+    names = [plain(name, 28) for name, _ in shares]
+    figure.legend(lines, names, loc="outside upper center", ncols=3, frameon=False)
     return figure

@@ -39,6 +39,12 @@ class Document:
     notes: Sequence[str] = ()
     appendix: Sequence[Table] = ()
 
+# %% ../../nbs/display/01_tables.ipynb #60265f42
+def some_of(names: Sequence[object], most: int) -> str:
+    "The first `most` of `names`, and how many more there are."
+    shown = ", ".join(map(str, names[:most]))
+    return f"{shown} and {len(names) - most} more" if len(names) > most else shown
+
 # %% ../../nbs/display/01_tables.ipynb #76f76a57
 def printable(text: object) -> str:
     "`text` on one line, with control characters spelled out."

@@ -50,7 +50,7 @@ def format_count(count: float) -> str:
 def format_rate(per_second: float) -> str:
     return MISSING if math.isnan(per_second) else f"{significant(per_second)}/s"
 
-
+# %% ../../nbs/display/00_units.ipynb #97af57f4
 def format_wh(wh: float) -> str:
     return _scaled(wh * 3600e9, ["nJ", "µJ", "mJ", "J", "kJ", "MJ"])
 

@@ -48,7 +48,7 @@ def _record_in_thread(call: Call, kinds: set[str]) -> Events:
         if size or r.kind() == "mark"
     ]
 
-
+# %% ../../nbs/instruments/10_allocator.ipynb #a570cac7
 def _record_with_kineto(call: Call, kinds: set[str]) -> Events:
     if _C._autograd._profiler_enabled():
         raise DeviceError("memory on this device cannot be measured while a profiler is running")
@@ -90,9 +90,9 @@ def _in_new_thread(job: Callable[[], Events], device: torch.device) -> Events:
     with ThreadPoolExecutor(1) as pool:
         return pool.submit(run).result()
 
-
+# %% ../../nbs/instruments/10_allocator.ipynb #b7f44dcc
 def record_allocations(call: Call, *devices: torch.device) -> Events:
-    "The events of `call` on devices of these types. The garbage collector waits meanwhile."
+    "The events of `call` on devices of these types."
     kinds = {device.type for device in devices}
     collecting = gc.isenabled()
     gc.disable()

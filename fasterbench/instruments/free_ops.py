@@ -14,14 +14,13 @@ from .rules import operator_name
 __all__ = []
 
 # %% ../../nbs/instruments/06_free_ops.ipynb #d99ba62b
-_TAGS = {"pointwise", "reduction", "view_copy", "inplace_view"}
 _VARIANT = re.compile(r"^_+|(_backward(_data|_impl)?|_forward(_only)?|_functional|_impl|_out)?_*$")
 
 _NAMES = """
 abs add_relu affine_grid_generator all allclose amax amin aminmax any arange argmax argmin bernoulli
 bincount binomial block_diag bucketize cat cauchy channel_shuffle chunk_cat coalesce coalesced
-col2im
-complex copy copy_from copy_from_and_resize copysign count_nonzero cudnn_affine_grid_generator
+col2im complex copy copy_from copy_from_and_resize copysign count_nonzero
+cudnn_affine_grid_generator
 cudnn_init_dropout_state cudnn_rnn_flatten_weight cummax cummin cumprod cumsum dense_dim dequantize
 diag_embed diagonal dimI dimV dirichlet_grad dist efficientzerotensor elu eq equal exponential eye
 fft_fftfreq fft_rfftfreq fill flip floor_divide full full_like fused_sdp_choice gather gcd ge gelu
@@ -39,6 +38,10 @@ trace transform_bias_rescale_qkv tril tril_indices triu triu_indices unfold unif
 xlogy zero zeros zeros_like irshift ilshift lshift rshift cummax_helper cummin_helper
 """
 
+_FREE_NAMES = frozenset(_NAMES.split())
+
+# %% ../../nbs/instruments/06_free_ops.ipynb #f346bf38
+_MOVING = "prim profiler c10d _c10d_functional _c10d_functional_autograd _dtensor"
 _FAMILIES = {
     "aten": r"""
         .*(_norm|pool[123]d|pad[123n]d|pad_nd|softmax|_loss|cross_entropy|_window|scatter).*|.*dropout
@@ -55,20 +58,12 @@ _FAMILIES = {
     "torchvision": r"q?nms|(q|ps_)?roi_(align|pool)|box_iou_rotated",
     "torchao": r"(choose|quantize|dequantize)_.*",
     "prims": r"(?!fft|svd).*",
-    **dict.fromkeys(
-        [
-            "prim",
-            "profiler",
-            "c10d",
-            "_c10d_functional",
-            "_c10d_functional_autograd",
-            "_dtensor",
-            "quantized_decomposed",
-        ],
-        ".*",
-    ),
+    "quantized_decomposed": ".*",
+    **dict.fromkeys(_MOVING.split(), ".*"),
 }
-_FREE_NAMES = frozenset(_NAMES.split())
+
+# %% ../../nbs/instruments/06_free_ops.ipynb #aa27f42d
+_TAGS = {"pointwise", "reduction", "view_copy", "inplace_view"}
 
 
 def is_free(op: Any) -> bool:

@@ -31,7 +31,7 @@ class Speedup:
     high: float
     verdict: str
 
-
+# %% ../../nbs/instruments/17_pairing.ipynb #00c35570
 def _verdict(centre: float, width: float, margin: float) -> str:
     limit = math.log1p(margin)
     if abs(centre) - width > limit:
@@ -84,13 +84,18 @@ def _turn_lengths(typical_ms: Sequence[float], sizes: Sequence[float]) -> list[i
         for ms in typical_ms
     ]
 
-
+# %% ../../nbs/instruments/17_pairing.ipynb #7187c710
 @dataclass
 class Turns:
     "One model's kept calls, and its median in each round."
 
     samples_ms: list[float] = field(default_factory=list)
     rounds_ms: list[float] = field(default_factory=list)
+
+    def add(self, turn_ms: list[float]) -> None:
+        kept_ms = turn_ms[len(turn_ms) // 3 :]
+        self.samples_ms += kept_ms
+        self.rounds_ms.append(median(kept_ms))
 
 
 def interleave(
@@ -101,25 +106,17 @@ def interleave(
     progress: Progress = no_progress,
 ) -> list[Turns]:
     "Time warmed-up `timers` in rounds, each in a new random order. The first is the baseline."
-    lengths = _turn_lengths(
-        [timer.run(1)[0] if timer.pace_s > 0.02 else min(timer.run(5)) for timer in timers], sizes
-    )
+    typical_ms = [min(timer.run(1 if timer.pace_s > 0.02 else 5)) for timer in timers]
+    lengths = _turn_lengths(typical_ms, sizes)
     turns, order = [Turns() for _ in timers], list(range(len(timers)))
-    shuffle, start_s, next_look = (
-        random.Random(0).shuffle,
-        sum(timer.elapsed_s for timer in timers),
-        20,
-    )
+    shuffle, next_look = random.Random(0).shuffle, 20
+    start_s = sum(timer.elapsed_s for timer in timers)
     while True:
         shuffle(order)
         for i in order:
-            kept_ms = timers[i].run(lengths[i])[lengths[i] // 3 :]
-            turns[i].samples_ms += kept_ms
-            turns[i].rounds_ms.append(median(kept_ms))
-        rounds, seconds = (
-            len(turns[0].rounds_ms),
-            sum(timer.elapsed_s for timer in timers) - start_s,
-        )
+            turns[i].add(timers[i].run(lengths[i]))
+        rounds = len(turns[0].rounds_ms)
+        seconds = sum(timer.elapsed_s for timer in timers) - start_s
         share = min(max(seconds / max_time_s, rounds / 5000), rounds / MIN_SAMPLES)
         playing = {i: turns[i].rounds_ms for i in sorted(order)}
         looking = rounds >= next_look and seconds >= 0.25

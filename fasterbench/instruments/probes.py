@@ -49,40 +49,24 @@ class Probe:
 Kernel = Callable[[int], tuple[Call, int]]
 
 
-def _kernels(device: torch.device, dtype: torch.dtype) -> list[Kernel]:
-    def values(*shape: int, dtype: torch.dtype = dtype) -> Any:
-        return torch.rand(shape, device=device).to(dtype)
-
-    def product(multiply: Any, n: int) -> tuple[Call, int]:
-        return partial(multiply, values(n, n), values(n, n).T), 2 * n**3
-
-    def convolution(build: Any, layout: torch.memory_format, n: int) -> tuple[Call, int]:
-        batch, channels = max(n * n >> 19, 1), max(min(n // 8, 256), 1)
-        image, weight = (
-            values(*shape, dtype=torch.float32).to(memory_format=layout)
-            for shape in [(batch, channels, 58, 58), (channels, channels, 3, 3)]
-        )
-        return build(image, weight), 2 * batch * 56 * 56 * channels * channels * 9
-
-    def float_convolution(image: Any, weight: Any) -> Call:
-        return partial(F.conv2d, image.to(dtype), weight.to(dtype))
-
-    if dtype == torch.int8:
-        packed = [partial(convolution, _int8_convolution, torch.channels_last), _int8_linear]
-        return [partial(product, torch._int_mm), *(packed if device.type == "cpu" else [])]  # type: ignore[list-item]
-    if dtype.itemsize == 1:
-        one = torch.ones((), device=device)
-        return [
-            partial(
-                product,
-                partial(torch._scaled_mm, scale_a=one, scale_b=one, out_dtype=torch.bfloat16),
-            )
-        ]
-    layouts = (torch.contiguous_format, torch.channels_last)
-    products = [partial(product, multiply) for multiply in (torch.mm, lambda a, b: a @ b.T)]
-    return [*products, *(partial(convolution, float_convolution, layout) for layout in layouts)]
+def _product(multiply: Any, device: torch.device, dtype: torch.dtype, n: int) -> tuple[Call, int]:
+    left, right = (torch.rand(n, n, device=device).to(dtype) for _ in range(2))
+    return partial(multiply, left, right.T), 2 * n**3
 
 
+def _convolution(
+    build: Any, device: torch.device, layout: torch.memory_format, n: int
+) -> tuple[Call, int]:
+    batch, channels = max(n * n >> 19, 1), max(min(n // 8, 256), 1)
+    shapes = (batch, channels, 58, 58), (channels, channels, 3, 3)
+    image, weight = (torch.rand(shape, device=device).to(memory_format=layout) for shape in shapes)
+    return build(image, weight), 2 * batch * 56 * 56 * channels * channels * 9
+
+
+def _float_convolution(dtype: torch.dtype, image: Any, weight: Any) -> Call:
+    return partial(F.conv2d, image.to(dtype), weight.to(dtype))
+
+# %% ../../nbs/instruments/16_probes.ipynb #7fe1ac15
 def _int8(tensor: Any, dtype: torch.dtype) -> Any:
     return torch.quantize_per_tensor(tensor, 0.02, 0, dtype)
 
@@ -96,9 +80,25 @@ def _int8_convolution(image: Any, weight: Any) -> Call:
 
 def _int8_linear(n: int) -> tuple[Call, int]:
     packed = torch.ops.quantized.linear_prepack(_int8(torch.rand(n, n), torch.qint8), None)
-    return partial(
-        torch.ops.quantized.linear, _int8(torch.rand(n, n), torch.quint8), packed, 1.0, 0
-    ), 2 * n**3
+    rows = _int8(torch.rand(n, n), torch.quint8)
+    return partial(torch.ops.quantized.linear, rows, packed, 1.0, 0), 2 * n**3
+
+# %% ../../nbs/instruments/16_probes.ipynb #2fe007b4
+def _kernels(device: torch.device, dtype: torch.dtype) -> list[Kernel]:
+    if dtype == torch.int8:
+        product: Kernel = partial(_product, torch._int_mm, device, dtype)
+        convolution = partial(_convolution, _int8_convolution, device, torch.channels_last)
+        return [product, convolution, _int8_linear] if device.type == "cpu" else [product]
+    if dtype.itemsize == 1:
+        one = torch.ones((), device=device)
+        scaled = partial(torch._scaled_mm, scale_a=one, scale_b=one, out_dtype=torch.bfloat16)
+        return [partial(_product, scaled, device, dtype)]
+    build, layouts = (
+        partial(_float_convolution, dtype),
+        (torch.contiguous_format, torch.channels_last),
+    )
+    products = [partial(_product, mm, device, dtype) for mm in (torch.mm, lambda a, b: a @ b.T)]
+    return [*products, *(partial(_convolution, build, device, layout) for layout in layouts)]
 
 # %% ../../nbs/instruments/16_probes.ipynb #87f46c52
 def peak_flops(probe: Probe, dtype: torch.dtype, largest: int) -> float:

@@ -45,17 +45,14 @@ def product_macs(left: Tensor, right: Tensor) -> int:
 def grouped_macs(left: Tensor, right: Tensor, offsets: Tensor | None) -> int:
     "The MACs of a grouped product."
     if offsets is None or not has_values(offsets):
-        return (
-            stored_values(left) * right.size(-1)
-            if left.dim() == 2 or right.dim() == 3
-            else left[0].numel() * right.size(-1)
-        )
+        columns_are_grouped = left.dim() == 3 and right.dim() == 2
+        return (left[0].numel() if columns_are_grouped else stored_values(left)) * right.size(-1)
     used = int(offsets[-1]) if offsets.numel() else 0
     if right.dim() == 3:
         return used * stored_values(left[:1]) * right.size(-1)
     return used * left.size(-2) * right.size(-1 if left.dim() == 2 else -2)
 
-
+# %% ../../nbs/instruments/02_products.ipynb #0f80f765
 def trilinear_macs(
     tensors: Sequence[Tensor], absent: Sequence[Sequence[int]], summed: Sequence[int], looped: int
 ) -> int:
@@ -71,7 +68,7 @@ def trilinear_macs(
     late = set(summed) - early - {looped}
     first = math.prod(sizes[axis] for axis in {*axes[0], *axes[1]})
     second = math.prod(size for axis, size in sizes.items() if axis not in early)
-    return first * bool(early) + second * bool(late)
+    return (first if early else 0) + (second if late else 0)
 
 # %% ../../nbs/instruments/02_products.ipynb #45009f6d
 def convolution_macs(
@@ -81,10 +78,6 @@ def convolution_macs(
     return (source if transposed else result).numel() * weight.numel() // (weight.size(0) or 1)
 
 # %% ../../nbs/instruments/02_products.ipynb #679c1ebc
-def _lengths(bounds: Tensor) -> list[int] | None:
-    return bounds.diff().tolist() if has_values(bounds) else None
-
-
 def attention_macs(query: Tensor, key: Tensor, value: Tensor, backward: bool = False) -> int:
     "The MACs of attention over tensors laid out as (..., heads, tokens, width)."
     if query.is_nested:
@@ -95,7 +88,7 @@ def attention_macs(query: Tensor, key: Tensor, value: Tensor, backward: bool = F
         3 * query.size(-1) + 2 * value.size(-1) if backward else query.size(-1) + value.size(-1)
     )
 
-
+# %% ../../nbs/instruments/02_products.ipynb #08bd3b00
 def ragged_attention_macs(
     tensors: Sequence[Tensor], bounds: Sequence[Tensor | None], backward: bool = False
 ) -> int | None:
@@ -103,11 +96,11 @@ def ragged_attention_macs(
     query, key, value = (tensor.transpose(-2, -3) for tensor in tensors)
     if bounds[0] is None or bounds[1] is None:
         return attention_macs(query, key, value, backward) if bounds[0] is None else None
-    queries, keys = _lengths(bounds[0]), _lengths(bounds[1])
-    if queries is None or keys is None:
+    if not (has_values(bounds[0]) and has_values(bounds[1])):
         return None
+    queries, keys = bounds[0].diff().tolist(), bounds[1].diff().tolist()
     one_pair = attention_macs(query[..., :1, :], key[..., :1, :], value, backward)
-    return one_pair * sum(q * k for q, k in zip(queries, keys, strict=True))
+    return one_pair * int(sum(q * k for q, k in zip(queries, keys, strict=True)))
 
 
 def multi_head_macs(query: Tensor, key: Tensor) -> int:

@@ -55,7 +55,7 @@ class Nvml:
     def read(self) -> float:
         return float(self._nvml.nvmlDeviceGetTotalEnergyConsumption(self._handle)) / 1e3
 
-
+# %% ../../nbs/instruments/11_sensors.ipynb #2f3ecbcd
 @contextmanager
 def _open_nvml(device: torch.device) -> Iterator[Sensor]:
     import pynvml
@@ -104,9 +104,9 @@ class Rapl:
             self._total_uj += now - last + (self._range[zone] if now < last else 0)
         return self._total_uj / 1e6
 
-
+# %% ../../nbs/instruments/11_sensors.ipynb #59a9a072
 def _working_rapl(root: Path) -> Rapl | None:
-    "RAPL, if it can be read (usually only by root) and advances (in a VM it may not)."
+    "RAPL, if it can be read and advances."
     try:
         sensor = Rapl(root)
         time.sleep(0.01)

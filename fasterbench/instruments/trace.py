@@ -108,10 +108,8 @@ class _Mode(TorchDispatchMode):
     def __torch_dispatch__(self, op: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         if types and any(hasattr(cls, "__tensor_flatten__") for cls in types):
             return NotImplemented
-        operator, kwargs = (
-            _KNOWN.get(id(op)) or _KNOWN.setdefault(id(op), describe(op)),
-            kwargs or {},
-        )
+        operator = _KNOWN.get(id(op)) or _KNOWN.setdefault(id(op), describe(op))
+        kwargs = kwargs or {}
         if self.trace.detached is not None:
             self.trace.check_export()
         if operator.name not in USER_RULES:

@@ -41,24 +41,21 @@ def _touched(tensor: Tensor) -> int:
 def _total(tensors: list[Tensor]) -> int:
     return sum(map(_touched, distinct(tensors)))
 
-
+# %% ../../nbs/instruments/15_traffic.ipynb #913a7d02
 def _bytes(op: Any, name: str, args: Any, kwargs: Any, outputs: list[Tensor]) -> tuple[int, int]:
     "The bytes moved, and the bytes of memory that they cover."
     inputs = tensors_in((args, {key: value for key, value in kwargs.items() if key != "out"}))
-    if (
-        getattr(op, "is_view", False)
-        or torch.Tag.inplace_view in getattr(op, "tags", ())
-        or _NO_TRAFFIC.search(name)
-    ):
+    view = getattr(op, "is_view", False) or torch.Tag.inplace_view in getattr(op, "tags", ())
+    if view or _NO_TRAFFIC.search(name):
         return 0, 0
-    if _LOOK_UP.search(name) or "embedding_bag" in name and "backward" not in name:
+    if _LOOK_UP.search(name) or ("embedding_bag" in name and "backward" not in name):
         indices = [t for t in tensors_in(args[1:]) if not t.is_floating_point()]
         rows = indices[0].numel() * _touched(outputs[0][:1]) if "bag" in name else _total(outputs)
         return (rows + _total(indices) + _total(outputs[:1]),) * 2
     if _INDEXED_WRITE.search(name):
         return (_total(inputs[1:]) + _total(inputs[-1:]),) * 2
     read = inputs[1:] if _WRITES_ONLY.search(name) else inputs + packed_weights(args)
-    written = outputs or tensors_in(args[:1]) * name.endswith("_")
+    written = tensors_in(args[:1]) if name.endswith("_") and not outputs else outputs
     return _total(read) + _total(written), _total(read + written)
 
 # %% ../../nbs/instruments/15_traffic.ipynb #a8d88de7
@@ -108,7 +105,7 @@ def _precision(name: str, args: Any) -> Precision:
     kind = "conv" if "conv" in name else "rnn" if "rnn" in name else "matmul"
     return first.dtype, uses_tf32(first.device, first.dtype, kind)
 
-
+# %% ../../nbs/instruments/15_traffic.ipynb #04ec9862
 @dataclass
 class Traffic:
     "The totals of some operators: FLOPs by precision, and bytes by the memory that they cover."
