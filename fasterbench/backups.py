@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import gc
+from collections import OrderedDict
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import chain
@@ -15,7 +16,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from .tensors import parts_with_values, plain_storage_id, storage_id, unexpanded
+from .tensors import parts_with_values, plain_storage_id, unexpanded
 
 # %% auto #0
 __all__ = []
@@ -25,16 +26,29 @@ def _identical(now: list[Any], saved: list[Any]) -> bool:
     return len(now) == len(saved) and all(map(is_, now, saved))
 
 
-def _members(container: Any) -> list[Any]:
-    return [*container, *container.values()] if isinstance(container, dict) else [*container]
+def _base(mapping: Any) -> Any:
+    return OrderedDict if isinstance(mapping, OrderedDict) else dict
+
+
+def _copy(container: Any) -> Any:
+    if type(container) is dict:
+        return container.copy()
+    return dict(_base(container).items(container)) if isinstance(container, dict) else [*container]
+
+# %% ../nbs/core/03_backups.ipynb #25a7dbb1
+def _members(copy: Any) -> list[Any]:
+    return [*copy, *copy.values()] if isinstance(copy, dict) else copy
 
 
 def _refill(container: Any, saved: Any) -> None:
-    container.clear()
+    if _identical(_members(_copy(container)), _members(saved)):
+        return
     if isinstance(container, dict):
+        _base(container).clear(container)
         for key, value in saved.items():
-            container[key] = value
+            _base(container).__setitem__(container, key, value)
     else:
+        container.clear()
         (container.update if isinstance(container, set) else container.extend)(saved)
 
 # %% ../nbs/core/03_backups.ipynb #d6e899da
@@ -43,7 +57,7 @@ class Containers:
 
     def __init__(self, mappings: list[Any], others: list[Any], empty: list[Any]) -> None:
         self._mappings, self._filled, self._empty = mappings, mappings + others, empty
-        self._copies = [*map(dict.copy, mappings), *map(list, others)]
+        self._copies = list(map(_copy, self._filled))
         self._members, self._keys = (
             gc.get_referents(*self._filled),
             [*chain.from_iterable(mappings)],
@@ -61,11 +75,14 @@ class Containers:
             for container in filter(None, self._empty):
                 container.clear()
             for container, saved in zip(self._filled, self._copies, strict=True):
-                if not _identical(_members(container), _members(saved)):
-                    _refill(container, saved)
+                _refill(container, saved)
 
 # %% ../nbs/core/03_backups.ipynb #9a4af118
-_autograd = attrgetter("requires_grad", "grad", "_backward_hooks", "_post_accumulate_grad_hooks")
+_FIELDS = ("requires_grad", "grad", "_backward_hooks", "_post_accumulate_grad_hooks")
+
+
+def _autograd(leaves: list[Tensor]) -> list[list[Any]]:
+    return [list(map(attrgetter(name), leaves)) for name in _FIELDS]
 
 
 def _restore_leaf(tensor: Tensor, requires_grad: bool, grad: Tensor | None, *hooks: Any) -> None:
@@ -75,27 +92,27 @@ def _restore_leaf(tensor: Tensor, requires_grad: bool, grad: Tensor | None, *hoo
         tensor.requires_grad = requires_grad
     if tensor.grad is not grad:
         tensor.grad = grad
-    for now, before in zip(_autograd(tensor)[2:], hooks, strict=True):
+    for (now,), before in zip(_autograd([tensor])[2:], hooks, strict=True):
         if now and now is not before:
             now.clear()
 
-# %% ../nbs/core/03_backups.ipynb #4625daf3
+# %% ../nbs/core/03_backups.ipynb #6d52ed1b
 class Leaves:
     "The gradients, flags and hooks of leaf tensors."
 
     def __init__(self, leaves: list[Tensor]) -> None:
-        self._leaves, self._saved = leaves, list(map(_autograd, leaves))
+        self._leaves, self._saved = leaves, _autograd(leaves)
         self.with_gradient = [leaf for leaf in leaves if leaf.grad is not None]
-        hooks = [table for row in self._saved for table in row[2:] if table is not None]
+        hooks = [table for table in self._saved[2] + self._saved[3] if table is not None]
         self._hooks = Containers(hooks, [], [])
 
     def changed(self) -> bool:
-        now, saved = map(chain.from_iterable, (map(_autograd, self._leaves), self._saved))
-        return not (all(leaf.is_leaf for leaf in self._leaves) and all(map(is_, now, saved)))
+        drawn_in = any([leaf.grad_fn for leaf in self._leaves])
+        return drawn_in or not all(map(_identical, _autograd(self._leaves), self._saved))
 
     def restore(self) -> None:
         if self.changed():
-            for leaf, saved in zip(self._leaves, self._saved, strict=True):
+            for leaf, *saved in zip(self._leaves, *self._saved, strict=True):
                 _restore_leaf(leaf, *saved)
         self._hooks.restore()
 
@@ -142,15 +159,16 @@ def _marks(tensors: list[Tensor]) -> list[tuple[Any, ...]]:
     ]
 
 
-def _put_back(tensor: Tensor, data: Tensor, marks: tuple[Any, ...], kept: bool) -> bool:
+def _put_back(tensor: Tensor, data: Tensor, marks: tuple[Any, ...], copy: Copy | None) -> bool:
     "Give `tensor` its place and version again, and say whether its values are sure."
     (now,) = _marks([tensor])
     if now[1:] != marks[1:]:
         tensor.data = data
     written = now[0] != marks[0]
-    if written and kept:
+    if written and copy:
+        _write(*copy)  # even if they compare equal, as 0.0 and -0.0 do
         torch._C._autograd._unsafe_set_version_counter((tensor,), marks[:1])
-    return kept or not written
+    return bool(copy) or not written
 
 # %% ../nbs/core/03_backups.ipynb #2e87b6f7
 class Memories:
@@ -173,8 +191,13 @@ class Memories:
         self._copy([part for tensor in tensors for part in self._held.get(id(tensor), ())])
 
     def before_write(self, tensor: Tensor) -> None:
-        if sharing := self._by_storage.get(storage_id(tensor)):
-            self._copy(sharing)
+        for part in parts_with_values(tensor):
+            if (storage := plain_storage_id(part)) in self._storages:  # most are activations
+                self._copy(self._by_storage[storage])
+
+    @cached_property
+    def _storages(self) -> set[int]:
+        return set(map(plain_storage_id, self._data.values()))
 
     @cached_property
     def _by_storage(self) -> dict[int, list[Tensor]]:
@@ -196,6 +219,6 @@ class Memories:
         lost = {k for k, known in self._checksums.items() if _checksum(self._data[k]) != known}
         if _marks(self._parts) != self._marks:
             for part, marks in zip(self._parts, self._marks, strict=True):
-                if not _put_back(part, self._data[id(part)], marks, id(part) in self._copies):
+                if not _put_back(part, self._data[id(part)], marks, self._copies.get(id(part))):
                     lost.add(id(part))
         return [self._data[key] for key in lost - self._copies.keys()]

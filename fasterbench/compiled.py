@@ -32,6 +32,12 @@ def is_compiled(module: nn.Module) -> bool:
     wrapper = hasattr(type(module), "_opt_mod_attributes")
     return wrapper or any(hasattr(entry, "_torchdynamo_orig_callable") for entry in entries)
 
+# %% ../nbs/core/16_compiled.ipynb #c2cbee1e
+def has_compiled() -> bool:
+    "Whether this process has compiled a graph."
+    dynamo: Any = sys.modules.get("torch._dynamo")
+    return bool(dynamo and dynamo.utils.counters["stats"]["unique_graphs"])
+
 # %% ../nbs/core/16_compiled.ipynb #dce261e9
 class _Stance:
     "The compiler's stance: aside, except for control flow that needs gradients."

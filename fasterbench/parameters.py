@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Hashable, Iterator
+from operator import attrgetter
 from typing import Any
 
 import torch
@@ -14,7 +15,7 @@ from torch import Tensor, nn
 from torch.nn.utils.parametrize import ParametrizationList
 
 from .tensors import distinct, has_values, parts
-from .weights import own_parameters
+from .weights import baked_weights, own_parameters
 
 # %% auto #0
 __all__ = []
@@ -50,16 +51,32 @@ def _replaced(model: nn.Module) -> set[int]:
             found |= {id(p) for name, p in graph.named_parameters() if name not in read}
     return found
 
+
+def _scales(module: nn.Module) -> set[int]:
+    pieces = [p for name, p in module.named_parameters(recurse=False) if name[:-1] == "original"]
+    if all(piece.itemsize > 1 for piece in pieces):
+        return set()
+    return {id(piece) for piece in pieces} - {id(max(pieces, key=Tensor.numel))}
+
 # %% ../nbs/core/14_parameters.ipynb #f8bc2928
-def _is_embedding(module: nn.Module) -> bool:
-    return "Embedding" in module._get_name() + getattr(module, "original_name", "")
+def _tables(module: nn.Module, own: list[Tensor]) -> list[Tensor]:
+    if "Embedding" in module._get_name() + getattr(module, "original_name", ""):
+        return [tensor for tensor in own if tensor.dim() == 2]
+    if isinstance(module, torch.fx.GraphModule):
+        look_ups = [n for n in module.graph.nodes if str(n.target) == "aten.embedding.default"]
+        return [
+            attrgetter(n.args[0].target)(module) for n in look_ups if n.args[0].op == "get_attr"
+        ]
+    return baked_weights(module, ["table"])
 
-
+# %% ../nbs/core/14_parameters.ipynb #af1e475c
 def _owned(model: nn.Module) -> Iterator[tuple[nn.Module, Tensor]]:
     "Each parameter once, with the first module that holds it."
-    held = [(module, tensor) for module in model.modules() for tensor in own_parameters(module)]
+    owners = {module: own_parameters(module) for module in model.modules()}
+    held = [(module, tensor) for module, own in owners.items() for tensor in own]
     firsts = {id(tensor) for tensor in distinct(tensor for _, tensor in held)} - _replaced(model)
-    tables = {id(t): t for module, t in held if _is_embedding(module) and t.dim() == 2}
+    firsts = firsts.difference(*map(_scales, owners))
+    tables = {id(table): table for pair in owners.items() for table in _tables(*pair)}
     for module, tensor in held:
         originals = () if id(tensor) in tables else tables.values()
         if id(tensor) in firsts and not any(_is_rounded_copy(tensor, t) for t in originals):
@@ -105,16 +122,19 @@ def _nonzero(weight: Tensor, mask: Tensor | None) -> float:
     return total
 
 # %% ../nbs/core/14_parameters.ipynb #041322bc
+def _mask_of(module: nn.Module, tensor: Tensor) -> Tensor | None:
+    name = next((name for name, p in module._parameters.items() if p is tensor), "")
+    if name.endswith("_orig"):
+        return getattr(module, name.removesuffix("orig") + "mask", None)
+    masks = dict(module.named_buffers()) if name == "original" else {}
+    return masks["0.mask"].expand_as(tensor) if "0.mask" in masks else None
+
+# %% ../nbs/core/14_parameters.ipynb #62aa2d71
 def _effective_weights(model: nn.Module) -> Iterator[tuple[Tensor, Tensor | None]]:
     done: set[nn.Module] = set()
     for module, tensor in _owned(model):
         if not isinstance(module, ParametrizationList):
-            name = next((name for name, p in module._parameters.items() if p is tensor), "")
-            masked = name.endswith("_orig")
-            yield (
-                tensor,
-                getattr(module, name.removesuffix("orig") + "mask", None) if masked else None,
-            )
+            yield tensor, _mask_of(module, tensor)
         elif module not in done:
             done.add(module)
             yield module.eval()(), None

@@ -27,7 +27,7 @@ from .snapshot import Snapshot
 from .tensors import distinct, has_values, part_bytes, parts, storage_id
 from .utils import check_count
 from .walking import tensors_in
-from .weights import graph_constants, stored_tensors
+from .weights import baked_weights, graph_constants, stored_tensors
 
 # %% auto #0
 __all__ = ['SizeMetrics', 'compute_size', 'get_model_size', 'get_num_parameters']
@@ -109,6 +109,9 @@ def _caveats(model: nn.Module, counted: bool) -> Iterator[str]:
         yield FOUND_ONLY
     if counted and (repeated := repeated_parameters(model)):
         yield f"{repeated:,} parameters repeat another quantized layer's: if tied, they count twice"
+    if counted and (unknown := [t for m in model.modules() for t in baked_weights(m, ["unknown"])]):
+        count = sum(tensor.numel() for tensor in distinct(unknown))
+        yield f"{count:,} parameters are constants of a frozen graph, and may have been buffers"
 
 
 def measure_size(model: nn.Module, params_count: int | None = None) -> SizeMetrics:

@@ -31,7 +31,8 @@ def same(first: Any, second: Any) -> bool:
     if first is second or type(first) is not type(second):
         return first is second
     if isinstance(first, Tensor):
-        return first.equal(second)
+        with torch._C._DisableTorchDispatch():  # a real state, even among fake tensors
+            return first.equal(second)
     if isinstance(first, np.ndarray):
         return bool(first.dtype == second.dtype and first.tobytes() == second.tobytes())
     if isinstance(first, dict):
@@ -82,6 +83,16 @@ def generator_setting(generator: Any) -> Setting:
         return generator.getstate, generator.setstate
     return generator.get_state, generator.set_state
 
+# %% ../nbs/core/04_snapshot.ipynb #409559bd
+def _sparse_setting(tensor: Tensor) -> Setting:
+    data = tensor.data
+
+    def write(version: int) -> None:
+        tensor.data = data
+        torch._C._autograd._unsafe_set_version_counter((tensor,), (version,))
+
+    return lambda: tensor._version, write
+
 # %% ../nbs/core/04_snapshot.ipynb #f61144f9
 Assignment = tuple[Callable[[str, Any], None], str, Any]
 
@@ -110,7 +121,8 @@ class Snapshot:
         self.tensors: list[Tensor] = found["tensor"] + [t.grad for t in self.leaves.with_gradient]
         self.memories = Memories(self.tensors)
         self._containers = Containers(found["dict"], found["mutable"], found["empty"])
-        self._settings = [Settings(map(generator_setting, found["generator"]))]
+        sparse = [_sparse_setting(tensor) for tensor in self.tensors if tensor.is_sparse]
+        self._settings = [Settings([*map(generator_setting, found["generator"]), *sparse])]
         self._classes = list(map(type, self.modules))
         scripted = map(_scripted, self.modules_of_class(torch.jit.ScriptModule))
         self._assignments = list(chain(*map(_slots, found["object"]), *scripted))

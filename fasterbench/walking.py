@@ -73,13 +73,13 @@ def _kind_at(cls: type, depth: int) -> Kind:
 def _depth_inside(kind: Kind, depth: int) -> int:
     return 0 if kind == "module" else depth + (kind == "object")
 
-
+# %% ../nbs/core/01_walking.ipynb #8ed55fbb
 def _contents(values: Iterable[Any], cls: type, kind: Kind) -> Iterable[Any]:
     "What `values`, all of one class, hold directly."
-    if kind == "dict":
-        return chain.from_iterable(map(dict.values, values))
-    if kind in ("mutable", "tuple"):
-        return chain.from_iterable(values)
+    if kind in ("dict", "mutable", "tuple"):
+        items = chain.from_iterable(map(dict.values, values) if kind == "dict" else values)
+        subclassed = cls.__dictoffset__ and not is_machinery(cls)
+        return chain(items, map(vars, values)) if subclassed else items
     if kind == "object":
         names = ["__dict__", *getattr(cls, "__slots__", ())]
         return [getattr(value, name, None) for value in values for name in names]
@@ -132,7 +132,7 @@ def gather(root: Any) -> dict[str, list[Any]]:
         for cls, values in _by_class(waiting.pop(depth)).items():
             if (kind := _kind_at(cls, depth)) == "opaque":
                 continue
-            if kind in ("dict", "mutable"):
+            if kind in ("dict", "mutable") and is_machinery(cls):
                 found["empty"] += filterfalse(None, values)
                 values = list(filter(None, values))
             fresh = {id(value): value for value in values if id(value) not in seen}

@@ -5,8 +5,9 @@
 # %% ../nbs/core/07_weights.ipynb #399eb7bd
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Any
+import re
+from collections.abc import Collection, Iterator
+from typing import Any, Literal, get_args
 
 import torch
 from torch import Tensor, nn
@@ -42,15 +43,15 @@ def graph_nodes(module: nn.Module) -> Iterator[Any]:
                 yield node
 
 
-def _constants(module: nn.Module) -> Iterator[Any]:
+def _constants(module: nn.Module) -> Iterator[tuple[Any, str, int]]:
+    "Each tensor or object in the graph, with the node that takes it and its place there."
     for node in graph_nodes(module):
-        if node.kind() == "prim::ConstantMKLDNNTensor":
-            yield node.t("value")
-        elif node.kind() == "prim::Constant" and node.hasUses():
-            kind = node.output().type()
+        if node.kind() in ("prim::Constant", "prim::ConstantMKLDNNTensor") and node.hasUses():
+            kind, use = node.output().type(), node.output().uses()[0]
             if "Tensor" in str(kind) or kind.kind() == "ClassType":
-                value = node.output().toIValue()
-                yield from value if isinstance(value, list | tuple) else [value]
+                value = node.t("value") if "MKLDNN" in node.kind() else node.output().toIValue()
+                for item in value if isinstance(value, list | tuple) else [value]:
+                    yield item, use.user.kind(), use.offset
 
 # %% ../nbs/core/07_weights.ipynb #8bb16cfc
 def _own(module: nn.Module) -> nn.Module:
@@ -61,14 +62,30 @@ def _own(module: nn.Module) -> nn.Module:
 def packed_objects(module: nn.Module) -> list[Any]:
     "The packed objects that `module` itself holds."
     module = _own(module)
-    held = [*vars(module).values(), *script_attributes(module).values(), *_constants(module)]
+    held = [*vars(module).values(), *script_attributes(module).values()]
+    held += [value for value, _, _ in _constants(module)]
     found: list[Any] = [value for value in held if type(value) is torch.ScriptObject]
     return [value for value in found if "Params" in value._type().name()]
 
+# %% ../nbs/core/07_weights.ipynb #2cde5a13
+Role = Literal["weight", "table", "statistic", "unknown"]
+_LAYERS = re.compile(
+    r"conv|linear|mm$|matmul|_norm|lstm|gru|rnn|prelu|attention|transformer|to_mkldnn"
+)
 
-def baked_weights(module: nn.Module) -> list[Tensor]:
-    "The tensors that are constants in the graph of `module`."
-    return [c for c in _constants(_own(module)) if isinstance(c, Tensor) and c.dim()]
+
+def _role(user: str, place: int) -> Role:
+    if user == "aten::batch_norm" and place in (3, 4):
+        return "statistic"
+    if user.startswith("aten::embedding") and place == 0:
+        return "table"
+    return "weight" if _LAYERS.search(user) else "unknown"
+
+
+def baked_weights(module: nn.Module, roles: Collection[Role] = get_args(Role)) -> list[Tensor]:
+    "The tensors that are constants in the graph of `module`, in one of these `roles`."
+    found = [(value, _role(user, place)) for value, user, place in _constants(_own(module))]
+    return [t for t, role in found if role in roles and isinstance(t, Tensor) and t.dim()]
 
 # %% ../nbs/core/07_weights.ipynb #d6adcedb
 def _attributes(module: nn.Module) -> list[Tensor]:
@@ -80,7 +97,7 @@ def own_parameters(module: nn.Module) -> list[Tensor]:
     "The parameters of `module` itself, with the packed and the baked ones."
     found: list[Tensor] = list(module.parameters(recurse=False))
     found += [tensor for packed in packed_objects(module) for tensor in unpack(packed)]
-    found += baked_weights(module)
+    found += baked_weights(module, ["weight", "table", "unknown"])
     found += [
         t
         for name, t in module.named_buffers(recurse=False)
@@ -99,7 +116,9 @@ def graph_constants(model: nn.Module) -> list[Tensor]:
             found += [t for inner in module.modules() for t in _attributes(inner)]
             found += module.buffers()
         elif isinstance(module, torch.jit.ScriptModule):
-            found += _attributes(module) + own_parameters(module)
+            found += (
+                _attributes(module) + own_parameters(module) + baked_weights(module, ["statistic"])
+            )
     return distinct(found)
 
 

@@ -15,7 +15,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from ..compiled import SLOT
+from ..compiled import SLOT, has_compiled
 from .trace import Observer, Trace, trace_call
 from ..models import Function
 from ..walking import tensors_in, walk
@@ -96,7 +96,7 @@ def trace_workload(workload: Workload, observe: Observer | None = None) -> Trace
     with _watching_threads(snapshot.modules) as missed, _on_first_device(parallel):
         call = workload.bind(*arguments)
         trace, output = trace_call(call, observe, snapshot.memories.before_write)
-    if not compiler and not observe and "torch._dynamo" in sys.modules:
+    if not compiler and not observe and has_compiled():
         return trace_workload(workload)
     trace.uncounted |= missed | _direct_calls(snapshot.modules_of_class(torch.jit.ScriptModule))
     handed_back = isinstance(output, Tensor) and any(output is t for t in tensors_in(arguments))

@@ -93,10 +93,8 @@ def _kernels(device: torch.device, dtype: torch.dtype) -> list[Kernel]:
         one = torch.ones((), device=device)
         scaled = partial(torch._scaled_mm, scale_a=one, scale_b=one, out_dtype=torch.bfloat16)
         return [partial(_product, scaled, device, dtype)]
-    build, layouts = (
-        partial(_float_convolution, dtype),
-        (torch.contiguous_format, torch.channels_last),
-    )
+    build = partial(_float_convolution, dtype)
+    layouts = torch.contiguous_format, torch.channels_last
     products = [partial(_product, mm, device, dtype) for mm in (torch.mm, lambda a, b: a @ b.T)]
     return [*products, *(partial(_convolution, build, device, layout) for layout in layouts)]
 
