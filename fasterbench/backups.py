@@ -179,7 +179,7 @@ class Memories:
         self._parts = list(chain.from_iterable(self._held.values()))
         self._data = {id(part): part.data for part in self._parts}
         self._marks = _marks(self._parts)
-        self._copies: dict[int, tuple[Tensor, Tensor]] = {}
+        self._copies: dict[int, Copy] = {}
         self._checksums: dict[int, float | None] = {}
 
     def _copy(self, parts: Iterable[Tensor]) -> None:

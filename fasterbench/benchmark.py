@@ -18,7 +18,6 @@ from .devices import Device, Devices, choose_devices, devices_of, resolve_device
 from .display.progress import Progress, progress_line
 from .energy import EnergyMetrics, heat_up, measure_energy, sensor_for
 from .environment import describe_environment
-from .guard import protect_traced
 from .inputs import as_inputs
 from .instruments.blind_spots import UNWATCHED, saw_nothing, trace_workload
 from .instruments.carbon import grams_per_kwh
@@ -101,9 +100,7 @@ def _measure_on_device(
 # %% ../nbs/analysis/02_benchmark.ipynb #3d98c82a
 def _count(run: Run, device: Device | None, kinds: Collection[str]) -> dict[str, Metrics]:
     run.progress("counting", 0)
-    with open_workload(
-        run.model, run.sample, device, guard=protect_traced, shapes_suffice=True
-    ) as workload:
+    with open_workload(run.model, run.sample, device, shapes_suffice=True) as workload:
         trace = trace_workload(workload)
         found: dict[str, Metrics] = {}
         if "compute" in kinds:

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any
 
@@ -19,6 +19,7 @@ from .models import TrainStep, as_module
 from .process import finish, keeping_process
 from .snapshot import Snapshot
 from .walking import modules_of, script_attributes
+from .writes import Watching
 
 # %% auto #0
 __all__ = ['_on_device', '_measuring']
@@ -100,7 +101,7 @@ def _on_device(
 _all_ = ["_on_device", "_measuring"]
 
 # %% ../nbs/core/10_core.ipynb #f6967481
-def _set_mode(model: nn.Module) -> None:
+def _set_mode(model: nn.Module, snapshot: Snapshot) -> None:
     training = isinstance(model, TrainStep)
     subject = model.model if isinstance(model, TrainStep) else model
     deciding = [subject] if training else modules_of(subject)
@@ -108,7 +109,32 @@ def _set_mode(model: nn.Module) -> None:
         for module in subject.modules():
             if isinstance(module, torch.fx.GraphModule):
                 vars(module).pop("train", None)
-        subject.train(training)
+        with Watching(snapshot.memories.before_write):
+            subject.train(training)
+
+# %% ../nbs/core/10_core.ipynb #aff46ead
+def _saves_tensors(node: Any) -> bool:
+    inputs = (inner for inner, _ in node.next_functions if inner)
+    return any(name.startswith("_raw_saved") for name in dir(node)) or any(
+        map(_saves_tensors, inputs)
+    )
+
+
+def _refuse(node: Any, gradients: Any) -> None:
+    keeping = torch._C._autograd._get_current_graph_task_keep_graph()
+    if not keeping and _saves_tensors(node):
+        raise ValueError(
+            "the backward pass reaches a tensor that was computed before the measurement, "
+            "and would free its graph: detach that tensor"
+        )
+
+
+@contextmanager
+def _sparing_graphs(results: list[Any]) -> Iterator[None]:
+    with ExitStack() as hooks:
+        for node in (result.grad_fn for result in results):
+            hooks.enter_context(node.register_prehook(partial(_refuse, node)))
+        yield
 
 # %% ../nbs/core/10_core.ipynb #e000fac3
 @contextmanager
@@ -120,10 +146,13 @@ def _measuring(
 ) -> Iterator[nn.Module]:
     "Yield `model` on `dev` in eval mode, and restore it and the process afterwards."
     inferring = torch.is_inference_mode_enabled() and not isinstance(model, TrainStep)
+    module = as_module(model)
+    snapshot = snapshot or protect(module)
     with (
-        _on_device(model, dev, snapshot=snapshot) as module,
+        _on_device(module, dev, snapshot=snapshot),
+        _sparing_graphs(snapshot.results),
         torch.inference_mode(inferring),
         torch.no_grad(),
     ):
-        _set_mode(module)
+        _set_mode(module, snapshot)
         yield module

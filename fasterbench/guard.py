@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from .models import Function, TrainStep
 from .snapshot import Snapshot
 from .tensors import total_bytes
-from .walking import tensors_in
+from .walking import TRAINING_STATE, tensors_in
 
 # %% auto #0
 __all__ = []
@@ -29,7 +29,7 @@ def _expected_writes(snapshot: Snapshot) -> Iterator[Tensor | None]:
         for parameter in step.parameters():
             yield from (parameter, parameter.grad) if parameter.requires_grad else ()
     for function in snapshot.modules_of_class(Function):
-        yield from tensors_in(function.optimizers)
+        yield from tensors_in([s for s in function.state if isinstance(s, TRAINING_STATE)])
 
 # %% ../nbs/core/09_guard.ipynb #e05e64d2
 SPARE_BYTES = 128 << 20
@@ -54,5 +54,6 @@ def protect(root: Any, spare_bytes: int = SPARE_BYTES) -> Snapshot:
 def protect_traced(root: Any) -> Snapshot:
     "A snapshot for calls whose writes are announced to `memories.before_write`."
     snapshot = Snapshot(root)
-    snapshot.keep([*_expected_writes(snapshot), *_smallest(snapshot.arrays)])
+    spare = snapshot.arrays + (snapshot.tensors if snapshot.modules_of_class(TrainStep) else [])
+    snapshot.keep([*_expected_writes(snapshot), *_smallest(spare)])
     return snapshot

@@ -9,13 +9,14 @@ import dis
 import inspect
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
+from itertools import islice
 from types import CodeType
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from .walking import is_machinery, kind_of, tensors_in
+from .walking import TRAINING_STATE, is_machinery, kind_of, tensors_in, walk
 
 # %% auto #0
 __all__ = ['TrainStep']
@@ -61,11 +62,22 @@ def _references(value: Any) -> dict[str, Any]:
         return {str(key): item for key, item in items if callable(item)}
     return dict(getattr(value, "__dict__", {})) if kind == "object" else {}
 
+# %% ../nbs/core/06_models.ipynb #e77b5441
+_MOST_VALUES = 10_000
+
+
+def _is_state(value: Any) -> bool:
+    kind = kind_of(type(value))  # type: ignore[arg-type]
+    if kind != "object" or isinstance(value, TRAINING_STATE):
+        return kind in ("object", "generator")
+    kinds = [kind for _, kind in islice(walk(value), _MOST_VALUES)]
+    return "tensor" in kinds and "module" not in kinds and len(kinds) < _MOST_VALUES
+
 
 def _held(value: Any, name: str, depth: int) -> Iterator[tuple[str, Any]]:
-    if isinstance(value, nn.Module | Tensor | torch.optim.Optimizer):
+    if isinstance(value, nn.Module | Tensor) or _is_state(value):
         yield name, value
-    elif depth:
+    if depth and not isinstance(value, TRAINING_STATE):
         for inner, reference in _references(value).items():
             yield from _held(reference, inner, depth - 1)
 
@@ -77,12 +89,12 @@ class Function(nn.Module):
         super().__init__()
         self.function = function
         self.tensors: list[Tensor] = []
-        self.optimizers: list[torch.optim.Optimizer] = []
+        self.state: list[Any] = []
         for name, value in _held(function, "function", depth=4):
             if isinstance(value, Tensor):
                 self.tensors.append(value)
-            elif isinstance(value, torch.optim.Optimizer):
-                self.optimizers.append(value)
+            elif not isinstance(value, nn.Module):
+                self.state.append(value)
             elif not any(value is child for child in self.children()):
                 taken = hasattr(self, name) or not name.isidentifier()
                 self.add_module(f"module{len(self._modules)}" if taken else name, value)

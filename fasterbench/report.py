@@ -83,7 +83,7 @@ def _warnings(pair: Pair) -> Iterator[str]:
     if differing := mismatches(pair):
         yield (
             f"The runs differ in {', '.join(differing)}, so their times are not comparable. "
-            "A different input or workload also changes MACs and memory."
+            "Any of that can change memory too, and another input or workload changes MACs."
         )
 
 

@@ -50,7 +50,7 @@ def _scalars(metrics: Metrics) -> Iterator[tuple[str, Any]]:
 
 # %% ../nbs/analysis/01_result.ipynb #050d9c0b
 def _entries(result: BenchmarkResult) -> Iterator[tuple[str, str, Metrics]]:
-    for kind in ("size", "compute", *PER_DEVICE):
+    for kind in sorted(KINDS, key=lambda kind: kind in PER_DEVICE):
         value = getattr(result, kind)
         by_device = value if kind in PER_DEVICE else {"": value} if value else {}
         yield from ((kind, device, metrics) for device, metrics in by_device.items())

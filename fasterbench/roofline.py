@@ -55,8 +55,10 @@ def _floor_text(points: Sequence[RooflinePoint], latency_ms: float) -> str:
 
 
 def _caveats(points: Sequence[RooflinePoint]) -> Iterator[str]:
-    if undefined_s := sum(point.time_s for point in points if point.bound == "undefined"):
-        share = format_share(undefined_s / sum(point.time_s for point in points))
+    total_s = sum(point.time_s for point in points)
+    undefined_s = sum(point.time_s for point in points if point.bound == "undefined")
+    if undefined_s > total_s / 1000:
+        share = format_share(undefined_s / total_s)
         yield f"{share} of the time is in layers with no counted work, so no floor."
     if above := [point.name for point in points if point.above_roof]:
         yield f"Above the roof, so the count or the roof is off there: {some_of(above, 8)}."

@@ -22,12 +22,14 @@ from .devices import is_eager_int8
 from .display.units import MIB, format_count, format_mib, format_share
 from .metrics import Metrics, Row, warn_unavailable
 from .models import Function, TrainStep, as_module
-from .parameters import parameters_by_module, repeated_parameters, sparsity_of
+from .parameters import doubts, parameters_by_module
 from .snapshot import Snapshot
+from .sparsity import has_hidden_zeros, sparsity_of
 from .tensors import distinct, has_values, part_bytes, parts, storage_id
 from .utils import check_count
 from .walking import tensors_in
-from .weights import baked_weights, graph_constants, stored_tensors
+from .weights import graph_constants, stored_tensors
+from .writes import Watching
 
 # %% auto #0
 __all__ = ['SizeMetrics', 'compute_size', 'get_model_size', 'get_num_parameters']
@@ -107,13 +109,12 @@ FOUND_ONLY = "the weights are those that the callable was seen to refer to"
 def _caveats(model: nn.Module, counted: bool) -> Iterator[str]:
     if isinstance(model, Function):
         yield FOUND_ONLY
-    if counted and (repeated := repeated_parameters(model)):
-        yield f"{repeated:,} parameters repeat another quantized layer's: if tied, they count twice"
-    if counted and (unknown := [t for m in model.modules() for t in baked_weights(m, ["unknown"])]):
-        count = sum(tensor.numel() for tensor in distinct(unknown))
-        yield f"{count:,} parameters are constants of a frozen graph, and may have been buffers"
+    if counted:
+        yield from doubts(model)
+    if has_hidden_zeros(model):
+        yield "the sparsity is that of the stored weights, before the graph masks or changes them"
 
-
+# %% ../nbs/metrics/01_size.ipynb #526dea56
 def measure_size(model: nn.Module, params_count: int | None = None) -> SizeMetrics:
     "The size of `model`, or the reason that it has none."
     model = model.model if isinstance(model, TrainStep) else model
@@ -121,15 +122,17 @@ def measure_size(model: nn.Module, params_count: int | None = None) -> SizeMetri
         return SizeMetrics(unavailable=NO_WEIGHTS)
     if any(map(nn.parameter.is_lazy, model.parameters())):
         return SizeMetrics(unavailable="a lazy model has no size before it runs: use benchmark")
-    with _on_device(model, snapshot=Snapshot(model)), torch.no_grad():
-        counts = parameters_by_module(model)
-        disk_bytes = _disk_bytes(model)
+    snapshot = Snapshot(model)
+    with _on_device(model, snapshot=snapshot), torch.no_grad():
+        counts, disk_bytes = parameters_by_module(model), _disk_bytes(model)
+        with Watching(snapshot.memories.before_write):
+            sparsity = sparsity_of(model)
         return SizeMetrics(
             disk_bytes,
             disk_bytes / MIB,
             sum(counts.values()) if params_count is None else params_count,
             sum(p.numel() for p in distinct(model.parameters()) if p.requires_grad),
-            sparsity_of(model),
+            sparsity,
             _bytes_by_dtype(model),
             caveats=tuple(_caveats(model, counted=params_count is None)),
         )

@@ -84,14 +84,23 @@ def generator_setting(generator: Any) -> Setting:
     return generator.get_state, generator.set_state
 
 # %% ../nbs/core/04_snapshot.ipynb #409559bd
-def _sparse_setting(tensor: Tensor) -> Setting:
-    data = tensor.data
+def _version_setting(tensor: Tensor) -> Setting:
+    data = tensor.data if tensor.is_sparse else None
 
     def write(version: int) -> None:
-        tensor.data = data
+        if data is not None:
+            tensor.data = data
         torch._C._autograd._unsafe_set_version_counter((tensor,), (version,))
 
     return lambda: tensor._version, write
+
+# %% ../nbs/core/04_snapshot.ipynb #e896e0bb
+def _leaves_and_results(tensors: list[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
+    "The leaves among `tensors`, and those that a graph has computed."
+    sure = [
+        t for t in tensors if (base := t._base) is None or not (base.is_leaf and base.requires_grad)
+    ]
+    return [t for t in sure if t.is_leaf], [t for t in sure if not t.is_leaf]
 
 # %% ../nbs/core/04_snapshot.ipynb #f61144f9
 Assignment = tuple[Callable[[str, Any], None], str, Any]
@@ -108,6 +117,7 @@ def _scripted(module: Any) -> list[Assignment]:
 
 # %% ../nbs/core/04_snapshot.ipynb #6e9230b1
 T = TypeVar("T")
+_PLAIN = Tensor, nn.Parameter
 
 
 class Snapshot:
@@ -117,12 +127,15 @@ class Snapshot:
         found = gather(root)
         self.modules: list[nn.Module] = found["module"]
         self.arrays = [array for array in found["array"] if array.flags.writeable]
-        self.leaves = Leaves([tensor for tensor in found["tensor"] if tensor.is_leaf])
+        leaves, self.results = _leaves_and_results(found["tensor"])
+        self.leaves = Leaves(leaves)
         self.tensors: list[Tensor] = found["tensor"] + [t.grad for t in self.leaves.with_gradient]
         self.memories = Memories(self.tensors)
         self._containers = Containers(found["dict"], found["mutable"], found["empty"])
-        sparse = [_sparse_setting(tensor) for tensor in self.tensors if tensor.is_sparse]
-        self._settings = [Settings([*map(generator_setting, found["generator"]), *sparse])]
+        versions = [
+            _version_setting(t) for t in self.tensors if type(t) not in _PLAIN or t.is_sparse
+        ]
+        self._settings = [Settings([*map(generator_setting, found["generator"]), *versions])]
         self._classes = list(map(type, self.modules))
         scripted = map(_scripted, self.modules_of_class(torch.jit.ScriptModule))
         self._assignments = list(chain(*map(_slots, found["object"]), *scripted))

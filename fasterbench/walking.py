@@ -26,6 +26,7 @@ __all__ = []
 Kind = Literal[
     "tensor", "array", "generator", "module", "dict", "mutable", "tuple", "object", "opaque"
 ]
+TRAINING_STATE = torch.optim.Optimizer, torch.optim.lr_scheduler.LRScheduler, torch.amp.GradScaler
 _BASES: dict[Kind, tuple[type, ...]] = {
     "tensor": (Tensor,),
     "array": (np.ndarray,),
@@ -34,7 +35,7 @@ _BASES: dict[Kind, tuple[type, ...]] = {
     "dict": (dict,),
     "mutable": (list, set, deque),
     "tuple": (tuple,),
-    "object": (SimpleNamespace, Namespace, UserDict, UserList, torch.optim.Optimizer),
+    "object": (SimpleNamespace, Namespace, UserDict, UserList, *TRAINING_STATE),
 }
 
 

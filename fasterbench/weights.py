@@ -93,16 +93,18 @@ def _attributes(module: nn.Module) -> list[Tensor]:
     return [value for value in held.values() if isinstance(value, Tensor)]
 
 
+def _was_parameter(name: str, buffer: Tensor) -> bool:
+    converted = buffer.is_mkldnn and not name.startswith("running_")
+    rounded = name == "weight" and buffer.dtype == torch.int8
+    return converted or rounded or name.startswith("_frozen_param")
+
+
 def own_parameters(module: nn.Module) -> list[Tensor]:
     "The parameters of `module` itself, with the packed and the baked ones."
     found: list[Tensor] = list(module.parameters(recurse=False))
     found += [tensor for packed in packed_objects(module) for tensor in unpack(packed)]
     found += baked_weights(module, ["weight", "table", "unknown"])
-    found += [
-        t
-        for name, t in module.named_buffers(recurse=False)
-        if name.startswith("_frozen_param") or (t.is_mkldnn and not name.startswith("running_"))
-    ]
+    found += [t for name, t in module.named_buffers(recurse=False) if _was_parameter(name, t)]
     if type(module).__module__.startswith("torch.ao.nn.quantized") and not found:
         found += [tensor for tensor in _attributes(module) if tensor.dim()]
     return distinct(found)
@@ -116,9 +118,8 @@ def graph_constants(model: nn.Module) -> list[Tensor]:
             found += [t for inner in module.modules() for t in _attributes(inner)]
             found += module.buffers()
         elif isinstance(module, torch.jit.ScriptModule):
-            found += (
-                _attributes(module) + own_parameters(module) + baked_weights(module, ["statistic"])
-            )
+            found += _attributes(module) + own_parameters(module)
+            found += baked_weights(module, ["statistic"])
     return distinct(found)
 
 

@@ -8,9 +8,11 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from operator import index
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch._ops import HigherOrderOperator
@@ -18,6 +20,7 @@ from torch._ops import HigherOrderOperator
 from .dense_rules import Rule
 from .free_ops import is_free
 from .rules import RULES, USER_RULES, operator_name
+from ..writes import Written, written_by
 
 # %% auto #0
 __all__ = []
@@ -33,7 +36,7 @@ class Operator:
     rule: Rule | None
     free: bool
     composite: bool = False
-    written: tuple[tuple[int, str], ...] = ()
+    written: Written = ()
 
 # %% ../../nbs/instruments/07_operators.ipynb #8ee7dbf4
 _IN_TORCH = """
@@ -50,6 +53,13 @@ _FUNCTIONS = {
     for name in names.split()
 }
 
+# %% ../../nbs/instruments/07_operators.ipynb #99fd644d
+def _on_tensors(function: Callable[..., Any], *args: Any) -> Any:
+    return function(*(a if isinstance(a, Tensor) else torch.from_numpy(np.array(a)) for a in args))
+
+
+_GIVEN_NUMBERS = {"aten.equal", "aten._local_scalar_dense"}
+
 # %% ../../nbs/instruments/07_operators.ipynb #4a94fde6
 _C: Any = torch._C
 COMPOSITE = _C.DispatchKey.CompositeImplicitAutograd
@@ -62,11 +72,9 @@ def describe(op: Any) -> Operator:
     rule = RULES.get(name) or RULES.get(name.removesuffix("_"))
     if isinstance(op, HigherOrderOperator) or name.startswith("prim."):
         return Operator(op, name, op, rule, free=name.startswith("prim."))
-    arguments = enumerate(op._schema.arguments)
-    written = tuple((i, a.name) for i, a in arguments if a.alias_info and a.alias_info.is_write)
     composite = _C._dispatch_has_kernel(op.name()) and _has_kernel_for(op.name(), COMPOSITE)
-    run = _FUNCTIONS.get(op.name(), op)
-    return Operator(op, name, run, rule, not rule and is_free(op), composite, written)
+    run = partial(_on_tensors, op) if name in _GIVEN_NUMBERS else _FUNCTIONS.get(op.name(), op)
+    return Operator(op, name, run, rule, not rule and is_free(op), composite, written_by(op))
 
 # %% ../../nbs/instruments/07_operators.ipynb #0eac7707
 def has_own_kernel(op: Any, args: tuple[Any, ...]) -> bool:

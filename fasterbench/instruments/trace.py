@@ -13,14 +13,13 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.utils._python_dispatch import TorchDispatchMode
 
 from ..compiled import eagerly
 from .operators import COMPOSITE, Operator, describe, has_own_kernel, macs_of
 from .rules import USER_RULES
 from ..tensors import has_values
-from ..walking import tensors_in
 from ..workload import Call
+from ..writes import Announce, Watching, announce_writes
 
 # %% auto #0
 __all__ = []
@@ -46,7 +45,10 @@ class Trace:
         elif macs is None:
             self.uncounted.add(name)
         elif name == "aten.detach" and has_values(output):
-            self.detached = output if output.untyped_storage().resizable() else None
+            if output.untyped_storage().resizable():
+                self.detached = output
+            else:
+                self.exported.setdefault(output.data_ptr(), False)
         elif name == "aten.lift_fresh" and output.is_floating_point() and output.dim():
             self.imported.add(tuple(output.shape))
 
@@ -75,35 +77,17 @@ def _follow(mode: _Mode, op: Any, args: Any, kwargs: Any) -> Any:
     traced = torch.utils._pytree.tree_map_only(callable, lambda f: partial(_inside, mode, f), args)
     return op(*traced, **kwargs)
 
-# %% ../../nbs/instruments/08_trace.ipynb #0112391f
-Announce = Callable[[Tensor], None]
-
-
-def _announce_writes(announce: Announce, operator: Operator, args: Any, kwargs: Any) -> None:
-    for position, name in operator.written:
-        target = args[position] if position < len(args) else kwargs.get(name)
-        for tensor in [target] if isinstance(target, Tensor) else tensors_in(target):
-            announce(tensor)
-
 # %% ../../nbs/instruments/08_trace.ipynb #87cee94c
 Observer = Callable[[Any, int | None, tuple[Any, ...], dict[str, Any], Any], None]
 _KNOWN: dict[int, Operator] = {}
 
 
-class _Mode(TorchDispatchMode):
+class _Mode(Watching):
     supports_higher_order_operators = True
 
-    def __init__(self, observe: Observer | None, before_write: Announce | None) -> None:
-        TorchDispatchMode.__init__(self)
-        self.trace, self.observe, self.before_write = Trace(), observe, before_write
-
-    @classmethod
-    def _should_skip_dynamo(cls) -> bool:
-        return False  # or the first count would spend seconds importing the compiler
-
-    @classmethod
-    def ignore_compile_internals(cls) -> bool:
-        return True  # or the compiler would give up on any frame that it met, for good
+    def __init__(self, observe: Observer | None, before_write: Announce) -> None:
+        super().__init__(before_write)
+        self.trace, self.observe = Trace(), observe
 
     def __torch_dispatch__(self, op: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         if types and any(hasattr(cls, "__tensor_flatten__") for cls in types):
@@ -117,8 +101,8 @@ class _Mode(TorchDispatchMode):
                 return _inside(self, op._op_dk, COMPOSITE, *args, **kwargs)
             if operator.name in _CONTROL_FLOW:
                 return _follow(self, op, args, kwargs)
-        if operator.written and self.before_write:
-            _announce_writes(self.before_write, operator, args, kwargs)
+        if operator.written:
+            announce_writes(self.before_write, operator.written, args, kwargs)
         output = operator.run(*args, **kwargs)
         self.trace.operators += 1
         if not operator.free or operator.name in _CROSSINGS or self.observe or USER_RULES:
@@ -134,7 +118,7 @@ class _Mode(TorchDispatchMode):
 
 # %% ../../nbs/instruments/08_trace.ipynb #2e65ebe3
 def trace_call(
-    call: Call, observe: Observer | None = None, before_write: Announce | None = None
+    call: Call, observe: Observer | None = None, before_write: Announce = lambda tensor: None
 ) -> tuple[Trace, Any]:
     "Run `call`, telling `observe` of each operator. Return its trace and its output."
     mode = _Mode(observe, before_write)
