@@ -151,23 +151,23 @@ def _checksum(tensor: Tensor) -> float | None:
     return None if bits.is_quantized else bits.sum(dtype=bits.dtype).item()
 
 # %% ../nbs/core/03_backups.ipynb #1d672a78
-def _marks(tensors: list[Tensor]) -> list[tuple[Any, ...]]:
-    "The version of each tensor, then its place."
-    return [
-        (0 if t.is_inference() else t._version, t.data_ptr(), t.shape, t.stride(), t.dtype)
-        for t in tensors
-    ]
+def _versions(tensors: list[Tensor]) -> list[int]:
+    return [0 if tensor.is_inference() else tensor._version for tensor in tensors]
 
 
-def _put_back(tensor: Tensor, data: Tensor, marks: tuple[Any, ...], copy: Copy | None) -> bool:
+def _in_place(tensor: Tensor, data: Tensor) -> bool:
+    alike = tensor.dtype is data.dtype and tensor.data_ptr() == data.data_ptr()
+    return alike and tensor.shape == data.shape and tensor.stride() == data.stride()
+
+
+def _put_back(tensor: Tensor, data: Tensor, version: int, copy: Copy | None) -> bool:
     "Give `tensor` its place and version again, and say whether its values are sure."
-    (now,) = _marks([tensor])
-    if now[1:] != marks[1:]:
+    written = _versions([tensor]) != [version]
+    if not _in_place(tensor, data):
         tensor.data = data
-    written = now[0] != marks[0]
     if written and copy:
         _write(*copy)  # even if they compare equal, as 0.0 and -0.0 do
-        torch._C._autograd._unsafe_set_version_counter((tensor,), marks[:1])
+        torch._C._autograd._unsafe_set_version_counter((tensor,), (version,))
     return bool(copy) or not written
 
 # %% ../nbs/core/03_backups.ipynb #2e87b6f7
@@ -178,7 +178,7 @@ class Memories:
         self._held = {id(tensor): parts_with_values(tensor) for tensor in tensors}
         self._parts = list(chain.from_iterable(self._held.values()))
         self._data = {id(part): part.data for part in self._parts}
-        self._marks = _marks(self._parts)
+        self._versions = _versions(self._parts)
         self._copies: dict[int, Copy] = {}
         self._checksums: dict[int, float | None] = {}
 
@@ -209,16 +209,20 @@ class Memories:
     def sign_the_rest(self) -> None:
         self._checksums = {k: _checksum(t) for k, t in self._data.items() if k not in self._copies}
 
+    def _touched(self) -> bool:
+        in_place = all(_in_place(part, self._data[id(part)]) for part in self._parts)
+        return not in_place or _versions(self._parts) != self._versions
+
     def changed(self) -> bool:
-        return _marks(self._parts) != self._marks or bool(_overwritten(self._copies.values()))
+        return self._touched() or bool(_overwritten(self._copies.values()))
 
     def restore(self) -> list[Tensor]:
         "Put the tensors back, and return those whose values are lost."
         for data, values in _overwritten(self._copies.values()):
             _write(data, values)
         lost = {k for k, known in self._checksums.items() if _checksum(self._data[k]) != known}
-        if _marks(self._parts) != self._marks:
-            for part, marks in zip(self._parts, self._marks, strict=True):
-                if not _put_back(part, self._data[id(part)], marks, self._copies.get(id(part))):
+        if self._touched():
+            for part, version in zip(self._parts, self._versions, strict=True):
+                if not _put_back(part, self._data[id(part)], version, self._copies.get(id(part))):
                     lost.add(id(part))
         return [self._data[key] for key in lost - self._copies.keys()]

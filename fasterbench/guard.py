@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from .models import Function, TrainStep
 from .snapshot import Snapshot
 from .tensors import total_bytes
-from .walking import TRAINING_STATE, tensors_in
+from .walking import TRAINING_STATE, is_machinery, tensors_in
 
 # %% auto #0
 __all__ = []
@@ -22,7 +22,8 @@ __all__ = []
 # %% ../nbs/core/09_guard.ipynb #b4ff228a
 def _expected_writes(snapshot: Snapshot) -> Iterator[Tensor | None]:
     for module in snapshot.modules:
-        yield from module._buffers.values()
+        if module._buffers and not is_machinery(type(module)):
+            yield from module._buffers.values()
         if vars(module).get("max_norm") is not None or type(module).train is not nn.Module.train:
             yield from module._parameters.values()
     for step in snapshot.modules_of_class(TrainStep):
@@ -46,7 +47,8 @@ def protect(root: Any, spare_bytes: int = SPARE_BYTES) -> Snapshot:
     "A snapshot for calls that nobody watches."
     snapshot = Snapshot(root)
     spare = _smallest(snapshot.arrays + snapshot.tensors, spare_bytes)
-    snapshot.keep([*_expected_writes(snapshot), *spare])
+    buffers = [buffer for module in snapshot.modules for buffer in module._buffers.values()]
+    snapshot.keep([*_expected_writes(snapshot), *buffers, *spare])
     snapshot.memories.sign_the_rest()
     return snapshot
 
@@ -54,6 +56,5 @@ def protect(root: Any, spare_bytes: int = SPARE_BYTES) -> Snapshot:
 def protect_traced(root: Any) -> Snapshot:
     "A snapshot for calls whose writes are announced to `memories.before_write`."
     snapshot = Snapshot(root)
-    spare = snapshot.arrays + (snapshot.tensors if snapshot.modules_of_class(TrainStep) else [])
-    snapshot.keep([*_expected_writes(snapshot), *_smallest(spare)])
+    snapshot.keep([*_expected_writes(snapshot), *_smallest(snapshot.arrays)])
     return snapshot

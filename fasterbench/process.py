@@ -11,6 +11,7 @@ import random
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache, partial
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -95,12 +96,15 @@ def _logging() -> Setting:
     loggers: list[Any] = [logger for logger in known if type(logger) is not logging.PlaceHolder]
 
     def read() -> Any:
-        each = [(log.level, log.propagate, log.disabled, *log.handlers) for log in loggers]
-        return root.manager.disable, each
+        flags = [
+            list(map(attrgetter(name), loggers)) for name in ("level", "propagate", "disabled")
+        ]
+        return root.manager.disable, *flags, [tuple(log.handlers) for log in loggers]
 
     def write(state: Any) -> None:
-        for log, saved in zip(loggers, state[1], strict=True):
-            log.level, log.propagate, log.disabled, *log.handlers = saved
+        for log, *saved in zip(loggers, *state[1:], strict=True):
+            log.level, log.propagate, log.disabled, handlers = saved
+            log.handlers = list(handlers)
         logging.disable(state[0])  # also drops the loggers' cached levels
 
     return read, write

@@ -18,21 +18,24 @@ __all__ = []
 
 # %% ../nbs/core/17_writes.ipynb #85026bfb
 Announce = Callable[[Tensor], None]
-Written = tuple[tuple[int, str], ...]
+Written = tuple[tuple[int, str, int | None], ...]
 
 
 def written_by(op: Any) -> Written:
-    "The place and the name of each argument that `op` changes."
-    arguments = enumerate(op._schema.arguments)
-    return tuple((i, a.name) for i, a in arguments if a.alias_info and a.alias_info.is_write)
+    "The place and name of each argument that `op` changes, and the place of any flag for it."
+    arguments = list(enumerate(op._schema.arguments))
+    flag = next((i for i, a in arguments if a.name == "training"), None)
+    declared = [(i, a.name, None) for i, a in arguments if a.alias_info and a.alias_info.is_write]
+    return (*declared, *((i, a.name, flag) for i, a in arguments if a.name.startswith("running_")))
 
 
 def announce_writes(announce: Announce, written: Written, args: Any, kwargs: Any) -> None:
     "Tell `announce` of each tensor in those arguments."
-    for position, name in written:
-        target = args[position] if position < len(args) else kwargs.get(name)
-        for tensor in [target] if isinstance(target, Tensor) else tensors_in(target):
-            announce(tensor)
+    for position, name, flag in written:
+        if flag is None or flag >= len(args) or args[flag]:
+            target = args[position] if position < len(args) else kwargs.get(name)
+            for tensor in [target] if isinstance(target, Tensor) else tensors_in(target):
+                announce(tensor)
 
 # %% ../nbs/core/17_writes.ipynb #f5776b88
 class Watching(TorchDispatchMode):
