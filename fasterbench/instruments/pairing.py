@@ -11,9 +11,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import median
 
+import numpy as np
+
 from ..display.progress import Progress, no_progress
 from .clock import MIN_SAMPLES, Timer
-from .statistics import paired_interval
+from .statistics import paired_interval, trimmed_interval
 
 # %% auto #0
 __all__ = []
@@ -31,18 +33,23 @@ class Speedup:
     high: float
     verdict: str
 
+# %% ../../nbs/instruments/17_pairing.ipynb #08534b16
+_DISTURBED, _MANY_ROUNDS = 1.5, 30
+
+
+def _log_ratio(baseline_ms: Sequence[float], other_ms: Sequence[float]) -> tuple[float, float]:
+    rounds = np.maximum([*zip(baseline_ms, other_ms, strict=False)], 1e-6)
+    ratios = np.log(rounds[:, 0] / rounds[:, 1])
+    calm = ratios[(rounds < _DISTURBED * np.median(rounds, axis=0)).all(axis=1)]
+    many = len(calm) >= _MANY_ROUNDS
+    return trimmed_interval(calm.tolist()) if many else paired_interval(ratios.tolist())
+
 # %% ../../nbs/instruments/17_pairing.ipynb #00c35570
 def _verdict(centre: float, width: float, margin: float) -> str:
     limit = math.log1p(margin)
     if abs(centre) - width > limit:
         return "faster" if centre > 0 else "slower"
     return "same" if abs(centre) + width <= limit else "inconclusive"
-
-
-def _log_ratio(baseline_ms: Sequence[float], other_ms: Sequence[float]) -> tuple[float, float]:
-    return paired_interval(
-        [math.log(max(a, 1e-6) / max(b, 1e-6)) for a, b in zip(baseline_ms, other_ms, strict=False)]
-    )
 
 
 def speedup_of(baseline_ms: Sequence[float], other_ms: Sequence[float], margin: float) -> Speedup:

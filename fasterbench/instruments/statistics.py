@@ -34,6 +34,15 @@ def paired_interval(samples: Sequence[float]) -> tuple[float, float]:
     outer = max(math.floor((len(values) - 1) / 2 - 0.98 * math.sqrt(len(values))), 0)
     return float(np.median(values)), float(values[-1 - outer] - values[outer]) / 2
 
+# %% ../../nbs/instruments/00_statistics.ipynb #24b75f42
+def trimmed_interval(samples: Sequence[float]) -> tuple[float, float]:
+    "The trimmed mean of 30 or more independent `samples`, and its 95% half-width."
+    values, outer = np.sort(samples), len(samples) // 5
+    middle = values[outer : len(values) - outer]
+    spread = np.clip(values, middle[0], middle[-1]).std(ddof=1)
+    student = 1.96 + 2.5 / (len(middle) - 1)
+    return float(middle.mean()), float(student * spread * math.sqrt(len(values)) / len(middle))
+
 # %% ../../nbs/instruments/00_statistics.ipynb #5bcb2a87
 def still_falling(samples: Sequence[float]) -> bool:
     "Whether the latest of `samples` are clearly below those just before them."
