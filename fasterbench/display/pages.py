@@ -18,7 +18,7 @@ __all__ = []
 # %% ../../nbs/display/02_pages.ipynb #6eceeac3
 _FRAGMENT = """\
 {% macro show(table) %}
-<div class="scroll"><table>
+<div class="scroll"><table data-quarto-disable-processing="true">
 {% for row in [table.headers] + table.rows | list %}
 {% set tag = "th" if loop.first else "td" %}
 <tr>{% for cell in row %}<{{ tag }} class="{{ table.sides[loop.index0] }}">{{ cell }}</{{ tag }}>\
