@@ -30,12 +30,13 @@ if TYPE_CHECKING:
 __all__ = ['Comparison']
 
 # %% ../nbs/analysis/14_comparison.ipynb #e79c97dd
-def _paired(finding: Finding, speedup: Speedup, margin: float) -> Finding:
+def _paired(finding: Finding, speedup: Speedup, margin: float, base_ms: float) -> Finding:
     least, change, most = (1 / ratio - 1 for ratio in (speedup.high, speedup.ratio, speedup.low))
     doubt = between(least, most)
-    change = finding.change if isnan(finding.change) else change
+    if not isnan(finding.change):
+        finding = replace(finding, change=change, after=format_ms(base_ms / speedup.ratio))
     least = least if least > margin else min(least, 0)
-    return replace(finding, change=change, least=least, most=most, doubt=doubt)
+    return replace(finding, least=least, most=most, doubt=doubt)
 
 
 def _findings(comparison: Comparison, limits: dict[str, float | None]) -> Iterator[Finding]:
@@ -43,8 +44,8 @@ def _findings(comparison: Comparison, limits: dict[str, float | None]) -> Iterat
     for quantity, limit in gated(limits):
         for name, result in candidates:
             finding = finding_of(name, quantity, (baseline, result), limit)
-            speedup = comparison.speedup[name]
-            yield finding if quantity.exact else _paired(finding, speedup, comparison.margin)
+            timing = comparison.speedup[name], comparison.margin, quantity.value(baseline)
+            yield finding if quantity.exact else _paired(finding, *timing)
 
 # %% ../nbs/analysis/14_comparison.ipynb #050d809d
 def _latency_ms(comparison: Comparison, name: str) -> float:
