@@ -1014,7 +1014,6 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
             'fasterbench.sparsity': { 'fasterbench.sparsity._effective_weights': ( 'core/sparsity.html#_effective_weights',
                                                                                    'fasterbench/sparsity.py'),
                                       'fasterbench.sparsity._mask_of': ('core/sparsity.html#_mask_of', 'fasterbench/sparsity.py'),
-                                      'fasterbench.sparsity._name_of': ('core/sparsity.html#_name_of', 'fasterbench/sparsity.py'),
                                       'fasterbench.sparsity._nonzero': ('core/sparsity.html#_nonzero', 'fasterbench/sparsity.py'),
                                       'fasterbench.sparsity.has_hidden_zeros': ( 'core/sparsity.html#has_hidden_zeros',
                                                                                  'fasterbench/sparsity.py'),

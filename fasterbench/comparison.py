@@ -30,11 +30,13 @@ if TYPE_CHECKING:
 __all__ = ['Comparison']
 
 # %% ../nbs/analysis/14_comparison.ipynb #e79c97dd
-def _paired(finding: Finding, speedup: Speedup, margin: float, base_ms: float) -> Finding:
+def _paired(finding: Finding, comparison: Comparison) -> Finding:
+    speedup, margin = comparison.speedup[finding.candidate], comparison.margin
     least, change, most = (1 / ratio - 1 for ratio in (speedup.high, speedup.ratio, speedup.low))
     doubt = between(least, most)
     if not isnan(finding.change):
-        finding = replace(finding, change=change, after=format_ms(base_ms / speedup.ratio))
+        after = format_ms(_latency_ms(comparison, finding.candidate))
+        finding = replace(finding, change=change, after=after)
     least = least if least > margin else min(least, 0)
     return replace(finding, least=least, most=most, doubt=doubt)
 
@@ -44,8 +46,7 @@ def _findings(comparison: Comparison, limits: dict[str, float | None]) -> Iterat
     for quantity, limit in gated(limits):
         for name, result in candidates:
             finding = finding_of(name, quantity, (baseline, result), limit)
-            timing = comparison.speedup[name], comparison.margin, quantity.value(baseline)
-            yield finding if quantity.exact else _paired(finding, *timing)
+            yield finding if quantity.exact else _paired(finding, comparison)
 
 # %% ../nbs/analysis/14_comparison.ipynb #050d809d
 def _latency_ms(comparison: Comparison, name: str) -> float:

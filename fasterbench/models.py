@@ -68,8 +68,10 @@ _MOST_VALUES = 10_000
 
 def _is_state(value: Any) -> bool:
     kind = kind_of(type(value))  # type: ignore[arg-type]
-    if kind != "object" or isinstance(value, TRAINING_STATE):
-        return kind in ("object", "generator")
+    if kind == "generator" or isinstance(value, TRAINING_STATE):
+        return True
+    if kind != "object":
+        return False
     kinds = [kind for _, kind in islice(walk(value), _MOST_VALUES)]
     return "tensor" in kinds and "module" not in kinds and len(kinds) < _MOST_VALUES
 

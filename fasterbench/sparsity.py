@@ -35,12 +35,8 @@ def _nonzero(weight: Tensor, mask: Tensor | None) -> float:
     return total
 
 # %% ../nbs/core/18_sparsity.ipynb #13b8dc46
-def _name_of(module: nn.Module, tensor: Tensor) -> str:
-    return next((name for name, p in module._parameters.items() if p is tensor), "")
-
-
 def _mask_of(module: nn.Module, tensor: Tensor) -> Tensor | None:
-    name = _name_of(module, tensor)
+    name = next((name for name, p in module._parameters.items() if p is tensor), "")
     if name.endswith("_orig"):
         return getattr(module, name.removesuffix("orig") + "mask", None)
     masks = dict(module.named_buffers()) if name == "original" else {}
@@ -70,6 +66,7 @@ def has_hidden_zeros(model: nn.Module) -> bool:
     "Whether a graph turns the stored weights into others in a way that is not followed."
     captured = [m for m in model.modules() if not isinstance(m, ParametrizationList)]
     originals = [
-        (m, p) for m in captured for p in m.parameters(False) if _name_of(m, p) == "original"
+        (m, p) for m in captured for name, p in m._parameters.items() if name == "original"
     ]
-    return any(_mask_of(*pair) is None for pair in originals) or bool(folded_masks(model))
+    unmasked = any(p is not None and _mask_of(m, p) is None for m, p in originals)
+    return unmasked or bool(folded_masks(model))
