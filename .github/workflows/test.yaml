@@ -3,10 +3,13 @@ on:
   push:
     branches: [main]
   pull_request:
+  schedule:
+    - cron: "17 4 * * 1"
 permissions:
   contents: read
 jobs:
   test:
+    if: github.event_name != 'schedule'
     runs-on: ubuntu-latest
     strategy:
       fail-fast: false
@@ -22,4 +25,16 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: .ci/run ${{ matrix.torch }}
         env:
+          PIP_EXTRA_INDEX_URL: https://download.pytorch.org/whl/cpu
+  newest: # an early warning: the newest release of everything, whatever the dev extra pins
+    if: github.event_name == 'schedule'
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.13"
+      - run: .ci/run
+        env:
+          NEWEST: 1
           PIP_EXTRA_INDEX_URL: https://download.pytorch.org/whl/cpu
