@@ -1,31 +1,27 @@
 __version__ = "0.2.0"
 
-import signal as _signal
 import sys as _sys
+from importlib.machinery import ModuleSpec as _ModuleSpec
+from importlib.util import module_from_spec as _module_from_spec
 
-# The command spends its first seconds importing torch, below, where Ctrl-C would print a
-# traceback. Until `cli.main` takes over, let it end the process in silence.
-if _sys.orig_argv[1:3] == ["-m", "fasterbench"] or _sys.argv[0].endswith("/bin/fasterbench"):
-    _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
-
-from .benchmark import benchmark
-from .compute import ComputeMetrics, compute_compute
-from .core import _measuring, _on_device
-from .energy import EnergyMetrics, compute_energy, compute_energy_multi
-from .instruments.rules import register_op_cost
-from .profiling import LayerProfiler
-from .roofline import HardwarePeaks, RooflineAnalyzer, RooflinePoint, clear_peaks_cache, measure_peaks
-from .compare import Comparison, InconclusiveError, RegressionError, compare
-from .plot import SPECS, create_radar_plot, plot_latency, plot_sweep
-from .report import ComparisonReport, Report, ReportMetricDelta
-from .generation import GenerationMetrics, benchmark_generation
-from .memory import MemoryMetrics, compute_memory, compute_memory_multi
-from .models import TrainStep
-from .result import BenchmarkResult
+# Runtimes and metrics register themselves on import. Results list the metrics in this order.
+from .runtimes import pytorch as _pytorch  # noqa: F401
 from .size import SizeMetrics, compute_size, get_model_size, get_num_parameters
 from .speed import SpeedMetrics, compute_speed, compute_speed_multi, sweep_batch_sizes, sweep_latency, sweep_threads
+from .compute import ComputeMetrics, compute_compute, register_op_cost
+from .memory import MemoryMetrics, compute_memory, compute_memory_multi
+from .energy import EnergyMetrics, compute_energy, compute_energy_multi
+
+from .benchmark import BenchmarkResult, Inputs, benchmark
+from .compare import Comparison, InconclusiveError, RegressionError, compare
+from .core import _measuring, _on_device
+from .generation import GenerationMetrics, benchmark_generation
+from .plot import SPECS, create_radar_plot, plot_latency, plot_sweep
+from .profiling import LayerProfiler
+from .report import ComparisonReport, Report, ReportMetricDelta
+from .roofline import HardwarePeaks, RooflineAnalyzer, RooflinePoint, clear_peaks_cache, measure_peaks
+from .training import TrainStep
 from .utils import parse_metric_value
-from .inputs import Inputs
 
 __all__ = [
     "BenchmarkResult",
@@ -74,3 +70,29 @@ __all__ = [
     "sweep_latency",
     "sweep_threads",
 ]
+
+# Release 0.2.0 had these names at these paths too, so they stay importable from there.
+_RELEASED_PATHS = {
+    "comparison": ["Comparison"],
+    "deltas": ["ReportMetricDelta"],
+    "gate": ["RegressionError", "InconclusiveError"],
+    "inputs": ["Inputs"],
+    "instruments.rules": ["register_op_cost"],
+    "latency": ["SpeedMetrics"],
+    "models": ["TrainStep"],
+    "peaks": ["HardwarePeaks", "measure_peaks", "clear_peaks_cache"],
+    "points": ["RooflinePoint"],
+    "result": ["BenchmarkResult"],
+    "workload": ["Inputs"],
+}
+
+
+def _serve(path: str, names: list[str]) -> None:
+    module = _sys.modules.setdefault(path, _module_from_spec(_ModuleSpec(path, None)))
+    vars(module).update({name: globals()[name] for name in names}, __all__=names)
+    parent, _, child = path.rpartition(".")
+    setattr(_sys.modules[parent], child, module)
+
+
+for _path, _names in _RELEASED_PATHS.items():
+    _serve(f"{__name__}.{_path}", _names)

@@ -1,6 +1,6 @@
 project:
   type: website
-  render: ["*.ipynb", "!tests/"]
+  render: ["*.ipynb", "!tests/", "!main.ipynb"]
 
 format:
   html:
@@ -8,6 +8,7 @@ format:
     css: styles.css
     toc: true
     keep-md: true
+    grid: { body-width: 950px }
   commonmark: default
 
 website:
@@ -16,19 +17,45 @@ website:
     search: true
   sidebar:
     style: floating
-    collapse-level: 1
+    collapse-level: 2
     contents:
-      - text: Overview
-        href: index.ipynb
+      - section: Start
+        contents:
+          - { text: Overview, href: index.ipynb }
+          - guide/numbers.ipynb
+          - guide/from_pypi.ipynb
       - { section: Tutorials, contents: "tutorials/*" }
-      - { section: Guide, contents: "guide/*" }
+      - section: Reference
+        contents:
+          - section: Measure
+            contents:
+              - benchmark.ipynb
+              - size.ipynb
+              - speed.ipynb
+              - compute.ipynb
+              - memory.ipynb
+              - energy.ipynb
+              - core.ipynb
+          - { section: Compare and gate, contents: [compare.ipynb] }
+          - { section: Find the cost, contents: [profiling.ipynb, roofline.ipynb] }
+          - { section: Train, contents: [training.ipynb] }
+          - { section: Generate, contents: [generation.ipynb] }
+          - section: Report
+            contents: [report.ipynb, plot.ipynb, guide/saved_results.ipynb, utils.ipynb]
+          - guide/command_line.ipynb
       - { section: Evidence, contents: "benchmarks/*" }
-      - { section: Presentation, contents: "presentation/*" }
-      - { section: Analysis, contents: "analysis/*" }
-      - { section: Metrics, contents: "metrics/*" }
-      - { section: Instruments, contents: "instruments/*" }
-      - { section: Display, contents: "display/*" }
-      - { section: Core, contents: "core/*" }
+      - section: Internals
+        contents:
+          - { section: cli, contents: "cli/*" }
+          - { section: analysis, contents: "analysis/*" }
+          - { section: results, contents: "results/*" }
+          - { section: runtimes, contents: "runtimes/*" }
+          - { section: instruments, contents: "instruments/*.ipynb" }
+          - { section: instruments/ops, contents: "instruments/ops/*" }
+          - { section: guard, contents: "guard/*" }
+          - { section: models, contents: "models/*" }
+          - { section: display, contents: "display/*" }
+          - { section: base, contents: "base/*" }
 
 filters: [no_source_links.lua]
 

@@ -10,9 +10,8 @@ from importlib.metadata import version
 
 import torch
 
-from fasterbench.display.pages import Shown
-from fasterbench.display.tables import Document, Table
-from fasterbench.environment import available_cores, hardware_name
+from fasterbench.display.documents import Document, Shown, Table
+from fasterbench.runtimes.environment import available_cores, hardware_name
 
 
 def conditions(*packages):

@@ -45,7 +45,7 @@ with fb._measuring(model, "sim"):
     assert all(map(simdev.on_sim, [*model.parameters(), *model.buffers(), model.offset]))
     assert model.first.weight is model.tied.weight and model.seen is model.first.seen
 
-# TorchScript moves too, and a training step trains the stand-ins.
+# TorchScript moves too, and a training step trains the copies.
 linear = nn.Linear(4, 3)
 for model in (torch.jit.script(linear), torch.jit.trace(linear, sample), fb.TrainStep(linear)):
     macs = fb.compute_compute(model, sample).macs

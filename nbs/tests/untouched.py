@@ -13,7 +13,7 @@ import torch
 from torch import nn
 
 import fasterbench as fb
-from fasterbench.models import as_module
+from fasterbench.models.callables import as_module
 
 QUICK = {"warmup": 1, "steps": 2}
 BRIEF = {"warmup": 0, "measure_secs": 0.01}
@@ -21,8 +21,8 @@ BRIEF = {"warmup": 0, "measure_secs": 0.01}
 
 def inside(guard):
     def enter(model, sample, device):
-        with guard(model, device) as lent:
-            lent(*(tensor.detach().to(device or tensor.device, copy=True) for tensor in sample))
+        with guard(model, device) as module:
+            module(*(tensor.detach().to(device or tensor.device, copy=True) for tensor in sample))
 
     return enter
 
