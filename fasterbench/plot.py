@@ -61,12 +61,16 @@ def _radar_notes(results: Mapping[str, BenchmarkResult]) -> list[str]:
 
 # %% ../nbs/plot.ipynb #9c2cf640
 def create_radar_plot(
-    benchmark_results: Iterable[BenchmarkResult] | BenchmarkResult,
+    benchmark_results: Iterable[BenchmarkResult] | BenchmarkResult,  # one or several
     model_names: Sequence[str] | None = None,  # by default "Model 1" and so on
     reference_max: Mapping[str, float] | None = None,  # the maximum of an axis, by label
     specs: Mapping[str, Spec] | None = None,  # the axes; by default `SPECS`
 ) -> Figure:
-    "One shape for each result, over the metrics that they share."
+    """A figure with one shape for each result, on the axes that every result has.
+
+    Give `reference_max` to keep the scale fixed from one plot to the next. Raises `ValueError` if
+    the results share no metric.
+    """
     given = benchmark_results
     results = [given] if isinstance(given, BenchmarkResult) else list(given)
     numbered = [f"Model {i + 1}" for i in range(len(results))]
@@ -89,9 +93,9 @@ def create_radar_plot(
 
 # %% ../nbs/plot.ipynb #85fd0ec9
 def plot_latency(
-    result: BenchmarkResult | SpeedMetrics | Mapping[str, SpeedMetrics],
+    result: BenchmarkResult | SpeedMetrics | Mapping[str, SpeedMetrics],  # with its samples
 ) -> Figure:
-    "The distribution of the timed calls, on each device."
+    "A figure with a histogram of the timed calls on each device. `ValueError` if there are none."
     given = result.speed if isinstance(result, BenchmarkResult) else result
     speeds = {"": given} if isinstance(given, SpeedMetrics) else given
     samples_ms = {device: speed.samples_ms for device, speed in speeds.items() if speed.samples_ms}
@@ -99,11 +103,11 @@ def plot_latency(
         raise ValueError("this result has no timed calls to plot: measure speed")
     return histogram_chart(samples_ms, notes_of(speeds.items()))
 
-# %% ../nbs/plot.ipynb #cda7cb11
+# %% ../nbs/plot.ipynb #d980361d
 def plot_sweep(
-    rows: Sequence[Mapping[str, Any]],  # from any of the three sweeps
+    rows: Sequence[Mapping[str, Any]],  # of sweep_threads, sweep_batch_sizes or sweep_latency
 ) -> Figure:
-    "Latency and throughput at each setting of a sweep."
+    "A figure of the latency (p50 and p90) and the throughput at each setting of a sweep."
     labels = {"batch_size": "Batch size", "shape": "Input shape", "threads": "Threads"}
     key = next((key for key in labels if rows and key in rows[0]), None)
     if key is None:

@@ -28,7 +28,13 @@ Verdict = Literal["faster", "slower", "same", "inconclusive"]
 
 @dataclass(frozen=True)
 class Speedup:
-    "How many times faster than the baseline a model is."
+    """How many times faster than the baseline a model is.
+
+    - `ratio`: the baseline's time over this model's, for a typical call
+    - `low`, `high`: the 95% interval of `ratio`
+    - `verdict`: `"faster"` or `"slower"` if the whole interval is beyond the margin, `"same"` if
+      it is within, and otherwise `"inconclusive"`
+    """
 
     ratio: float
     low: float
@@ -46,7 +52,7 @@ def _log_ratio(baseline_ms: Sequence[float], other_ms: Sequence[float]) -> tuple
     many = len(calm) >= _MANY_ROUNDS
     return trimmed_interval(calm.tolist()) if many else paired_interval(ratios.tolist())
 
-# %% ../../nbs/instruments/pairing.ipynb #713d5b99
+
 def _verdict(centre: float, width: float, margin: float) -> Verdict:
     limit = math.log1p(margin)
     if abs(centre) - width > limit:
@@ -74,7 +80,7 @@ def _settled(rounds_ms: Sequence[Sequence[float]], margin: float) -> bool:
     )
 
 # %% ../../nbs/instruments/pairing.ipynb #a86cdb73
-def _hopeless(rounds_ms: Mapping[int, Sequence[float]]) -> int | None:
+def _far_slower(rounds_ms: Mapping[int, Sequence[float]]) -> int | None:
     ratios = {i: _log_ratio(rounds_ms[0], own) for i, own in rounds_ms.items() if i}
     slowest = min(ratios, key=ratios.__getitem__)
     centre, width = ratios[slowest]
@@ -127,11 +133,11 @@ def interleave(
         rounds = len(turns[0].rounds_ms)
         seconds = sum(timer.elapsed_s for timer in timers) - start_s
         share = min(max(seconds / max_time_s, rounds / 5000), rounds / MIN_SAMPLES)
-        playing = {i: turns[i].rounds_ms for i in sorted(order)}
+        active = {i: turns[i].rounds_ms for i in sorted(order)}
         looking = rounds >= next_look and seconds >= 0.25
-        if share >= 1 or (looking and _settled(list(playing.values()), margin)):
+        if share >= 1 or (looking and _settled(list(active.values()), margin)):
             return turns
-        if (looking or rounds == MIN_SAMPLES) and (loser := _hopeless(playing)):
-            order.remove(loser)
+        if (looking or rounds == MIN_SAMPLES) and (dropped := _far_slower(active)):
+            order.remove(dropped)
         next_look = int(1.3 * rounds) if looking else next_look
         progress("comparing", share)

@@ -30,7 +30,7 @@ __all__ = ['Quality', 'Tradeoff', 'Comparison']
 
 # %% ../../nbs/results/comparison.ipynb #98e14ba8
 class Quality(NamedTuple):
-    "The mean and the standard deviation of a model's scores."
+    "The `mean` of a model's scores, and their standard deviation `std` (NaN for one score)."
 
     mean: float
     std: float
@@ -60,8 +60,8 @@ def _pareto_front(tradeoffs: Mapping[str, Tradeoff]) -> list[str]:
     def beats(first: Tradeoff, second: Tradeoff) -> bool:
         return first != second and first.speed >= second.speed and first.quality >= second.quality
 
-    rivals = tradeoffs.values()
-    return [name for name, own in tradeoffs.items() if not any(beats(r, own) for r in rivals)]
+    others = tradeoffs.values()
+    return [name for name, own in tradeoffs.items() if not any(beats(r, own) for r in others)]
 
 # %% ../../nbs/results/comparison.ipynb #a6132b61
 def _paired(finding: Finding, comparison: Comparison) -> Finding:
@@ -99,7 +99,7 @@ def _quality_text(quality: Quality) -> str:
     spread = "" if isnan(quality.std) else f" ± {quality.std:.2g}"
     return MISSING if isnan(quality.mean) else f"{quality.mean:#.4g}{spread}"
 
-# %% ../../nbs/results/comparison.ipynb #62505797
+
 def _line(comparison: Comparison, name: str) -> list[str]:
     speedup, error = comparison.speedup[name], comparison.output_error[name]
     interval = f"{significant(speedup.low)} to {significant(speedup.high)}"
@@ -110,6 +110,7 @@ def _line(comparison: Comparison, name: str) -> list[str]:
 
 
 def _tables(comparison: Comparison) -> Iterator[Table]:
+    "What each model gains and loses, and then what it costs."
     results = comparison.results
     headers = ["Model", "Latency", "Speed-up", "95% interval", "Verdict", "Output error"]
     headers += ["Quality"] if comparison.quality else []
@@ -119,7 +120,7 @@ def _tables(comparison: Comparison) -> Iterator[Table]:
         rows = [[name, *(cost.text(result) for cost in costs)] for name, result in results.items()]
         yield Table(["Model", *(cost.label for cost in costs)], rows)
 
-# %% ../../nbs/results/comparison.ipynb #c5106a76
+
 def _conclusion(comparison: Comparison) -> Iterator[str]:
     axis = "quality" if comparison.quality else "output error"
     yield f"Pareto front on latency and {axis}: {', '.join(comparison.pareto())}."
@@ -150,7 +151,17 @@ def _tradeoff_chart(comparison: Comparison) -> Figure:
 # %% ../../nbs/results/comparison.ipynb #a92699fc
 @dataclass(frozen=True, repr=False)
 class Comparison(Published):
-    "Several models, timed in turns against the first."
+    """Several models, timed in turns against the first. Each dictionary is by model name.
+
+    - `results`: its `BenchmarkResult`
+    - `speedup`: its `Speedup` over the baseline, with `ratio`, `low`, `high` and `verdict`
+    - `output_error`: the relative L2 distance of its output from the baseline's
+    - `output_notes`: the reason, for each output error that is NaN
+    - `quality`: the `mean` and `std` of its scores; empty without a `quality` function
+    - `margin`: the least difference in speed that counts, as a fraction
+
+    `baseline` is the name of the first model.
+    """
 
     results: dict[str, BenchmarkResult]
     speedup: dict[str, Speedup]
@@ -172,7 +183,7 @@ class Comparison(Published):
         return {n: self._tradeoff(n) for n in self.results if codes.get(n) != "nan_output"}
 
     def pareto(self) -> list[str]:
-        "The models that no other matches on both speed and quality while beating on one."
+        "The names of the models that no other matches on both speed and quality and beats on one."
         return _pareto_front(self._working())
 
     def best(
@@ -180,7 +191,10 @@ class Comparison(Published):
         *,
         max_quality_drop: float | None = None,  # in the units of quality, else of output error
     ) -> str:
-        "The fastest model within the drop: by default none if quality was measured, else any."
+        """The name of the fastest model whose quality is at most this far below the baseline's.
+
+        By default no drop is allowed if quality was measured, and any output error if it was not.
+        """
         drop = (0 if self.quality else inf) if max_quality_drop is None else max_quality_drop
         check_number("max_quality_drop", max_quality_drop or 0, zero=True)
         least = self._tradeoff(self.baseline).quality - drop - 1e-12
@@ -199,12 +213,19 @@ class Comparison(Published):
         size: float | None = None,  # for the size on disk
         **others: float | None,  # for any other metric that has a gate
     ) -> None:
-        "Raise `RegressionError` unless every candidate is shown to be within every limit."
+        """Raise `RegressionError` unless every candidate is shown to be within every limit.
+
+        The error is an `InconclusiveError` if the data cannot tell. Give at least one limit.
+        """
         limits = {"latency": latency, "macs": macs, "memory": memory, "size": size}
         enforce(_findings(self, limits | others))
 
     def to_dataframe(self) -> pandas.DataFrame:
-        "A row for each model: its speed-up, its quality and its flat result."
+        """A row for each model, indexed by its name.
+
+        The columns are `speedup`, `low`, `high`, `verdict`, `output_error`, `quality_mean` and
+        `quality_std` if quality was measured, and the flat keys of its result.
+        """
         import pandas
 
         rows = {}
@@ -221,7 +242,7 @@ class Comparison(Published):
         self,
         kind: Literal["speedup", "tradeoff"] = "speedup",  # the second shows quality
     ) -> Figure:
-        "The speed-ups with their intervals, or what they cost."
+        "A matplotlib figure of the speed-ups with their intervals, or of quality against latency."
         check_names("plot", kind, ("speedup", "tradeoff"))
         return _speedup_chart(self) if kind == "speedup" else _tradeoff_chart(self)
 

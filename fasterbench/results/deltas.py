@@ -23,7 +23,14 @@ Change = Literal["better", "worse", "same", "within noise", "unknown"]
 
 @dataclass(frozen=True)
 class ReportMetricDelta:
-    "One quantity, before and after."
+    """One quantity, before and after.
+
+    - `name`: a key, such as `macs` or `latency_cpu`; `label`: the same for display
+    - `before`, `after` and their difference `delta`: in `unit`, which is empty for a count
+    - `delta_pct`: the change in percent of `before`
+    - `verdict`: `"better"`, `"worse"`, `"same"`, `"within noise"` or `"unknown"`
+    - `improved`: whether the verdict is `"better"`
+    """
 
     name: str
     label: str

@@ -21,13 +21,20 @@ __all__ = ['Pair', 'RegressionError', 'InconclusiveError', 'Finding', 'relative_
 
 # %% ../../nbs/results/gate.ipynb #b06325ae
 class RegressionError(AssertionError):
-    "A candidate is worse than its limit allows, or a gated metric is missing."
+    """Raised by `check`: a candidate is worse than a limit allows, or a gated metric is missing.
+
+    The message is a table of what did not pass. As an `AssertionError`, it fails a pytest test.
+    """
 
     document = Document()
 
 
 class InconclusiveError(RegressionError):
-    "The data cannot tell whether a limit is kept."
+    """Raised by `check`: no limit is shown to be broken, but one is not shown to be kept.
+
+    The message gives the reason, such as a wide interval or a number that is only a lower bound.
+    Catch it before `RegressionError` to tell the two apart.
+    """
 
 # %% ../../nbs/results/gate.ipynb #7f4f6158
 @dataclass(frozen=True)
@@ -103,7 +110,7 @@ def gated(limits: Mapping[str, float | None]) -> Iterator[tuple[AnyQuantity, flo
         check_number(f"the limit on {name}", limit, zero=True)
         yield gates()[name], limit
 
-# %% ../../nbs/results/gate.ipynb #080559ed
+
 def enforce(findings: Iterable[Finding]) -> None:
     "Raise unless every finding passed."
     failed = [finding for finding in findings if finding.outcome != "passed"]
