@@ -13,11 +13,7 @@ from .instruments.clock import MAX_TIME_S
 from .instruments.sensors import grams_per_kwh
 from .models.callables import Model
 from .models.devices import Devices, choose_devices
-from fasterbench.models.inputs import (
-    Inputs,  # noqa: F401
-    Sample,
-    as_inputs,
-)
+from .models.inputs import Inputs, Sample, as_inputs
 from .results.metrics import warn_unavailable
 from .results.registry import METRICS
 from .results.result import BenchmarkResult, entries_of, result_of
@@ -47,7 +43,12 @@ def benchmark(
     country_iso: str | None = None,  # for carbon, such as "FRA"; by default the world average
     progress: bool = True,  # show a long run's progress in a terminal or a notebook
 ) -> BenchmarkResult:
-    "Measure what `model` costs, and leave it as it was."
+    """Measure what `model` costs, leave it as it was, and return a `BenchmarkResult`.
+
+    A metric or a device that cannot be measured gets NaN, a reason and one warning. A bad
+    argument raises `ValueError` or `TypeError` before the model runs. The model's own errors
+    are raised as they are.
+    """
     names, timing = check_names("metric", metrics, METRICS), Timing(warmup, steps, max_time_s)
     if country_iso is not None:
         grams_per_kwh(country_iso)

@@ -36,6 +36,7 @@ def _count_window(timer: Timer, sensor: Sensor, window_s: float, work: Work) -> 
     start_s = polled_s = timer.elapsed_s
 
     def poll() -> None:
+        "Read the sensor every half minute, so that no counter wraps twice unseen."
         nonlocal polled_s
         if timer.elapsed_s - polled_s > 30:
             polled_s = timer.elapsed_s
@@ -46,7 +47,7 @@ def _count_window(timer: Timer, sensor: Sensor, window_s: float, work: Work) -> 
     timer.run_until(_JOB, lambda *_: (timer.elapsed_s - start_s) / window_s, between=poll)
     return sensor.read() - start_j, (timer.clock() - start_ns) / 1e9
 
-# %% ../nbs/energy.ipynb #972be3a9
+
 def _meter(
     timer: Timer,
     sensor: Sensor,
@@ -125,7 +126,10 @@ def compute_energy(
     country_iso: str | None = None,  # such as "FRA"; by default the world average
     measure_secs: float | None = None,  # the least window; by default 5 s on a GPU, else 1 s
 ) -> EnergyMetrics:
-    "Measure or estimate the energy of a call of `model` on one device."
+    """Measure or estimate the energy of a call of `model`, and return `EnergyMetrics`.
+
+    A device that has no sensor raises. So do `offline=False` and an unknown `country_iso`.
+    """
     metric = _checked(steps, offline, country_iso, measure_secs)
     return measure_one(metric, model, sample, device, Timing(warmup, steps))
 
@@ -141,6 +145,9 @@ def compute_energy_multi(
     country_iso: str | None = None,  # such as "FRA"; by default the world average
     measure_secs: float | None = None,  # the least window on each device
 ) -> dict[str, EnergyMetrics]:
-    "Measure or estimate the energy of a call of `model` on several devices."
+    """Measure or estimate energy on several devices, and return `EnergyMetrics` by device.
+
+    A device that is absent or has no sensor gets NaN, a reason in `unavailable` and a warning.
+    """
     metric = _checked(steps, offline, country_iso, measure_secs)
     return measure_on_devices(metric, model, sample, devices, Timing(warmup, steps))

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from math import nan
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
@@ -34,41 +34,10 @@ from .utils import check_count
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+    from transformers import PreTrainedConfig
 
 # %% auto #0
-__all__ = ['GenerationMetrics', 'benchmark_generation']
-
-# %% ../nbs/generation.ipynb #b49f9bec
-@dataclass(frozen=True)
-class GenerationMetrics(Metrics):
-    "What generating text costs."
-
-    title = "Generation"
-    ttft_ms: float = nan
-    token_p50_ms: float = nan
-    token_p99_ms: float = nan
-    prefill_tokens_s: float = nan
-    decode_tokens_s: float = nan
-    kv_cache_mib: float = nan
-    peak_mib: float = nan
-    prefill_macs: int | float = nan
-    decode_macs: float = nan
-    new_tokens: int | float = nan
-    prompt_tokens: int | float = nan
-    batch_size: int | float = nan
-
-    def _rows(self) -> list[Row]:
-        prompt = f"a prompt of {self.prompt_tokens} tokens, batch {self.batch_size}"
-        median, slow = format_ms(self.token_p50_ms), format_ms(self.token_p99_ms)
-        prefill, decode = format_count(self.prefill_macs), format_count(self.decode_macs)
-        return [
-            ("First token", format_ms(self.ttft_ms), prompt),
-            ("Each later token", median, f"p99 {slow}"),
-            ("Prefill tokens", format_rate(self.prefill_tokens_s), f"{prefill} MACs"),
-            ("Decode tokens", format_rate(self.decode_tokens_s), f"{decode} MACs a step"),
-            ("KV cache", format_mib(self.kv_cache_mib), f"after {self.new_tokens} new tokens"),
-            ("Peak memory", format_mib(self.peak_mib), "weights included"),
-        ]
+__all__ = ['benchmark_generation', 'GenerationMetrics']
 
 # %% ../nbs/generation.ipynb #7b9ffa39
 def _prompt_inputs(model: Model, prompt: Sample, batch_size: int, length: int) -> dict[str, Tensor]:
@@ -101,9 +70,9 @@ def _check_can_generate(model: Model) -> None:
         raise TypeError(f"{name} cannot generate from token ids: it takes {needed}")
 
 # %% ../nbs/generation.ipynb #321fb5e0
-def _check_context(config: Any, prompt_tokens: int, new_tokens: int) -> None:
+def _check_context(config: PreTrainedConfig, prompt_tokens: int, new_tokens: int) -> None:
     "Refuse lengths that the model with this `config` has no positions for."
-    apart = config.is_encoder_decoder
+    apart = config.is_encoder_decoder  # then the prompt and the new tokens have their own positions
     text = config if apart else config.get_text_config()
     context = getattr(text, "max_position_embeddings", None) or getattr(text, "max_seq_len", None)
     needed = max(prompt_tokens, new_tokens) if apart else prompt_tokens + new_tokens - 1
@@ -135,7 +104,7 @@ def _time_tokens(generate: Generate, run: Run) -> tuple[NDArray[np.float64], int
         timer.run_until("generating", lambda ms, seconds: min(len(ms) / 3, seconds / max_time_s))
     return np.array(runs[1:]), cache_bytes
 
-# %% ../nbs/generation.ipynb #2ac7efe2
+
 def _count_tokens(generate: Generate, run: Run) -> tuple[list[int], list[Caveat]]:
     "The MACs of each token, and the count's caveats."
     macs = [0]
@@ -147,7 +116,7 @@ def _count_tokens(generate: Generate, run: Run) -> tuple[list[int], list[Caveat]
         caveats = summarise_compute(run.runtime.operators(run.calls, observe)).caveats
     return macs[:-1], [caveat.within("the MACs are ") for caveat in caveats]
 
-# %% ../nbs/generation.ipynb #e6d81dbc
+
 def _caveats(
     model: nn.Module, first: SpeedMetrics, later: SpeedMetrics, cache_bytes: int
 ) -> Iterator[Caveat]:
@@ -159,7 +128,7 @@ def _caveats(
     if not cache_bytes:
         yield Caveat("generate returned no cache, so its size is unknown", "no_cache")
 
-# %% ../nbs/generation.ipynb #34cc17a5
+# %% ../nbs/generation.ipynb #2ac7efe2
 def benchmark_generation(
     model: Model,  # a transformers model that can generate
     prompt: Sample = None,  # token ids or a tokenizer's output; by default random tokens
@@ -170,7 +139,11 @@ def benchmark_generation(
     device: Device | None = None,  # by default, where the model is
     max_time_s: float = 3.0,  # bounds the timed runs, above a minimum of three
 ) -> GenerationMetrics:
-    "Measure what it costs `model` to generate text."
+    """Measure what it costs `model` to generate text greedily, and return `GenerationMetrics`.
+
+    Raises `TypeError` for a model that cannot generate from token ids or a prompt that is not
+    tokenized, and `ValueError` for lengths that do not fit the model's context.
+    """
     check_count("prompt_tokens", prompt_tokens or 0)
     check_count("new_tokens", new_tokens or 0)
     check_count("batch_size", batch_size or 0)
@@ -206,3 +179,48 @@ def benchmark_generation(
         batch_size=batch,
         caveats=(*caveats, *_caveats(generate.model, first, later, cache_bytes)),
     )
+
+# %% ../nbs/generation.ipynb #e6d81dbc
+@dataclass(frozen=True)
+class GenerationMetrics(Metrics):
+    """What generating text costs. A number that was not measured is NaN.
+
+    - `ttft_ms`: the median time from the call to the first token, an encoder included.
+    - `token_p50_ms`, `token_p99_ms`: the time of each later token, over all runs.
+    - `prefill_tokens_s`, `decode_tokens_s`: prompt tokens (without padding) and new tokens a
+      second, for the whole batch.
+    - `kv_cache_mib`: the real cache at the end, when it holds every token but the last. An
+      encoder-decoder's also holds the encoded prompt.
+    - `peak_mib`: the peak memory of a run, weights included.
+    - `prefill_macs`, `decode_macs`: the MACs of the first token, and the mean of one later step,
+      for the whole batch.
+    - `new_tokens`, `prompt_tokens`, `batch_size`: the sizes that were measured.
+    - `unavailable`: why there are no numbers, or `None`. `caveats`: remarks, each with a `code`.
+    """
+
+    title = "Generation"
+    ttft_ms: float = nan
+    token_p50_ms: float = nan
+    token_p99_ms: float = nan
+    prefill_tokens_s: float = nan
+    decode_tokens_s: float = nan
+    kv_cache_mib: float = nan
+    peak_mib: float = nan
+    prefill_macs: int | float = nan
+    decode_macs: float = nan
+    new_tokens: int | float = nan
+    prompt_tokens: int | float = nan
+    batch_size: int | float = nan
+
+    def _rows(self) -> list[Row]:
+        prompt = f"a prompt of {self.prompt_tokens} tokens, batch {self.batch_size}"
+        median, slow = format_ms(self.token_p50_ms), format_ms(self.token_p99_ms)
+        prefill, decode = format_count(self.prefill_macs), format_count(self.decode_macs)
+        return [
+            ("First token", format_ms(self.ttft_ms), prompt),
+            ("Each later token", median, f"p99 {slow}"),
+            ("Prefill tokens", format_rate(self.prefill_tokens_s), f"{prefill} MACs"),
+            ("Decode tokens", format_rate(self.decode_tokens_s), f"{decode} MACs a step"),
+            ("KV cache", format_mib(self.kv_cache_mib), f"after {self.new_tokens} new tokens"),
+            ("Peak memory", format_mib(self.peak_mib), "weights included"),
+        ]

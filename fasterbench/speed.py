@@ -10,7 +10,7 @@ from functools import partial
 from numbers import Integral
 from typing import Any
 
-import torch
+import torch  # noqa: F401
 
 from .analysis.measuring import measure_on_devices, measure_one
 from .base.errors import is_out_of_memory, out_of_memory
@@ -61,10 +61,13 @@ def compute_speed(
     steps: int | None = None,  # timed calls; by default until the median is known
     max_time_s: float = MAX_TIME_S,  # bounds the timed calls, above a minimum of eight
 ) -> SpeedMetrics:
-    "Measure the latency of `model` on one device."
+    """Measure the latency of `model` on one device, and return `SpeedMetrics`.
+
+    A `warmup` or `steps` that is given is obeyed exactly. A device that cannot be used raises.
+    """
     return measure_one(SPEED, model, sample, device, Timing(warmup, steps, max_time_s))
 
-# %% ../nbs/speed.ipynb #99dbd4df
+# %% ../nbs/speed.ipynb #ebb96aa5
 def compute_speed_multi(
     model: Model,  # anything that can be measured
     sample: Sample,  # its input
@@ -74,7 +77,10 @@ def compute_speed_multi(
     steps: int | None = None,  # timed calls
     max_time_s: float = MAX_TIME_S,  # bounds the timed calls on each device
 ) -> dict[str, SpeedMetrics]:
-    "Measure the latency of `model` on several devices."
+    """Measure the latency of `model` on several devices, and return `SpeedMetrics` by device.
+
+    A device that cannot be used gets NaN, a reason in `unavailable` and a warning.
+    """
     return measure_on_devices(SPEED, model, sample, devices, Timing(warmup, steps, max_time_s))
 
 # %% ../nbs/speed.ipynb #60a8f633
@@ -109,7 +115,10 @@ def sweep_threads(
     warmup: int | None = None,  # calls before timing, at each count
     steps: int | None = None,  # timed calls, at each count
 ) -> list[dict[str, Any]]:
-    "The latency on the CPU at each number of threads. Rows have `threads`."
+    """The latency on the CPU at each number of threads. Torch's own number is restored.
+
+    Returns a dict for each count, with the fields of `SpeedMetrics` except `samples_ms`.
+    """
     cores = available_cores()
     default = sorted({cores, *(2**power for power in range(cores.bit_length()))})
     counts = check_counts(
@@ -125,7 +134,7 @@ def sweep_threads(
     samples = [({"threads": count}, partial(with_threads, count)) for count in counts]
     return _sweep(model, samples, "cpu", Timing(warmup, steps))
 
-# %% ../nbs/speed.ipynb #cd02eedb
+# %% ../nbs/speed.ipynb #5c09137a
 def sweep_batch_sizes(
     model: Model,  # anything that can be measured
     input_shape: Sample,  # a shape without the batch, a real sample, or a function of the size
@@ -135,7 +144,11 @@ def sweep_batch_sizes(
     warmup: int | None = None,  # calls before timing, at each size
     steps: int | None = None,  # timed calls, at each size
 ) -> list[dict[str, Any]]:
-    "The latency at each batch size. Rows have `batch_size` and `latency_per_sample_ms`."
+    """The latency and the throughput at each batch size.
+
+    Returns a dict for each size, with `batch_size`, `latency_per_sample_ms` and the fields of
+    `SpeedMetrics` except `samples_ms`.
+    """
 
     def sample_of(size: int) -> Sample:
         if callable(input_shape):
@@ -151,7 +164,7 @@ def sweep_batch_sizes(
     rows = _sweep(model, samples, device, Timing(warmup, steps))
     return [row | {"latency_per_sample_ms": row["p50_ms"] / row["batch_size"]} for row in rows]
 
-# %% ../nbs/speed.ipynb #3da71e32
+# %% ../nbs/speed.ipynb #352de72c
 def sweep_latency(
     model: Model,  # anything that can be measured
     shapes: Iterable[Sequence[int]],  # whole input shapes, with the batch
@@ -160,7 +173,11 @@ def sweep_latency(
     warmup: int | None = None,  # calls before timing, at each shape
     steps: int | None = None,  # timed calls, at each shape
 ) -> list[dict[str, Any]]:
-    "The latency on random input of each shape. Rows have `shape`."
+    """The latency on random input of each shape, such as resolutions or sequence lengths.
+
+    Returns a dict for each shape, with `shape` (as text) and the fields of `SpeedMetrics` except
+    `samples_ms`.
+    """
     checked = [check_shape(shape) for shape in shapes]
     samples = [
         ({"shape": shape_text(shape)}, partial(random_sample, model, shape)) for shape in checked

@@ -25,13 +25,13 @@ __all__ = ['Call', 'Clock', 'MAX_TIME_S', 'MIN_SAMPLES', 'TAIL_SAMPLES', 'Stamps
            'take_samples', 'HostStamps', 'EventStamps', 'stamps_for']
 
 # %% ../../nbs/instruments/clock.ipynb #7b6b26c7
-Call = Callable[[], Any]
+Call = Callable[[], object]
 Clock = Callable[[], int]
 MAX_TIME_S = 1.0  # how long a model is timed by default
 
 
 def time_calls(
-    next_call: Callable[[], Call], count: int, clock: Clock, keep: Callable[[Any], None] | None
+    next_call: Callable[[], Call], count: int, clock: Clock, keep: Callable[[object], None] | None
 ) -> list[float]:
     "The milliseconds that each of `count` calls takes. `keep` is given each output."
     samples_ms = []
@@ -70,7 +70,7 @@ class Timer:
         "A new timer for other calls, with the same ranks, progress line and clock."
         return Timer(next_call, self.slowest, self.progress, self.clock)
 
-    def run(self, count: int, keep: Callable[[Any], None] | None = None) -> list[float]:
+    def run(self, count: int, keep: Callable[[object], None] | None = None) -> list[float]:
         "Time `count` calls, and give `keep` their outputs."
         start = self.clock()
         samples_ms = time_calls(self.next_call, count, self.clock, keep)
@@ -147,7 +147,7 @@ def take_samples(
 class HostStamps:
     "Moments on the host's clock."
 
-    def __init__(self, clock: Callable[[], int] | None = None) -> None:
+    def __init__(self, clock: Clock | None = None) -> None:
         self.stamp: Callable[[], Any] = clock or perf_counter_ns
 
     def gaps_ms(self, stamps: list[Any]) -> NDArray[np.float64]:

@@ -58,7 +58,7 @@ class Nvml:
     def read(self) -> float:
         return float(self._nvml.nvmlDeviceGetTotalEnergyConsumption(self._handle)) / 1e3
 
-# %% ../../nbs/instruments/sensors.ipynb #d509be01
+
 @contextmanager
 def _open_nvml(device: torch.device) -> Iterator[Sensor]:
     import pynvml

@@ -10,7 +10,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 import torch
@@ -32,10 +32,16 @@ S = TypeVar("S")
 
 @dataclass(frozen=True)
 class Inputs:
-    "The arguments of one call."
+    """The arguments of one call, as in `Inputs((x,), {"mask": mask})`.
 
-    args: tuple[Any, ...] = ()
-    kwargs: Mapping[str, Any] = field(default_factory=dict)
+    - `args`: the positional arguments, as a tuple.
+    - `kwargs`: the keyword arguments.
+    - `batch_size`: the number of samples in the call, which the throughput counts. By default
+      it is read from the arguments.
+    """
+
+    args: tuple[object, ...] = ()
+    kwargs: Mapping[str, object] = field(default_factory=dict)
     batch_size: int | None = None
 
     def __post_init__(self) -> None:

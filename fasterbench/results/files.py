@@ -98,12 +98,13 @@ def _with_nans(value: object, default: object) -> object:
     return math.nan if value is None and isinstance(default, float) else value
 
 
-def read_fields(metric: Metric[M], saved: Any, where: str) -> M:
+def read_fields(metric: Metric[M], saved: object, where: str) -> M:
     "The result of `metric` from its saved fields. `where` names them in an error."
     from pydantic import TypeAdapter, ValidationError
 
     needed = ["unavailable", "caveats", *FORMAT_1_FIELDS.get(metric.name, "").split()]
-    if missing := [name for name in needed if not isinstance(saved, dict) or name not in saved]:
+    saved = saved if isinstance(saved, dict) else {}
+    if missing := [name for name in needed if name not in saved]:
         raise ValueError(f"{where} lacks {', '.join(missing)}")
     if not isinstance(saved["caveats"], list):
         raise ValueError(f"{where}.caveats is wrong: it must be a list")

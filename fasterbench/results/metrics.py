@@ -110,7 +110,15 @@ def warn_unavailable(entries: Iterable[tuple[str, Metrics]]) -> None:
 # %% ../../nbs/results/metrics.ipynb #404d9d36
 @dataclass(frozen=True)
 class SizeMetrics(Metrics):
-    "How large a model is."
+    """How large a model is.
+
+    - `disk_bytes`, `size_mib`: the size of its saved weights, in bytes and in MiB.
+    - `num_params`: every parameter once, frozen and packed ones included.
+    - `trainable_params`: those that require a gradient.
+    - `sparsity`: the fraction of the weights that are zero.
+    - `bytes_by_dtype`: the bytes that are stored in each data type.
+    - `unavailable`: why the numbers are NaN, or `None`. `caveats`: remarks, each with a `code`.
+    """
 
     title = "Size"
     disk_bytes: int | float = nan
@@ -132,7 +140,14 @@ class SizeMetrics(Metrics):
 # %% ../../nbs/results/metrics.ipynb #281a4df2
 @dataclass(frozen=True)
 class ComputeMetrics(Metrics):
-    "How much arithmetic a call does."
+    """How much arithmetic one call does, for the whole batch.
+
+    - `macs`, `macs_m`: the multiply-accumulates, exactly and in millions.
+    - `flops`: the floating-point operations, two for each MAC.
+    - `by_op`: the MACs of each operator, the largest first.
+    - `uncounted_ops`: work that could not be counted. With any, the counts are lower bounds.
+    - `unavailable`: why the numbers are NaN, or `None`. `caveats`: remarks, each with a `code`.
+    """
 
     title = "MACs"
     macs_m: float = nan
@@ -147,7 +162,7 @@ class ComputeMetrics(Metrics):
         return not isnan(self.macs_m)
 
     def as_dict(self) -> dict[str, Any]:
-        "Every field, by name."
+        "Every field, and `macs_available`, by name."
         return super().as_dict() | {"macs_available": self.macs_available}
 
     @property
@@ -161,7 +176,16 @@ class ComputeMetrics(Metrics):
 # %% ../../nbs/results/metrics.ipynb #91568f92
 @dataclass(frozen=True)
 class MemoryMetrics(Metrics):
-    "How much memory a call needs."
+    """How much memory one call needs, in MiB.
+
+    - `peak_mib`: the most that is held at once, with the weights, input and optimizer state.
+    - `avg_mib`: the mean of the same during the call.
+    - `weights_mib`: the part that is parameters, buffers and other tensors that the model keeps.
+    - `activations_mib`: the most that the call adds to what existed before it.
+    - `reserved_mib`: what an accelerator's caching allocator holds; NaN on the CPU.
+    - `device`: where it was measured.
+    - `unavailable`: why the numbers are NaN, or `None`. `caveats`: remarks, each with a `code`.
+    """
 
     title = "Peak memory"
     avg_mib: float = nan
@@ -185,7 +209,16 @@ class MemoryMetrics(Metrics):
 # %% ../../nbs/results/metrics.ipynb #cc688657
 @dataclass(frozen=True)
 class EnergyMetrics(Metrics):
-    "How much energy a call takes."
+    """How much energy one call takes.
+
+    - `energy_wh`: the watt-hours of one call. Tables show them as joules.
+    - `mean_watts`: the mean power while the model ran.
+    - `co2_eq_g`: the grams of CO2-equivalent of one call.
+    - `country_iso`: whose electricity that assumes; `None` is the world average.
+    - `source`: `"nvml"`, `"rapl"` or `"estimate"`. `measured` is false for the last.
+    - `window_s`: the seconds for which the sensor counted.
+    - `unavailable`: why the numbers are NaN, or `None`. `caveats`: remarks, each with a `code`.
+    """
 
     title = "Energy"
     mean_watts: float = nan
@@ -212,7 +245,17 @@ class EnergyMetrics(Metrics):
 # %% ../../nbs/results/metrics.ipynb #21cb98aa
 @dataclass(frozen=True)
 class SpeedMetrics(Metrics):
-    "How long a call takes."
+    """How long one call takes. Times are in milliseconds.
+
+    - `p50_ms`: the median, which is the figure to quote. `ci_ms`: its 95% interval.
+    - `stable`: whether that interval is within 5% of the median.
+    - `p90_ms`, `p99_ms`, `mean_ms`, `std_ms`: other statistics. A p99 needs 100 calls.
+    - `throughput_s`: the batch's samples done in a second, at the mean latency.
+    - `samples_ms`: every timed call, in order.
+    - `first_call_ms`: the first call, with compilation and whatever else happens once.
+    - `threads`: the number of CPU threads in use.
+    - `unavailable`: why the numbers are NaN, or `None`. `caveats`: remarks, each with a `code`.
+    """
 
     title = "Latency"
     p50_ms: float = nan

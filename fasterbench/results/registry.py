@@ -86,6 +86,7 @@ AnyQuantity = Quantity[Any]
 
 
 def metrics_in_order() -> list[Metric[Any]]:
+    "Every registered metric."
     return sorted(METRICS.values(), key=lambda metric: metric.per_device)
 
 

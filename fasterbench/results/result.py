@@ -52,7 +52,7 @@ def _scalars(metrics: Metrics) -> Iterator[tuple[str, object]]:
         elif not isinstance(value, tuple | list | dict):
             yield name, value
 
-# %% ../../nbs/results/result.ipynb #b983f14b
+
 def _entries(result: BenchmarkResult) -> Iterator[tuple[str, str, Metrics]]:
     for metric in metrics_in_order():
         yield from ((metric.name, *entry) for entry in by_device(result, metric.name).items())
@@ -68,7 +68,7 @@ def environment_text(value: object) -> str:
     return some_of(value, 4) or "none" if isinstance(value, list) else str(value)
 
 
-def conditions(environment: Mapping[str, Any]) -> list[str]:
+def conditions(environment: Mapping[str, object]) -> list[str]:
     "What ran, and on what."
     if not {"workload", "inputs", "cpu", "threads", "accelerators", "torch"} <= environment.keys():
         return []
@@ -122,7 +122,17 @@ def result_of(found: Mapping[str, Entries], environment: dict[str, Any]) -> Benc
 # %% ../../nbs/results/result.ipynb #68487d18
 @dataclass(frozen=True, repr=False, eq=False)
 class BenchmarkResult(Displayed, Mapping[str, Any]):
-    "The metrics of one model, and a flat mapping of their scalars."
+    """The metrics of one model. Printing it gives a table.
+
+    - `size`, `compute`: `SizeMetrics` and `ComputeMetrics`, or `None` if not asked for.
+    - `speed`, `memory`, `energy`: dicts from a device's name to `SpeedMetrics`, `MemoryMetrics`
+      and `EnergyMetrics`, as in `result.speed["cpu"].p50_ms`.
+    - `environment`: a dict of the hardware, versions, threads and input.
+    - `extra`: any other registered metric, by name. It is also an attribute of the result.
+
+    A result is also a flat mapping of its scalars, for loggers and data frames, with keys such
+    as `"compute_macs"` and `"speed_cpu_p50_ms"`.
+    """
 
     size: SizeMetrics | None = None
     speed: dict[str, SpeedMetrics] = field(default_factory=dict)
@@ -161,15 +171,15 @@ class BenchmarkResult(Displayed, Mapping[str, Any]):
         return bool(mine == theirs)
 
     def as_dict(self) -> dict[str, Any]:
-        "The flat mapping as a dictionary."
+        "The flat mapping as a dictionary. Samples and breakdowns are left out."
         return dict(self)
 
     def to_json(self) -> str:
-        "The flat mapping as strict JSON, with `null` for NaN."
+        "The flat mapping as strict JSON, with `null` for NaN. Only `save` can be loaded again."
         return strict_json(self._flat)
 
     def to_dataframe(self) -> pandas.DataFrame:
-        "The flat mapping as one row."
+        "The flat mapping as a pandas data frame of one row."
         import pandas
 
         return pandas.DataFrame([self._flat])
@@ -180,7 +190,7 @@ class BenchmarkResult(Displayed, Mapping[str, Any]):
 
     @classmethod
     def load(cls, path: FilePath) -> BenchmarkResult:
-        "Read a result that `save` wrote."
+        "Read what `save` wrote in this or an earlier release. A damaged file raises `ValueError`."
         content = read_saved(path)
         if not isinstance(content.get("environment"), dict):
             raise ValueError(f"{path} is damaged: environment is missing")

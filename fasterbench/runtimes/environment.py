@@ -10,9 +10,11 @@ import platform
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import torch
+from torch import Tensor
 
 from .. import __version__
 from ..display.formats import shape_text
@@ -20,6 +22,9 @@ from ..models.devices import device_name
 from ..models.inputs import Inputs
 from ..models.traversal import arrays_in
 from .protocol import Runtime
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 # %% auto #0
 __all__ = ['available_cores', 'hardware_name', 'describe_tensors', 'describe_environment']
@@ -38,10 +43,11 @@ def hardware_name(device: torch.device) -> str:
     named = re.search(r"model name\s*: (.+)", info.read_text()) if info.exists() else None
     return named[1].strip() if named else platform.processor() or platform.machine()
 
-# %% ../../nbs/runtimes/environment.ipynb #dc1f3b40
-def _shape_of(array: Any) -> str:
-    ragged = getattr(array, "is_nested", False)
-    return f"{array.size(0)}×ragged" if ragged else shape_text(array.shape)
+
+def _shape_of(array: Tensor | NDArray[np.generic]) -> str:
+    if isinstance(array, Tensor) and array.is_nested:
+        return f"{array.size(0)}×ragged"
+    return shape_text(array.shape)
 
 
 def describe_tensors(value: object) -> list[str]:
