@@ -56,5 +56,8 @@ def compute_compute(
     *,
     device: Device | None = None,  # by default, where the model is
 ) -> ComputeMetrics:
-    "Count the MACs of one call of `model`."
+    """The MACs of one call of `model` on the whole of `sample`, as `ComputeMetrics`.
+
+    If some work could not be counted, the count is a lower bound, and a warning says so.
+    """
     return measure_one(COMPUTE, model, sample, device, traced_only=True)

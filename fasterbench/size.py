@@ -58,15 +58,18 @@ def compute_size(
     *,
     params_count: int | None = None,  # reported as `num_params` in place of the count
 ) -> SizeMetrics:
-    "Measure the size of `model`."
+    """The parameters and bytes of `model`, as `SizeMetrics`. The model is not called.
+
+    A lazy model, or a function with no weights in sight, gives NaN with a reason and a warning.
+    """
     check_count("params_count", params_count, least=0, most=2**62)
     return measure_one(SIZE.using(params_count=params_count, may_call=False), model, ())
 
-# %% ../nbs/size.ipynb #d99d3c63
+# %% ../nbs/size.ipynb #16a018f0
 def get_model_size(
     model: Model,  # anything that can be measured
 ) -> int:
-    "The bytes that the weights of `model` take when saved."
+    "The bytes that the weights of `model` take when saved. Raises `ValueError` if it shows none."
     return runtime_for(model).weights().disk_bytes
 
 
@@ -74,6 +77,6 @@ def get_num_parameters(
     model: Model,  # anything that can be measured
     trainable_only: bool = True,  # leave out frozen and packed parameters
 ) -> int:
-    "The number of parameters of `model`."
+    "The number of parameters of `model`, tied ones once. Raises `ValueError` if it shows none."
     weights = runtime_for(model).weights()
     return weights.trainable_params if trainable_only else weights.num_params

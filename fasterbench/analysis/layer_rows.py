@@ -50,7 +50,7 @@ COLUMNS = {
     ),
 }
 
-# %% ../../nbs/analysis/layer_rows.ipynb #f06393f0
+
 LayerRow = dict[str, Any]
 
 
@@ -101,10 +101,12 @@ def ranking(rows: list[LayerRow], column: Column, top: int) -> Table:
     return Table([*headers, "Backward"] if backward else headers, lines, "ll")
 
 # %% ../../nbs/analysis/layer_rows.ipynb #6e187661
-def _with_children(layers: Sequence[Layer], columns: list[Column]) -> tuple[dict[int, Any], ...]:
+def _with_children(
+    layers: Sequence[Layer], columns: list[Column]
+) -> tuple[dict[int, list[float]], list[tuple[int, ...] | None]]:
     "The totals and the shape of each layer that ran, or whose children did."
     totals = {i: [c.of(layer) for c in columns] for i, layer in enumerate(layers) if layer.calls}
-    shapes = {row: layer.output_shape for row, layer in enumerate(layers)}
+    shapes = [layer.output_shape for layer in layers]
     for row, layer in reversed(list(enumerate(layers))):
         if row in totals and (parent := layer.parent) is not None:
             if parent not in totals and layers[parent].type == "Sequential":
@@ -113,7 +115,7 @@ def _with_children(layers: Sequence[Layer], columns: list[Column]) -> tuple[dict
             totals[parent] = [a + b for a, b in zip(own, totals[row], strict=True)]
     return totals, shapes
 
-# %% ../../nbs/analysis/layer_rows.ipynb #83c85452
+
 def tree(layers: Sequence[Layer], metrics: Sequence[str], depth: int | None) -> Table:
     "The layers in the model's order, indented, down to `depth`."
     columns = [COLUMNS[metric] for metric in metrics]
@@ -125,7 +127,7 @@ def tree(layers: Sequence[Layer], metrics: Sequence[str], depth: int | None) -> 
         if row in totals and (depth is None or levels[row] <= depth):
             name = "  " * levels[row] + layer.name.rpartition(".")[2] + (" *" if layer.note else "")
             kind = f"{layer.type} ×{layer.calls}" if layer.calls > 1 else layer.type
-            shape = "" if shapes[row] is None else shape_text(shapes[row])
+            shape = "" if (sizes := shapes[row]) is None else shape_text(sizes)
             cells = map(_cells, columns, totals[row], totals[0])
             lines.append([name, kind, shape, *(cell for pair in cells for cell in pair)])
     headers = [header for column in columns for header in (column.label, "%")]
@@ -140,7 +142,7 @@ def _series(rows: list[LayerRow], column: Column, scale: float) -> dict[str, lis
     rest = [total - part for total, part in zip(whole, backward, strict=True)]
     return {"forward or update": rest, "backward": backward}
 
-# %% ../../nbs/analysis/layer_rows.ipynb #41989cb2
+
 def bars(rows: list[LayerRow], column: Column, notes: Sequence[str]) -> Figure:
     "A bar for each of the first `rows`."
     shown = [row for row in rows[:15] if row[column.key]] or rows[:1]

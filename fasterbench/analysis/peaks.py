@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import torch
 
@@ -24,7 +24,15 @@ __all__ = ['T', 'HardwarePeaks', 'measure_peaks', 'clear_peaks_cache']
 # %% ../../nbs/analysis/peaks.ipynb #2c3eda6f
 @dataclass(frozen=True)
 class HardwarePeaks:
-    "The roofs of one device, for one type."
+    """The roofs of one device, for one type.
+
+    - `peak_flops`: FLOP/s
+    - `peak_bandwidth`: bytes a second, of main memory
+    - `ridge_point`: their ratio; a layer with fewer FLOPs for each byte is limited by memory
+    - `device`, `dtype`: where, and in which type
+    - `tf32_enabled`, `cudnn_benchmark`: the settings during the measurement
+    - `cache_ceilings`: each faster level as (bytes held, bytes a second), smallest first
+    """
 
     peak_flops: float
     peak_bandwidth: float
@@ -46,7 +54,7 @@ class HardwarePeaks:
 
 # %% ../../nbs/analysis/peaks.ipynb #80b26f01
 T = TypeVar("T")
-_KEPT: dict[Hashable, Any] = {}
+_KEPT: dict[Hashable, object] = {}
 
 
 def _kept(key: Hashable, measure: Callable[[], T], cache: bool) -> T:
@@ -54,9 +62,9 @@ def _kept(key: Hashable, measure: Callable[[], T], cache: bool) -> T:
         return measure()
     if key not in _KEPT:
         _KEPT[key] = measure()
-    return _KEPT[key]  # type: ignore[no-any-return]
+    return cast(T, _KEPT[key])
 
-# %% ../../nbs/analysis/peaks.ipynb #e098511c
+
 _backends: Any = torch.backends
 
 
@@ -77,7 +85,7 @@ def _run_probes(
         flops, main, flops / main, device_name(target), dtype, tf32, tuned, ceilings
     )
 
-# %% ../../nbs/analysis/peaks.ipynb #be09ff71
+# %% ../../nbs/analysis/peaks.ipynb #e098511c
 def measure_peaks(
     device: Device | None = None,  # by default the accelerator, else the CPU
     *,
@@ -89,7 +97,10 @@ def measure_peaks(
     allow_tf32: bool | None = None,  # on CUDA; by default as set for matrix products
     cache: bool = True,  # use and keep results for these settings
 ) -> HardwarePeaks:
-    "Measure the compute and bandwidth roofs of `device`."
+    """Measure the compute and bandwidth roofs of `device`, as `HardwarePeaks`.
+
+    Raises `ValueError` if the device is absent or has no matrix product for `dtype`.
+    """
     check_calls(warmup, steps)
     check_count("matmul_size", matmul_size, most=32_768)
     check_count("bandwidth_mb", bandwidth_mb, most=16_384)
@@ -109,5 +120,5 @@ def measure_peaks(
 
 
 def clear_peaks_cache() -> None:
-    "Forget every measured peak."
+    "Forget every measured peak, so that the next roofline or `measure_peaks` measures again."
     _KEPT.clear()

@@ -25,7 +25,16 @@ __all__ = ['RooflinePoint', 'point_of', 'find_roofs']
 # %% ../../nbs/analysis/roofline_points.ipynb #1ed996e2
 @dataclass(frozen=True)
 class RooflinePoint:
-    "One layer against its roof."
+    """One layer against its roof.
+
+    - `name`, `type`: the module's
+    - `flops`, `bytes_moved`, `time_s`: its own work and seconds in one call of the model
+    - `arithmetic_intensity`: FLOPs for each byte
+    - `achieved_gflops`: GFLOP/s
+    - `floor_s`: the least seconds that the hardware allows
+    - `bound`: the limit that sets the floor; "undefined" for no work, or work that was not counted
+    - `utilization_pct`: the floor as a percentage of the time, never clamped
+    """
 
     name: str
     type: str
@@ -40,7 +49,7 @@ class RooflinePoint:
 
     @property
     def above_roof(self) -> bool:
-        "Whether the layer ran faster than its roof allows."
+        "Whether the layer beat its roof: its count is too high, or the roof too low."
         return self.utilization_pct > 100
 
 # %% ../../nbs/analysis/roofline_points.ipynb #e25133f1

@@ -89,7 +89,7 @@ def _int8_linear(n: int) -> tuple[Call, int]:
     rows = _int8(torch.rand(n, n), torch.quint8)
     return partial(torch.ops.quantized.linear, rows, packed, 1.0, 0), 2 * n**3
 
-# %% ../../nbs/instruments/probes.ipynb #50c3ff26
+
 def _kernels(device: torch.device, dtype: torch.dtype) -> list[Kernel]:
     if dtype == torch.int8:
         product: Kernel = partial(_product, int8_product, device, dtype)

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from functools import partial
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from torch import Tensor, nn
@@ -86,7 +86,7 @@ class Timeline:
             self._creators.note(owner[0])
 
     def _call(
-        self, module: nn.Module, call: Callable[..., object], /, *args: Any, **kwargs: object
+        self, module: nn.Module, call: Callable[..., object], /, *args: object, **kwargs: object
     ) -> object:
         if is_compiling():
             return call(*args, **kwargs)
@@ -94,7 +94,7 @@ class Timeline:
         in_backward = outer[1] or module is self.backward
         if module is self.backward:
             self._follow(args)
-            args[0].register_hook(self._return_to_root_at_end)
+            tensors_in(args)[0].register_hook(self._return_to_root_at_end)
         self.switch((self.rows[module], in_backward))
         try:
             output = call(*args, **kwargs)

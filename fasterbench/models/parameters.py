@@ -31,7 +31,7 @@ def _is_quantized(weight: Tensor) -> bool:
 
 
 def values_of(weight: Tensor) -> Tensor | None:
-    "The values that `weight` stands for, if they can be read."
+    "The values that `weight` represents, if they can be read."
     if not all(has_values(part) or part.is_mkldnn for part in parts(weight)):
         return None
     if not (_is_quantized(weight) and parts(weight)):
@@ -137,7 +137,7 @@ def _packed(model: nn.Module) -> list[Tensor]:
     ]
     return [tensor for tensor in plain if tensor.dtype in (torch.uint8, torch.int32)]
 
-# %% ../../nbs/models/parameters.ipynb #ecc58231
+
 def count_caveats(model: nn.Module) -> Iterator[Caveat]:
     "What may be wrong with the number of parameters of `model`."
     weights = [weight for _, weight in owned(model)]

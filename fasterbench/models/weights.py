@@ -45,7 +45,7 @@ def unpack(packed: object) -> list[Tensor]:
     return tensors_in(state)
 
 # %% ../../nbs/models/weights.ipynb #feebb79f
-def graph_nodes(module: nn.Module) -> Iterator[Any]:
+def graph_nodes(module: nn.Module) -> Iterator[torch.Node]:
     "Every node of the TorchScript methods of `module`."
     blocks: list[torch.Graph | torch.Block] = [*script_graphs(module)]
     while blocks:
@@ -64,7 +64,7 @@ def _constants(module: nn.Module) -> Iterator[tuple[object, str, int]]:
                 for item in value if isinstance(value, list | tuple) else [value]:
                     yield item, use.user.kind(), use.offset
 
-# %% ../../nbs/models/weights.ipynb #2fe20861
+
 def packed_objects(module: nn.Module) -> list[object]:
     "The packed objects that `module` itself holds."
     module = state_holder(module)
@@ -183,7 +183,7 @@ def bytes_by_dtype(model: nn.Module) -> dict[str, int]:
         sizes[str(part.dtype).removeprefix("torch.")] += part_bytes(part)
     return dict(sizes.most_common())
 
-# %% ../../nbs/models/weights.ipynb #e4455518
+
 def is_eager_int8(model: nn.Module) -> bool:
     "Whether `model` uses the CPU-only kernels of `torch.ao.quantization`."
     return any(

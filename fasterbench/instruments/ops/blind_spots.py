@@ -8,8 +8,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import get_ident
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+import numpy as np
 import torch
 from torch import nn
 from torch.compiler import is_compiling
@@ -66,7 +67,7 @@ def _watching_threads(modules: list[nn.Module]) -> Iterator[set[str]]:
 
 # %% ../../../nbs/instruments/ops/blind_spots.ipynb #e6f0d38b
 @contextmanager
-def _on_first_device(wrappers: list[nn.DataParallel[Any]]) -> Iterator[None]:
+def _on_first_device(wrappers: list[nn.DataParallel[nn.Module]]) -> Iterator[None]:
     saved = [(wrapper, wrapper.device_ids) for wrapper in wrappers]
     try:
         for wrapper, ids in saved:
@@ -77,7 +78,7 @@ def _on_first_device(wrappers: list[nn.DataParallel[Any]]) -> Iterator[None]:
             wrapper.device_ids = ids
 
 # %% ../../../nbs/instruments/ops/blind_spots.ipynb #6b49ed2c
-def _arrays(value: object) -> list[NDArray[Any]]:
+def _arrays(value: object) -> list[NDArray[np.generic]]:
     return [item for item, kind in walk(value) if kind == "array"]
 
 

@@ -37,7 +37,7 @@ def _table(namespace: str, groups: dict[str, Rule]) -> dict[str, Rule]:
     return {f"{namespace}.{name}": rule for names, rule in groups.items() for name in names.split()}
 
 
-def _at(args: Args, position: int, default: Any = None) -> Any:
+def _at(args: Args, position: int, default: object = None) -> Any:
     return args[position] if position < len(args) else default
 
 # %% ../../../nbs/instruments/ops/cost_rules.ipynb #4211a185
@@ -100,7 +100,7 @@ def _transposed(a: Args, out: Tensor) -> int:
 def _convolution_backward(a: Args, out: object) -> int:
     return convolution_macs(a[1], a[2], a[0], transposed=a[-4]) * int(sum(a[-1][:2]))
 
-# %% ../../../nbs/instruments/ops/cost_rules.ipynb #60700290
+
 _CONVOLUTIONS = _table(
     "aten",
     {
@@ -203,7 +203,7 @@ def _packed_convolution(a: Args, out: Tensor) -> int:
     packed: Any = next(arg for arg in a if isinstance(arg, torch.ScriptObject))
     return convolution_macs(a[0], packed.weight(), out, packed.transpose())
 
-# %% ../../../nbs/instruments/ops/cost_rules.ipynb #45239971
+
 _FORMS = ["conv{}d", "conv{}d_relu", "conv{}d_dynamic", "conv_transpose{}d"]
 _FORMS += ["conv_transpose{}d_dynamic"]
 _EAGER = _table("aten", {"quantized_lstm quantized_gru": _packed_recurrent}) | _table(
@@ -252,12 +252,16 @@ def operator_name(op: object) -> str:
         raise TypeError(f"op must be a torch operator or a name such as 'mylib::blur', not {op!r}")
     return ".".join(pieces[:2])
 
-# %% ../../../nbs/instruments/ops/cost_rules.ipynb #3f0157e5
+
 def register_op_cost(
     op: object,  # an operator from `torch.ops`, a `custom_op`, or its name
     rule: UserRule,  # from `(args, kwargs, output)` to MACs
 ) -> None:
-    "Teach every count the MACs of `op`."
+    """Give `op` a cost rule, for every later count in this process. It replaces any other.
+
+    `rule(args, kwargs, output)` is called after each call of any overload of `op`, and returns
+    that call's MACs as a whole number.
+    """
     if not callable(rule):
         raise TypeError(f"rule must be a function of (args, kwargs, output), not {rule!r}")
     USER_RULES[operator_name(op)] = rule

@@ -62,7 +62,7 @@ _FAMILIES = {
     **dict.fromkeys(_MOVING.split(), ".*"),
 }
 
-# %% ../../../nbs/instruments/ops/free_ops.ipynb #e75404c8
+
 _TAGS = {"pointwise", "reduction", "view_copy", "inplace_view"}
 
 

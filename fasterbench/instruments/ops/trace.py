@@ -11,7 +11,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from operator import index
-from typing import Any
 
 import numpy as np
 import torch
@@ -63,7 +62,7 @@ def _on_tensors(function: Callable[..., object], *args: object) -> object:
 
 _GIVEN_NUMBERS = {"aten.equal", "aten._local_scalar_dense"}
 
-# %% ../../../nbs/instruments/ops/trace.ipynb #0a56ce06
+
 def describe(op: Op) -> Operator:
     "What is known of `op`."
     name = operator_name(op)
@@ -104,11 +103,13 @@ class Trace:
     imported: set[tuple[int, ...]] = field(default_factory=set)
     detached: Tensor | None = field(default=None, repr=False)
 
-    def add(self, name: str, macs: int | None, output: Any) -> None:
+    def add(self, name: str, macs: int | None, output: object) -> None:
         if macs:
             self.by_op[name] += macs
         elif macs is None:
             self.uncounted.add(name)
+        elif not isinstance(output, Tensor):
+            return
         elif name == "aten.detach" and has_values(output):
             if output.untyped_storage().resizable():
                 self.detached = output

@@ -42,7 +42,7 @@ def _touched(tensor: Tensor) -> int:
 def _total(tensors: list[Tensor]) -> int:
     return sum(map(_touched, distinct(tensors)))
 
-# %% ../../../nbs/instruments/ops/traffic.ipynb #5cb26564
+
 def _bytes(op: Op, name: str, args: Args, kwargs: Kwargs, outputs: list[Tensor]) -> tuple[int, int]:
     "The bytes moved, and the bytes of memory that they cover."
     inputs = tensors_in((args, {key: value for key, value in kwargs.items() if key != "out"}))
