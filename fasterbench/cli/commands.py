@@ -6,20 +6,24 @@
 from __future__ import annotations
 
 import io
+import sys
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import redirect_stdout
 from dataclasses import asdict, replace
+from functools import partial
 from itertools import pairwise
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import torch
 from torch import nn
 
 from ..benchmark import benchmark
+from .file_kinds import FileKind, file_kind, wrong_file
 from .sources import load_source, make_inputs
 from ..compare import compare
-from ..display.documents import Document, as_markdown, as_text, page_of
+from ..display.documents import Document, as_markdown, as_page, as_text
 from ..generation import benchmark_generation
 from ..models.callables import as_module
 from ..models.devices import resolve_device
@@ -44,10 +48,11 @@ __all__ = ['Outcome', 'demo', 'run', 'layers', 'roofline', 'generate', 'compare_
 
 # %% ../../nbs/cli/commands.ipynb #9f25c7a4
 class Outcome(NamedTuple):
-    "What a command has to say, as text and for `--json`, and its exit code."
+    "A command's text, its data for `--json`, a writer for each file option, and its exit code."
 
     text: str
     data: object
+    writers: Mapping[str, Callable[[Path], object]] = {}
     code: int = 0
 
 
@@ -59,7 +64,7 @@ def _converted(model: nn.Module, dtype: torch.dtype, name: str) -> nn.Module:
         )
     return model
 
-# %% ../../nbs/cli/commands.ipynb #b57b60a0
+
 def _load(name: str, args: Namespace, sample: Sample = None) -> tuple[nn.Module, Sample]:
     source = load_source(name)
     model = as_module(source.model)
@@ -80,11 +85,10 @@ def _options(args: Namespace, *names: str) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(args, name)) is not None}
 
 
-def _save_plot(args: Namespace, draw: Callable[[], Figure]) -> None:
-    if args.plot:
-        file = io.BytesIO()
-        draw().savefig(file, format=args.plot.suffix[1:].lower(), dpi=150)
-        write_file(args.plot, file.getvalue())
+def _save_plot(draw: Callable[[], Figure], path: Path) -> None:
+    file = io.BytesIO()
+    draw().savefig(file, format=path.suffix[1:].lower(), dpi=150)
+    write_file(path, file.getvalue())
 
 # %% ../../nbs/cli/commands.ipynb #6fc51ddd
 def demo(args: Namespace) -> Outcome:
@@ -103,31 +107,28 @@ def run(args: Namespace) -> Outcome:
     if args.device:
         resolve_device(args.device)
     result = benchmark(*_load(args.model, args), devices=args.device, **options)
-    if args.save:
-        result.save(args.save)
     report = Report(result, model_name=args.model)
-    if args.markdown:
-        report.to_markdown(args.markdown)
-    if args.html:
-        report.to_html(args.html)
-    return Outcome(str(result), result.as_dict())
+    writers = {"save": result.save, "markdown": report.to_markdown, "html": report.to_html}
+    return Outcome(str(result), result.as_dict(), writers)
 
-# %% ../../nbs/cli/commands.ipynb #03698f1e
+
 def layers(args: Namespace) -> Outcome:
     profiler = LayerProfiler(*_load(args.model, args))
     metrics = args.metrics or ["speed", "compute", "size"]
     rows = profiler.profile(metrics, **_options(args, "device", "warmup", "steps"))
-    _save_plot(args, lambda: profiler.plot(metrics[0]))
-    return Outcome(str(profiler.tree(args.depth)), rows)
+    plot = partial(_save_plot, lambda: profiler.plot(metrics[0]))
+    return Outcome(str(profiler.tree(args.depth)), rows, {"plot": plot})
 
 
 def roofline(args: Namespace) -> Outcome:
     analyzer = RooflineAnalyzer(*_load(args.model, args))
     points = analyzer.profile(**_options(args, "device", "warmup", "steps"))
-    _save_plot(args, lambda: analyzer.plot(title=args.model))
-    with redirect_stdout(io.StringIO()) as text:
+    plot = partial(_save_plot, lambda: analyzer.plot(title=args.model))
+    text = io.TextIOWrapper(io.BytesIO(), sys.stdout.encoding or "utf-8")
+    with redirect_stdout(text):  # in the terminal's encoding, to which a summary fits its signs
         analyzer.summary(**_options(args, "top"))
-    return Outcome(text.getvalue().rstrip(), [asdict(point) for point in points])
+    text.seek(0)
+    return Outcome(text.read().rstrip(), [asdict(point) for point in points], {"plot": plot})
 
 
 def generate(args: Namespace) -> Outcome:
@@ -136,7 +137,17 @@ def generate(args: Namespace) -> Outcome:
     result = benchmark_generation(model.to(args.dtype) if args.dtype else model, **options)
     return Outcome(str(result), result.as_dict())
 
-# %% ../../nbs/cli/commands.ipynb #670e426d
+# %% ../../nbs/cli/commands.ipynb #03698f1e
+def _is_saved(name: str) -> bool:
+    path = Path(name).expanduser()
+    if not path.is_file():
+        return name.lower().endswith(".json") or path.is_fifo()
+    kind = file_kind(path)
+    if kind in (FileKind.CONFIG, FileKind.JSON, FileKind.LFS_POINTER, FileKind.EMPTY):
+        raise wrong_file(path)
+    return kind is FileKind.RESULT or path.suffix.lower() == ".json"
+
+
 def _compare_saved(args: Namespace) -> tuple[ComparisonReport, dict[str, object]]:
     paths = args.models
     running = ("input", "device", "dtype", "train", "threads", "metrics", "max_time_s")
@@ -144,7 +155,7 @@ def _compare_saved(args: Namespace) -> tuple[ComparisonReport, dict[str, object]
         raise ValueError(
             "saved results are compared as they are: drop the options that run a model"
         )
-    if len(paths) != 2 or not all(path.lower().endswith(".json") for path in paths):
+    if len(paths) != 2 or not all(map(_is_saved, paths)):
         raise ValueError("compare takes two saved results, or models only")
     report = ComparisonReport(
         *map(BenchmarkResult.load, paths), before_name=paths[0], after_name=paths[1]
@@ -166,7 +177,7 @@ def _compare_models(args: Namespace, limited: list[str]) -> tuple[Comparison, di
 # %% ../../nbs/cli/commands.ipynb #76af6776
 def compare_and_check(args: Namespace) -> Outcome:
     limits = dict(args.limit or ())
-    saved = any(name.lower().endswith(".json") for name in args.models)
+    saved = any(map(_is_saved, args.models))
     report, data = _compare_saved(args) if saved else _compare_models(args, list(limits))
     code, verdict = 0, Document("The check passed" if limits else "")
     try:
@@ -178,10 +189,10 @@ def compare_and_check(args: Namespace) -> Outcome:
     document = replace(
         body, title=verdict.title or body.title, tables=[*verdict.tables, *body.tables]
     )
-    if args.markdown:
-        write_file(args.markdown, as_markdown(document))
-    if args.html:
-        write_file(args.html, page_of(document, report._charts()))
-    _save_plot(args, report.plot)
+    writers: dict[str, Callable[[Path], object]] = {
+        "markdown": lambda path: write_file(path, as_markdown(document)),
+        "html": lambda path: write_file(path, as_page(document, report._charts())),
+        "plot": partial(_save_plot, report.plot),
+    }
     outcome = {0: "passed", 1: "failed", 3: "inconclusive"}[code] if limits else None
-    return Outcome(as_text(document), data | {"check": outcome}, code)
+    return Outcome(as_text(document), data | {"check": outcome}, writers, code)

@@ -10,17 +10,20 @@ import re
 import tempfile
 from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
 from .. import __version__
 from . import commands
+from .file_kinds import MODEL_NAMES, FileKind, file_kind
 from .sources import parse_dtype, parse_input
 from ..display.formats import printable
 from ..results.registry import gates
+from ..utils import descriptor_of
 
 # %% auto #0
-__all__ = ['COMMANDS', 'parse_limit', 'writable', 'picture', 'parser']
+__all__ = ['COMMANDS', 'parse_limit', 'writable', 'parser']
 
 # %% ../../nbs/cli/options.ipynb #e2a13dac
 def parse_limit(text: str) -> tuple[str, float]:
@@ -39,27 +42,34 @@ def parse_limit(text: str) -> tuple[str, float]:
     return match[1], float(match[2]) / (100 if match[3] else 1)
 
 # %% ../../nbs/cli/options.ipynb #7517bb24
-def writable(text: str) -> Path:
-    "A path that a file can be written to."
-    path = Path(text).expanduser()
-    folder = path.resolve().parent
-    if path.is_dir() or text.endswith(("/", os.sep)):
-        raise ArgumentTypeError(f"cannot write {text}: it is a folder")
-    if not path.exists() or path.is_file():
-        try:
-            tempfile.TemporaryFile(dir=folder).close()
-        except OSError as error:
-            raise ArgumentTypeError(f"cannot write {text}: {error.strerror}") from None
-    if path.exists() and not os.access(path, os.W_OK):
-        raise ArgumentTypeError(f"cannot write {text}: it is read-only")
-    return path
-
-
-def picture(text: str) -> Path:
-    "A path that a plot can be written to."
-    if Path(text).suffix.lower() not in (".png", ".svg", ".pdf", ".jpg", ".jpeg"):
+def writable(kind: FileKind, text: str) -> Path:
+    "A path that a file of this `kind` can be written to."
+    path = Path(text).expanduser().absolute()
+    if kind is FileKind.PICTURE and path.suffix.lower() not in (
+        ".png",
+        ".svg",
+        ".pdf",
+        ".jpg",
+        ".jpeg",
+    ):
         raise ArgumentTypeError(f"cannot write {text}: a plot ends in .png, .svg, .pdf or .jpg")
-    return writable(text)
+    try:
+        if path.is_dir() or text.endswith(("/", os.sep)):
+            raise ArgumentTypeError(f"cannot write {text}: it is a folder")
+        if path.exists() and descriptor_of(path) is not None:
+            return path
+        if path.exists() and not os.access(path, os.W_OK):
+            raise ArgumentTypeError(f"cannot write {text}: it is read-only")
+        if path.is_file() and (found := file_kind(path)) not in (kind, FileKind.EMPTY):
+            raise ArgumentTypeError(
+                f"{text} is {found.value}, and would be overwritten with {kind.value}: "
+                "choose another path, or delete the file"
+            )
+        if path.is_file() or not path.exists():
+            tempfile.TemporaryFile(dir=path.resolve().parent).close()
+    except OSError as error:
+        raise ArgumentTypeError(f"cannot write {text}: {error.strerror}") from None
+    return path
 
 # %% ../../nbs/cli/options.ipynb #7ad134c4
 def _whole(least: int, most: int = 1_000_000) -> Callable[[str], int]:
@@ -73,11 +83,6 @@ def _whole(least: int, most: int = 1_000_000) -> Callable[[str], int]:
     return parse
 
 
-_MODEL = (
-    "torchvision:NAME, timm:NAME, hf:ID, folder, file.py:NAME, module:NAME, .pt2 or TorchScript"
-)
-
-# %% ../../nbs/cli/options.ipynb #82788ddb
 def _option(
     about: str,
     read: Callable[[str], object] | None = None,
@@ -91,9 +96,10 @@ def _names(text: str) -> list[str]:
     return text.lower().replace(",", " ").split()
 
 
+_LIMIT = "how much worse latency, macs, memory or size may be"
 _OPTIONS: dict[str, dict[str, Any]] = {
-    "model": _option(_MODEL),
-    "models": _option("the baseline and the candidates, or two saved .json results", nargs="+"),
+    "model": _option(MODEL_NAMES),
+    "models": _option("the baseline and the candidates, or two saved results", nargs="+"),
     "--input": _option(
         "one input; repeat for more", parse_input, "[NAME=]SHAPE[:TYPE]", action="append"
     ),
@@ -101,7 +107,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "--dtype": _option("convert the model, as to bfloat16", parse_dtype),
     "--threads": _option("CPU threads", _whole(1, 4096)),
     "--train": {"action": "store_true", "help": "measure a training step with AdamW"},
-    "--metrics": _option("as in size,speed", _names),
+    "--metrics": _option("as in size,speed; repeat for more", _names, action="extend"),
     "--warmup": _option("calls before timing", _whole(0)),
     "--steps": _option("timed calls", _whole(1)),
     "--max-time": _option("bound on the timed calls", float, "SECONDS", dest="max_time_s"),
@@ -109,18 +115,15 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "--prompt-tokens": _option("length of the random prompt (128)", _whole(1)),
     "--new-tokens": _option("tokens to generate (32)", _whole(1)),
     "--batch-size": _option("prompts at once (1)", _whole(1)),
-}
-
-# %% ../../nbs/cli/options.ipynb #56959e82
-_LIMIT = "how much worse latency, macs, memory or size may be"
-_OPTIONS |= {
     "--depth": _option("levels of the tree to show", _whole(0)),
     "--top": _option("layers to show", _whole(1)),
     "--limit": _option(_LIMIT, parse_limit, "METRIC=5%", action="append"),
-    "--save": _option("write the result, for a later compare", writable, "FILE"),
-    "--markdown": _option("write a Markdown report", writable, "FILE"),
-    "--html": _option("write an HTML report", writable, "FILE"),
-    "--plot": _option("write a plot", picture, "FILE"),
+    "--save": _option(
+        "write the result, for a later compare", partial(writable, FileKind.RESULT), "FILE"
+    ),
+    "--markdown": _option("write a Markdown report", partial(writable, FileKind.MARKDOWN), "FILE"),
+    "--html": _option("write an HTML report", partial(writable, FileKind.HTML), "FILE"),
+    "--plot": _option("write a plot", partial(writable, FileKind.PICTURE), "FILE"),
     "--json": {"action": "store_true", "help": "print JSON and nothing else"},
     "--traceback": {"action": "store_true", "help": "show where an error came from"},
 }

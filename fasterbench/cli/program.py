@@ -12,7 +12,7 @@ import traceback
 import warnings
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, redirect_stdout, suppress
 from pathlib import Path
 
 import torch
@@ -20,22 +20,28 @@ import torch
 from ..base.torch_private import PYTREE_LOGGER
 from .commands import Outcome
 from .options import parser
-from ..display.formats import printable
+from ..display.formats import for_terminal, printable
 from ..results.files import strict_json
+from ..utils import descriptor_of
 
 # %% auto #0
 __all__ = ['main']
 
 # %% ../../nbs/cli/program.ipynb #34458414
+def _outputs(args: Namespace) -> dict[str, Path]:
+    return {option: value for option, value in vars(args).items() if isinstance(value, Path)}
+
+
 def _check_paths(args: Namespace) -> None:
     named = getattr(args, "models", None) or [getattr(args, "model", "")]
-    taken = {Path(part).resolve() for name in named for part in (name, name.rpartition(":")[0])}
-    for path in (value for value in vars(args).values() if isinstance(value, Path)):
-        if path.resolve() in taken:
+    parts = (part for name in named for part in (name, name.rpartition(":")[0]))
+    taken = {Path(part).expanduser().resolve() for part in parts}
+    for path in _outputs(args).values():
+        if path.resolve() in taken and descriptor_of(path) is None:
             raise ValueError(f"{path} is named twice, and would be overwritten")
         taken.add(path.resolve())
 
-# %% ../../nbs/cli/program.ipynb #84fc4f45
+
 def _complain(kind: str, message: object) -> None:
     print(
         f"fasterbench: {kind}: {printable(' '.join(str(message).split()))[:600]}", file=sys.stderr
@@ -59,18 +65,21 @@ def _execute(args: Namespace) -> Outcome:
     _check_paths(args)
     if args.threads:
         torch.set_num_threads(args.threads)
-    with warnings.catch_warnings(), _stdout_to_stderr():
+    with warnings.catch_warnings():
         logging.getLogger(PYTREE_LOGGER).setLevel(logging.ERROR)  # torchao trips it
         warnings.simplefilter("ignore", FutureWarning)
         warnings.showwarning = lambda message, *_, **__: _complain("warning", message)
-        outcome: Outcome = args.command(args)
+        with _stdout_to_stderr():
+            outcome: Outcome = args.command(args)
+        for option, path in _outputs(args).items():
+            with suppress(BrokenPipeError):
+                outcome.writers[option](path)
     return outcome
 
 # %% ../../nbs/cli/program.ipynb #99676305
 def _print(text: str) -> None:
-    encoding = sys.stdout.encoding or "utf-8"
     try:
-        print(text.encode(encoding, "backslashreplace").decode(encoding), flush=True)
+        print(for_terminal(text), flush=True)
     except BrokenPipeError:  # the reader has seen enough; nothing more may be flushed at exit
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
@@ -80,7 +89,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = parser().parse_args(argv)
     try:
         outcome = _execute(args)
-        _print(strict_json(outcome.data) if args.json else outcome.text)
+        if args.json:
+            _print(strict_json(outcome.data))
+        elif 1 not in map(
+            descriptor_of, _outputs(args).values()
+        ):  # or a file took the text's place
+            _print(outcome.text)
     except KeyboardInterrupt:
         return 130
     except (Exception, SystemExit) as error:

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -17,10 +17,22 @@ from .formats import format_ms
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+    from matplotlib.lines import Line2D
 
 # %% auto #0
 __all__ = ['bar_chart', 'Dot', 'roofline_chart', 'histogram_chart', 'sweep_chart', 'interval_chart', 'tradeoff_chart',
            'radar_chart']
+
+# %% ../../nbs/display/charts.ipynb #ae9799ca
+_LEGEND: Style = {"frameon": False, "fontsize": 9}
+
+
+def _add_names(figure: Figure, marks: Sequence[Line2D], names: Iterable[str]) -> None:
+    if labels := [plain(name, lines=2) for name in names]:
+        figure.legend(marks, labels, loc="outside right upper", labelspacing=0.8, **_LEGEND)
+        lines, (width, height) = "\n".join(labels).splitlines(), figure.get_size_inches()
+        needed = 0.16 * len(lines) + 0.1 * len(labels) + 0.6
+        figure.set_size_inches(width + 0.07 * max(map(len, lines), default=0), max(height, needed))
 
 # %% ../../nbs/display/charts.ipynb #eba76a7c
 def bar_chart(
@@ -31,14 +43,14 @@ def bar_chart(
     notes: Sequence[str] = (),
 ) -> Figure:
     "One horizontal bar for each name, with a caption at its end."
-    figure, (axes,) = new_figure((8, 1.1 + 0.3 * len(names)), notes=notes)
+    figure, (axes,) = new_figure((8, 1.1 + 0.3 * len(names)), notes=notes, names=names)
     rows, ends = range(len(names)), np.zeros(len(names))
     for i, (label, values) in enumerate(series.items()):
         style: Style = {"color": COLOURS[i], "hatch": "//" * i, "edgecolor": "white"}
         bars = axes.barh(rows, values, left=ends, label=label, **style)
         ends = ends + values
     axes.bar_label(bars, captions, padding=4, fontsize=9)
-    axes.set_yticks(rows, [plain(name) for name in names], fontsize=9)
+    axes.set_yticks(rows, [plain(name, 56) for name in names], fontsize=9)
     axes.set(
         xlabel=axis_label, xlim=(0, 1.25 * np.nanmax([*ends, 1e-12])), ylim=(len(names) - 0.4, -0.6)
     )
@@ -68,7 +80,7 @@ def _draw_roofs(axes: Axes, slopes: Mapping[str, float], roofs: Mapping[str, flo
     for label, rate in roofs.items():
         axes.plot([rate / fastest, right], [rate, rate], next(styles), color="black", label=label)
 
-# %% ../../nbs/display/charts.ipynb #2b9025dd
+
 def _draw_dots(axes: Axes, dots: Sequence[Dot], groups: Sequence[str]) -> None:
     style: Style = {"alpha": 0.65, "edgecolors": "white", "linewidths": 0.5, "zorder": 3}
     for i, group in enumerate(groups):
@@ -77,8 +89,17 @@ def _draw_dots(axes: Axes, dots: Sequence[Dot], groups: Sequence[str]) -> None:
             axes.scatter(x, y, [10 + 1500 * dot.share for dot in own], **style, **look(i))
             axes.plot([], [], linestyle="", label=group, **look(i))
 
-# %% ../../nbs/display/charts.ipynb #2687af74
-_LEGEND: Style = {"frameon": False, "fontsize": 9}
+
+def _number_dots(axes: Axes, dots: Sequence[Dot]) -> list[Line2D]:
+    "Point a number at each dot, and return the numbers as marks for a legend."
+    style: Style = {"textcoords": "offset points", "ha": "center", "va": "center", "zorder": 4}
+    style["arrowprops"] = {"arrowstyle": "-", "linewidth": 0.6, "shrinkA": 0, "shrinkB": 0}
+    style["bbox"] = {"boxstyle": "circle,pad=0.2", "facecolor": "white", "linewidth": 0.6}
+    for place, (i, dot) in enumerate(sorted(enumerate(dots), key=lambda one: one[1].intensity)):
+        offset = (16 * (place - (len(dots) - 1) / 2), -26)
+        axes.annotate(str(i + 1), (dot.intensity, dot.gflops), offset, fontsize=8, **style)
+    mark: Style = {"linestyle": "", "color": "black", "markersize": 7, "markeredgewidth": 0}
+    return [axes.plot([], [], marker=f"${i + 1}$", **mark)[0] for i in range(len(dots))]
 
 
 def roofline_chart(
@@ -90,30 +111,29 @@ def roofline_chart(
     notes: Sequence[str] = (),
 ) -> Figure:
     "`dots` under `slopes` in GB/s and `roofs` in GFLOP/s. The first five are named in the legend."
-    figure, (axes,) = new_figure((9.5, 5.8), notes=notes)
+    names = [dot.name for dot in dots[:5]]
+    figure, (axes,) = new_figure((8, 5.8), notes=notes, names=[title, *names])
     top = max(roofs.values())
     across = [*(top / rate for rate in slopes.values()), *(dot.intensity for dot in dots)]
     up = [top / 10, *roofs.values(), *(dot.gflops for dot in dots)]
-    axes.set(xscale="log", yscale="log", title=plain(title, 80))
+    axes.set(xscale="log", yscale="log", title=plain(title, 64, 2))
     axes.set(xlabel="Arithmetic intensity (FLOP/byte)", xlim=(min(across) / 3, max(across) * 3))
-    axes.set(ylabel="Achieved speed (GFLOP/s)", ylim=(min(up) / 3, max(up) * 2))
+    axes.set(ylabel="Achieved speed (GFLOP/s)", ylim=(min(up) / 4, max(up) * 2))
     _draw_roofs(axes, slopes, roofs)
     _draw_dots(axes, dots, groups)
     log_axis(axes.xaxis)
     log_axis(axes.yaxis)
-    outline: Style = {"ls": "", "mfc": "none", "mec": "black", "mew": 1.2, "ms": 15, "zorder": 4}
     lines, labels = axes.get_legend_handles_labels()
     axes.legend(lines, labels, loc="upper center", bbox_to_anchor=(0.5, -0.11), ncols=3, **_LEGEND)
-    if named := list(zip(dots, "os^Dv", strict=False)):
-        marks = [axes.plot(d.intensity, d.gflops, marker=m, **outline)[0] for d, m in named]
-        names = [plain(dot.name, 28) for dot, _ in named]
-        figure.legend(marks, names, loc="outside right upper", labelspacing=1.2, **_LEGEND)
+    _add_names(figure, _number_dots(axes, dots[:5]), names)
     return figure
 
 # %% ../../nbs/display/charts.ipynb #a5a367f8
 def histogram_chart(samples_ms: Mapping[str, Sequence[float]], notes: Sequence[str] = ()) -> Figure:
     "A histogram of each series, with its median and p99."
-    figure, panels = new_figure((max(7, 4 * len(samples_ms)), 3.2), len(samples_ms), notes)
+    figure, panels = new_figure(
+        (max(7, 4 * len(samples_ms)), 3.2), len(samples_ms), notes, names=samples_ms
+    )
     for i, (axes, (name, values)) in enumerate(zip(panels, samples_ms.items(), strict=True)):
         wide = max(values) > 4 * min(values) > 0
         count = min(max(len(values) // 3, 8), 50)
@@ -124,7 +144,7 @@ def histogram_chart(samples_ms: Mapping[str, Sequence[float]], notes: Sequence[s
             axes.axvline(
                 ms, color="black", linestyle=style, linewidth=1, label=f"p{percent} {format_ms(ms)}"
             )
-        axes.set(title=plain(name), xlabel="Latency (ms)", ylabel="Calls")
+        axes.set(title=plain(name, lines=2), xlabel="Latency (ms)", ylabel="Calls")
         axes.locator_params("y", integer=True)
         axes.legend(fontsize=9, edgecolor="white")
         if wide:
@@ -161,7 +181,7 @@ def interval_chart(
     notes: Sequence[str] = (),
 ) -> Figure:
     "A (ratio, low, high, verdict) for each name."
-    figure, (axes,) = new_figure((7.5, 1.3 + 0.45 * len(intervals)), notes=notes)
+    figure, (axes,) = new_figure((7.5, 1.3 + 0.45 * len(intervals)), notes=notes, names=intervals)
     axes.axvspan(1 / (1 + margin), 1 + margin, color="#DDDDDD")
     axes.axvline(1, color=GREY, linewidth=1)
     kinds = ["faster", "slower", "same", "inconclusive", "baseline"]
@@ -173,7 +193,7 @@ def interval_chart(
         axes.text(1.02, row, caption, transform=axes.get_yaxis_transform(), va="center")
     ends = [1.1, 1 / 1.1, *(end for _, low, high, _ in intervals.values() for end in (low, high))]
     spare = (max(ends) / min(ends)) ** 0.08
-    axes.set_yticks(range(len(intervals)), [plain(name, 32) for name in intervals])
+    axes.set_yticks(range(len(intervals)), [plain(name, lines=2) for name in intervals], fontsize=9)
     axes.set(
         xscale="log", xlim=(min(ends) / spare, max(ends) * spare), ylim=(len(intervals) - 0.5, -0.5)
     )
@@ -190,7 +210,7 @@ def tradeoff_chart(
 ) -> Figure:
     "A (latency, quality, its deviation) for each name, with a line through those in `front`."
     key = "Filled markers on the dotted line: no other model is better on both axes."
-    figure, (axes,) = new_figure((8, 4), notes=[key, *notes])
+    figure, (axes,) = new_figure((7, 4), notes=[key, *notes], names=points)
     best = sorted(points[name][:2] for name in front if name in points)
     axes.plot([x for x, _ in best], [y for _, y in best], color=GREY, linewidth=1, linestyle=":")
     marks = []
@@ -204,9 +224,7 @@ def tradeoff_chart(
     axes.set(xscale="log", xlabel="Latency (ms)", ylabel=quality_label)
     axes.margins(0.15)
     log_axis(axes.xaxis)
-    if points:
-        names = [plain(name, 28) for name in points]
-        figure.legend(marks, names, loc="outside right upper", **_LEGEND)
+    _add_names(figure, marks, points)
     return figure
 
 # %% ../../nbs/display/charts.ipynb #71f1207b
@@ -214,7 +232,8 @@ def radar_chart(
     labels: Sequence[str], shares: Sequence[tuple[str, Sequence[float]]], notes: Sequence[str] = ()
 ) -> Figure:
     "For each name, its share of the maximum on each labelled axis."
-    figure, (axes,) = new_figure((7, 5.4), notes=notes, polar=True)
+    names = [name for name, _ in shares]
+    figure, (axes,) = new_figure((6.4, 5), notes=notes, polar=True, names=[*names, *labels])
     angles = np.linspace(0, 2 * np.pi, len(labels), endpoint=False).tolist()
     largest = max(1, *(max(values) for _, values in shares))
     axes.set(theta_offset=np.pi / 2, theta_direction=-1, ylim=(0, 1.05 * largest))
@@ -223,13 +242,14 @@ def radar_chart(
         lines += axes.plot(
             [*angles, 0], [*values, values[0]], linestyle=["-", "--", "-.", ":"][i % 4], **look(i)
         )
-        axes.fill(angles, values, color=COLOURS[i % len(COLOURS)], alpha=0.08)
+        axes.fill(
+            angles, values, color=COLOURS[i % len(COLOURS)], alpha=min(0.08, 0.2 / len(shares))
+        )
     axes.set_xticks(
         angles, ["\n".join(map(plain, label.split("\n"))) for label in labels], fontsize=9
     )
     axes.set_yticks([0.25, 0.5, 0.75, 1], ["", "50%", "", "100%"], fontsize=8, color=GREY)
     axes.set(rlabel_position=180 / len(labels))
     axes.tick_params(axis="x", pad=16)
-    names = [plain(name, 28) for name, _ in shares]
-    figure.legend(lines, names, loc="outside upper center", ncols=3, frameon=False)
+    _add_names(figure, lines, names)
     return figure

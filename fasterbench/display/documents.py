@@ -8,13 +8,13 @@ from __future__ import annotations
 import re
 import textwrap
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
 from .figures import png_bytes
-from .formats import printable
+from .formats import for_terminal, printable
 from ..utils import FilePath, write_file
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 # %% auto #0
-__all__ = ['Table', 'Document', 'as_text', 'as_html', 'as_page', 'as_markdown', 'Displayed', 'Shown', 'page_of', 'Published']
+__all__ = ['Table', 'Document', 'as_text', 'as_html', 'as_page', 'as_markdown', 'Displayed', 'Shown', 'Published']
 
 # %% ../../nbs/display/documents.ipynb #81b2e6c2
 @dataclass(frozen=True)
@@ -51,18 +51,22 @@ class Document:
     appendix: Sequence[Table] = ()
 
 # %% ../../nbs/display/documents.ipynb #dad0425e
+def _terminal_text(text: str) -> str:
+    return for_terminal(printable(text))
+
+
 def _table_text(table: Table) -> str:
     from tabulate import tabulate
 
-    rows = [[printable(cell) for cell in row] for row in table.rows]
+    rows = [[_terminal_text(cell) for cell in row] for row in table.rows]
     sides = table.sides if rows else None
-    headers = [printable(header) for header in table.headers]
+    headers = [_terminal_text(header) for header in table.headers]
     return tabulate(rows, headers, colalign=sides, disable_numparse=True, preserve_whitespace=True)
 
 
 def _paragraphs(texts: Sequence[str], bullet: str = "") -> str:
     wrapper = textwrap.TextWrapper(100, bullet, " " * len(bullet), break_on_hyphens=False)
-    return "\n".join(wrapper.fill(printable(text)) for text in texts if text)
+    return "\n".join(wrapper.fill(_terminal_text(text)) for text in texts if text)
 
 
 def as_text(document: Document) -> str:
@@ -110,7 +114,6 @@ _FRAGMENT = """\
 </div>
 """
 
-# %% ../../nbs/display/documents.ipynb #3c97b24f
 _PAGE = """\
 <!DOCTYPE html>
 <html lang="en">
@@ -157,20 +160,25 @@ _MARKDOWN = """\
 """
 
 # %% ../../nbs/display/documents.ipynb #69c7ee3b
-def _markdown_text(value: object) -> str:
-    text = printable(value).strip().replace("&", "&amp;")
-    text = re.sub(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|^[-+](?=[-\s])", r"\\\g<0>", text)
-    text = re.sub(r"^(\d+)([.)])(?=\s)", r"\1\\\2", text)
-    return re.sub("[@#]", r"\g<0>&#8203;", text).replace("<", "&lt;").replace(">", "&gt;")
+def _not_a_formula(value: object) -> str:
+    return re.sub(r"^( *)(?=[=+\-@])(?![-+][\d.,]*%?$)", "\\1\u200b", printable(value))
 
-# %% ../../nbs/display/documents.ipynb #917c1edc
+
+def _markdown_text(value: object) -> str:
+    text = _not_a_formula(value).strip().replace("&", "&amp;")
+    text = re.sub(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text)
+    text = re.sub(r"^(\d+)([.)])(?=\s)", r"\1\\\2", text)
+    text = re.sub("[@#]", "\\g<0>\u200b", text)
+    return text.replace("\u200b", "&#8203;").replace("<", "&lt;").replace(">", "&gt;")
+
+
 @cache
 def _template(name: str) -> Template:
     import jinja2
     from markupsafe import Markup
 
     html = name.endswith(".html")
-    escape = printable if html else _markdown_text
+    escape = _not_a_formula if html else _markdown_text
     sources = {"fragment.html": _FRAGMENT, "page.html": _PAGE, "page.md": _MARKDOWN}
     environment = jinja2.Environment(
         loader=jinja2.DictLoader(sources),
@@ -186,8 +194,9 @@ def as_html(document: Document) -> str:
     return str(_template("fragment.html").render(document=document, heading="h4", charts=()))
 
 
-def as_page(document: Document, charts: Sequence[tuple[str, str]] = ()) -> str:
-    "`document` as a whole HTML page, with `charts` given as (label, base64 PNG)."
+def as_page(document: Document, figures: Mapping[str, Figure]) -> str:
+    "`document` and its labelled `figures` as one HTML page."
+    charts = [(label, b64encode(png_bytes(one, 150)).decode()) for label, one in figures.items()]
     return str(_template("page.html").render(document=document, heading="h1", charts=charts))
 
 
@@ -224,19 +233,11 @@ class Shown(Displayed):
     def _document(self) -> Document:
         return self.document
 
-# %% ../../nbs/display/documents.ipynb #26100a1b
+# %% ../../nbs/display/documents.ipynb #bc8dff05
 def _written(text: str, path: FilePath | None) -> str:
     if path is not None:
         write_file(path, text)
     return text
-
-
-def page_of(document: Document, figures: dict[str, Figure]) -> str:
-    "`document` and its labelled `figures` as one HTML page."
-    return as_page(
-        document,
-        [(label, b64encode(png_bytes(one, 150)).decode()) for label, one in figures.items()],
-    )
 
 
 class Published(Displayed):
@@ -246,9 +247,9 @@ class Published(Displayed):
         raise NotImplementedError
 
     def to_markdown(self, path: FilePath | None = None) -> str:
-        "The tables and notes as Markdown, fit for a pull-request comment."
+        "Return the tables and notes as GitHub's Markdown, and write them to `path` if given."
         return _written(as_markdown(self._document()), path)
 
     def to_html(self, path: FilePath | None = None, *, include_charts: bool = True) -> str:
-        "One HTML page that needs no other file and no network."
-        return _written(page_of(self._document(), self._charts() if include_charts else {}), path)
+        "Return one HTML page that needs no other file, and write it to `path` if given."
+        return _written(as_page(self._document(), self._charts() if include_charts else {}), path)

@@ -6,8 +6,9 @@
 from __future__ import annotations
 
 import io
+import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -34,16 +35,25 @@ def look(index: int) -> Style:
     "The colour and marker of series number `index`."
     return {"color": COLOURS[index % len(COLOURS)], "marker": _MARKERS[index % len(_MARKERS)]}
 
-
-def plain(text: object, width: int = 48) -> str:
-    "`text` as matplotlib shows it literally, with its middle cut out if it is too long."
-    whole = printable(text)
-    short = (
-        whole if len(whole) <= width else f"{whole[: width // 3]}…{whole[width // 3 - width + 1 :]}"
-    )
-    return short.replace("$", r"\$")
-
 # %% ../../nbs/display/figures.ipynb #e3221e30
+def _missing_glyphs(text: str) -> set[str]:
+    from matplotlib.font_manager import FontProperties, findfont, get_font
+
+    families = FontProperties().get_family()
+    fonts = [get_font(findfont(FontProperties(family=[family]))) for family in families]
+    return {sign for sign in text if not any(font.get_char_index(ord(sign)) for font in fonts)}
+
+
+def plain(text: object, width: int = 36, lines: int = 1) -> str:
+    "`text` as matplotlib shows it literally, in about `lines` lines, with its middle cut to fit."
+    whole, most = printable(text), width * lines
+    whole = whole.translate({ord(sign): ascii(sign)[1:-1] for sign in _missing_glyphs(whole)})
+    if len(whole) > most:
+        whole = f"{whole[: most // 3]}…{whole[most // 3 - most + 1 :]}"
+    parts = re.findall(rf".{{1,{width}}}(?:$|(?<=[./:_ -]))|.{{1,{width}}}", whole)
+    return "\n".join(parts).replace("$", r"\$")
+
+# %% ../../nbs/display/figures.ipynb #0facfc2e
 def png_bytes(figure: Figure, dpi: int = 100) -> bytes:
     "`figure` as a PNG."
     file = io.BytesIO()
@@ -52,11 +62,18 @@ def png_bytes(figure: Figure, dpi: int = 100) -> bytes:
 
 
 def new_figure(
-    size: tuple[float, float], columns: int = 1, notes: Sequence[str] = (), polar: bool = False
+    size: tuple[float, float],
+    columns: int = 1,
+    notes: Sequence[str] = (),
+    polar: bool = False,
+    names: Iterable[str] = (),  # what it will show, to add a note if the font lacks a character
 ) -> tuple[Figure, list[Axes]]:
     "A figure of `size` inches, its axes, and `notes` in small print below."
     from matplotlib.figure import Figure
 
+    if _missing_glyphs(printable("".join([*names, *notes]))):
+        fix = 'add a font that has them to matplotlib.rcParams["font.family"]'
+        notes = [*notes, f"Characters that the font lacks are shown as codes: {fix}."]
     lines = [line for note in notes for line in textwrap.wrap(plain(note, 300), int(size[0] * 15))]
     figure = Figure(
         figsize=(size[0], size[1] + 0.15 * len(lines)), layout="constrained", facecolor="white"
@@ -79,7 +96,7 @@ def log_axis(axis: Axis) -> None:
     low, high = axis.get_view_interval()
     steps: Sequence[float] = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9)
     if high > 4 * low:
-        steps = (1,) if high > 100 * low else (1, 2, 5)
+        steps = (1,) if high > 100 * low else (1, 2, 5) if high > 10 * low else (1, 1.5, 2, 3, 5, 7)
     axis.set_major_locator(LogLocator(subs=steps))
     axis.set_major_formatter(lambda value, _: f"{value:,.10g}")
     axis.set_minor_formatter(NullFormatter())

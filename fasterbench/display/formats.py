@@ -7,11 +7,12 @@ from __future__ import annotations
 
 import math
 import re
+import sys
 from collections.abc import Iterable, Sequence
 
 # %% auto #0
 __all__ = ['MIB', 'MISSING', 'significant', 'format_ms', 'format_mib', 'format_count', 'format_rate', 'format_wh', 'format_watts',
-           'format_grams', 'format_share', 'shape_text', 'printable', 'some_of']
+           'format_grams', 'format_share', 'shape_text', 'printable', 'some_of', 'for_terminal']
 
 # %% ../../nbs/display/formats.ipynb #ff30c34b
 MIB = 1 << 20
@@ -36,7 +37,7 @@ def _scaled(value: float, units: Sequence[str], base: int = 1000) -> str:
     whole = power == 0 and value == round(value)
     return f"{round(value) if whole else significant(value / base**power)} {units[power]}".rstrip()
 
-# %% ../../nbs/display/formats.ipynb #8cc8df4a
+
 def format_ms(ms: float) -> str:
     return _scaled(ms * 1e6, ["ns", "µs", "ms", "s"])
 
@@ -52,7 +53,7 @@ def format_count(count: float) -> str:
 def format_rate(per_second: float) -> str:
     return MISSING if math.isnan(per_second) else f"{significant(per_second)}/s"
 
-# %% ../../nbs/display/formats.ipynb #9080baef
+
 def format_wh(wh: float) -> str:
     return _scaled(wh * 3600e9, ["nJ", "µJ", "mJ", "J", "kJ", "MJ"])
 
@@ -84,3 +85,17 @@ def some_of(names: Sequence[object], most: int) -> str:
     "The first `most` of `names`, and how many more there are."
     shown = ", ".join(map(str, names[:most]))
     return f"{shown} and {len(names) - most} more" if len(names) > most else shown
+
+# %% ../../nbs/display/formats.ipynb #a10c9055
+_ASCII = {"µ": "u", "×": "x", "±": "+/-", "≥": ">=", "≤": "<=", "≈": "~", "–": "-", "…": "..."}
+
+
+def for_terminal(text: str) -> str:
+    "`text` in characters that standard output can encode."
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+
+    def spelled(match: re.Match[str]) -> str:
+        sign = match[0]
+        return sign if sign.encode(encoding, "ignore") else _ASCII.get(sign, ascii(sign)[1:-1])
+
+    return re.sub(r"[^\x00-\x7f]", spelled, text)

@@ -9,7 +9,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import NoReturn
 
 from fastcore.imports import in_notebook
 
@@ -35,7 +35,9 @@ def progress_line(show: bool = True, delay_s: float = 2.0) -> Iterator[Progress]
         return
     from tqdm import tqdm
 
-    quiet: Any = type("Bar", (tqdm,), {"monitor_interval": 0, "_lock": threading.RLock()})
+    quiet: type[tqdm[NoReturn]] = type(
+        "Bar", (tqdm,), {"monitor_interval": 0, "_lock": threading.RLock()}
+    )
     layout = "{desc} {bar:20} {percentage:3.0f}% {elapsed}"
     with quiet(
         total=1, file=stream, delay=delay_s, miniters=0, leave=False, bar_format=layout
