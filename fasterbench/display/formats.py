@@ -87,15 +87,11 @@ def some_of(names: Sequence[object], most: int) -> str:
     return f"{shown} and {len(names) - most} more" if len(names) > most else shown
 
 # %% ../../nbs/display/formats.ipynb #a10c9055
-_ASCII = {"µ": "u", "×": "x", "±": "+/-", "≥": ">=", "≤": "<=", "≈": "~", "–": "-", "…": "..."}
+_ASCII = str.maketrans({"µ": "u", "×": "x", "±": "+/-", "≥": ">=", "≤": "<=", "…": "..."})
 
 
 def for_terminal(text: str) -> str:
     "`text` in characters that standard output can encode."
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-
-    def spelled(match: re.Match[str]) -> str:
-        sign = match[0]
-        return sign if sign.encode(encoding, "ignore") else _ASCII.get(sign, ascii(sign)[1:-1])
-
-    return re.sub(r"[^\x00-\x7f]", spelled, text)
+    spelled = text if encoding.lower().startswith("utf") else text.translate(_ASCII)
+    return spelled.encode(encoding, "backslashreplace").decode(encoding)
