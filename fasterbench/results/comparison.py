@@ -225,6 +225,9 @@ class Comparison(Published):
 
         The columns are `speedup`, `low`, `high`, `verdict`, `output_error`, `quality_mean` and
         `quality_std` if quality was measured, and the flat keys of its result.
+
+        Names are kept exactly. A spreadsheet reads one that begins with =, +, - or @ as a
+        formula, so export such names with `.rename(index="'{}".format)`.
         """
         import pandas
 
