@@ -155,8 +155,9 @@ def _compare_saved(args: Namespace) -> tuple[ComparisonReport, dict[str, object]
         raise ValueError(
             "saved results are compared as they are: drop the options that run a model"
         )
-    if len(paths) != 2 or not all(map(_is_saved, paths)):
-        raise ValueError("compare takes two saved results, or models only")
+    others = [f": {path} is not a saved result" for path in paths if not _is_saved(path)]
+    if len(paths) != 2 or others:
+        raise ValueError(f"compare takes two saved results, or models only{''.join(others[:1])}")
     report = ComparisonReport(
         *map(BenchmarkResult.load, paths), before_name=paths[0], after_name=paths[1]
     )

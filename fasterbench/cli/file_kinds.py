@@ -68,7 +68,7 @@ def _archive_kind(path: Path) -> FileKind:
 
 def _safetensors_kind(path: Path) -> FileKind:
     "The file is the header's length, a JSON header, and data up to the header's last offset."
-    with suppress(ValueError), path.open("rb") as file:
+    with suppress(ValueError, LookupError, TypeError), path.open("rb") as file:
         header = json.loads(file.read(int.from_bytes(file.read(8), "little")))
         ends = [
             entry["data_offsets"][1] for name, entry in header.items() if name != "__metadata__"

@@ -5,6 +5,7 @@
 # %% ../../nbs/cli/sources.ipynb #eb646751
 from __future__ import annotations
 
+import json
 import re
 import sys
 from argparse import ArgumentTypeError
@@ -109,6 +110,8 @@ def _from_transformers(name: str) -> Source:
     config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
     named = getattr(transformers, (config.architectures or ["AutoModel"])[0], None)
     known = isinstance(named, type) and issubclass(named, transformers.PreTrainedModel)
+    if config.architectures and not known:
+        warn(f"{config.architectures[0]!r} is unknown, so {name} is measured without its head")
     kind: Any = named if known else transformers.AutoModel
     model, report = kind.from_pretrained(
         name,
@@ -131,13 +134,22 @@ def _from_folder(folder: Path) -> Source:
             for path in sorted(folder.glob(pattern)):
                 if file_kind(path) in (FileKind.LFS_POINTER, FileKind.TRUNCATED, FileKind.EMPTY):
                     raise wrong_file(path) from error
+        try:
+            json.loads((folder / "config.json").read_text("utf-8"))
+        except ValueError as cause:  # transformers does not say what is wrong with it
+            raise ValueError(
+                f"{folder / 'config.json'} must be JSON in plain UTF-8: {cause}"
+            ) from error
         raise
 
 # %% ../../nbs/cli/sources.ipynb #ba0059e6
-def _package_of(folder: Path, root: Path) -> str:
+def _package_of(path: Path, root: Path) -> str:
+    folder = path.parent
     if folder != root:
         return ".".join(folder.relative_to(root).parts)
-    own = folder.name if folder.name.isidentifier() else ""
+    statement = rf"\b(from|import)\s+{re.escape(folder.name)}\b"
+    wanted = folder.name.isidentifier() and re.search(statement, path.read_text("utf-8", "replace"))
+    own = folder.name if wanted else ""
     if own in sys.modules:
         places = getattr(sys.modules[own], "__path__", [])
     elif found := own and find_spec(own):
@@ -180,7 +192,7 @@ def _run_file(path: Path, imports: ExitStack) -> ModuleType:
     first = [root, folder] if shadowed else [folder, root]
     sys.path[:0] = map(str, dict.fromkeys(first))
     imports.enter_context(_own_siblings([*first, root.parent, Path.cwd()]))
-    name = f"{_package_of(folder, root)}.model_file_{len(sys.modules)}"
+    name = f"{_package_of(path, root)}.model_file_{len(sys.modules)}"
     loader = SourceFileLoader(name, str(path))
     module = sys.modules[name] = module_from_spec(
         spec_from_loader(name, loader) or ModuleSpec(name, loader)
@@ -190,19 +202,15 @@ def _run_file(path: Path, imports: ExitStack) -> ModuleType:
 
 # %% ../../nbs/cli/sources.ipynb #da534e4e
 def _from_code(where: str, name: str) -> Source:
-    path = Path(where).expanduser()
-    if where.endswith(".py") and not path.is_file():
+    path, is_file = Path(where).expanduser(), where.lower().endswith(".py")
+    if is_file and not path.is_file():
         raise ValueError(f"no such file: {where}")
     sys.path.append(str(Path.cwd()))
     with ExitStack() as imports:
         imports.callback(setattr, sys, "argv", sys.argv)
         sys.argv = [where]
         try:
-            module = (
-                _run_file(path.resolve(), imports)
-                if where.endswith(".py")
-                else import_module(where)
-            )
+            module = _run_file(path.resolve(), imports) if is_file else import_module(where)
         except SystemExit:
             raise ValueError(
                 f"{where} exited as it was imported, with no arguments: give its arguments "
@@ -252,7 +260,9 @@ def load_source(text: str) -> Source:
         return _from_folder(path)
     if path.is_file():
         return _from_file(path)
-    if where.endswith(".py") or all(part.isidentifier() for part in f"{where}.{name}".split(".")):
+    if where.lower().endswith(".py") or all(
+        part.isidentifier() for part in f"{where}.{name}".split(".")
+    ):
         return _from_code(where, name)
     raise ValueError(f"no such file: {text}. A model is {MODEL_NAMES}")
 
