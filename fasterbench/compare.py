@@ -113,8 +113,8 @@ def _time_in_turns(
         turns = interleave(timers, margin, max_time_s, sizes, progress)
         for (name, run), own in zip(runs.items(), turns, strict=True):
             runtime, inputs, first_ms = run.runtime, run.inputs, run.timer.first_call_ms
-            batch_size = inputs.batch_size or 1
-            speed = summarise_speed(own.samples_ms, batch_size, first_ms, runtime.threads())
+            size, _, caveats = run.batch
+            speed = summarise_speed(own.samples_ms, size, first_ms, runtime.threads(), caveats)
             (key,) = choose_devices([device], runtime.devices(inputs))
             environment = describe_environment(runtime, inputs, run.devices)
             results[name] = BenchmarkResult(speed={key: speed}, environment=environment)

@@ -80,6 +80,7 @@ def _measure_energy(
 ) -> EnergyMetrics:
     timer, warmup = run.timer, run.timing.warmup
     first_call(timer, warmup)  # before the sensor is opened, so that a broken model fails at once
+    start_s = timer.elapsed_s  # the first call may compile or load, which heats nothing
     if len(run.devices) > 1:
         raise DeviceError(f"no one sensor covers a model spread over {run.device_name}")
 
@@ -91,7 +92,8 @@ def _measure_energy(
     with open_sensor(run.devices[0]) as sensor:
         run.warm_up()
         if warmup is None:
-            timer.run_until("warming up", lambda *_: timer.elapsed_s / (sensor.advised_s / 5))
+            heating_s = sensor.advised_s / 5
+            timer.run_until("warming up", lambda *_: (timer.elapsed_s - start_s) / heating_s)
         return _meter(timer, sensor, work, country_iso, measure_secs)
 
 

@@ -20,10 +20,10 @@ from .base.torch_private import Op, unwrapped
 from .compute import summarise_compute
 from .display.formats import MIB, format_count, format_mib, format_ms, format_rate
 from .display.progress import progress_line
-from .instruments.clock import Call, HostStamps, stamps_for
+from .instruments.clock import Call, Load, stamps_for
 from .models.callables import Model
 from .models.devices import Device
-from .models.inputs import Sample, as_inputs, random_tokens
+from .models.inputs import Sample, as_inputs, copy_sample, random_tokens
 from .models.tensors import total_bytes
 from .models.traversal import tensors_in
 from .models.workloads import Generate
@@ -68,6 +68,13 @@ def _check_can_generate(model: Model) -> None:
         )
     if (needed := getattr(model, "main_input_name", "input_ids")) != "input_ids":
         raise TypeError(f"{name} cannot generate from token ids: it takes {needed}")
+    import transformers
+
+    if int(transformers.__version__.partition(".")[0]) < 5:
+        raise ImportError(
+            f"generation needs transformers 5 or later, not {transformers.__version__}: "
+            'pip install "transformers>=5"'
+        )
 
 # %% ../nbs/generation.ipynb #321fb5e0
 def _check_context(config: PreTrainedConfig, prompt_tokens: int, new_tokens: int) -> None:
@@ -85,7 +92,7 @@ def _check_context(config: PreTrainedConfig, prompt_tokens: int, new_tokens: int
 # %% ../nbs/generation.ipynb #52a8f5f4
 def _time_tokens(generate: Generate, run: Run) -> tuple[NDArray[np.float64], int]:
     "The milliseconds of each token in each run, and the bytes of the cache."
-    stamps = stamps_for(run.devices[0]) if len(run.devices) == 1 else HostStamps()
+    stamps = stamps_for(*run.devices)
     marks: list[object] = []
     runs: list[NDArray[np.float64]] = []
 
@@ -142,7 +149,8 @@ def benchmark_generation(
     """Measure what it costs `model` to generate text greedily, and return `GenerationMetrics`.
 
     Raises `TypeError` for a model that cannot generate from token ids or a prompt that is not
-    tokenized, and `ValueError` for lengths that do not fit the model's context.
+    tokenized, and `ValueError` for lengths that do not fit the model's context. A transformers
+    before version 5 raises `ImportError`.
     """
     check_count("prompt_tokens", prompt_tokens or 0)
     check_count("new_tokens", new_tokens or 0)
@@ -157,7 +165,10 @@ def benchmark_generation(
         progress_line() as progress,
         Run(runtime_for(generate), as_inputs(inputs), device, timing, progress) as run,
     ):
+        run.inputs = copy_sample(run.inputs, run.devices[0])  # also if the model is on several
+        load = Load()
         times_ms, cache_bytes = _time_tokens(generate, run)
+        busy = load.caveats()
         macs, caveats = _count_tokens(generate, run)
         held = run.runtime.allocations(run.calls, steps=1)
     first = summarise_speed(times_ms[:, 0].tolist(), int(inputs["attention_mask"].sum()), nan)
@@ -177,7 +188,7 @@ def benchmark_generation(
         new_tokens=new_tokens,
         prompt_tokens=length,
         batch_size=batch,
-        caveats=(*caveats, *_caveats(generate.model, first, later, cache_bytes)),
+        caveats=(*busy, *caveats, *_caveats(generate.model, first, later, cache_bytes)),
     )
 
 # %% ../nbs/generation.ipynb #e6d81dbc
@@ -186,7 +197,8 @@ class GenerationMetrics(Metrics):
     """What generating text costs. A number that was not measured is NaN.
 
     - `ttft_ms`: the median time from the call to the first token, an encoder included.
-    - `token_p50_ms`, `token_p99_ms`: the time of each later token, over all runs.
+    - `token_p50_ms`, `token_p99_ms`: the time of each later token, over all runs. A p99 needs 100
+      tokens: with fewer it has a caveat, and the table leaves it out.
     - `prefill_tokens_s`, `decode_tokens_s`: prompt tokens (without padding) and new tokens a
       second, for the whole batch.
     - `kv_cache_mib`: the real cache at the end, when it holds every token but the last. An
@@ -215,10 +227,11 @@ class GenerationMetrics(Metrics):
     def _rows(self) -> list[Row]:
         prompt = f"a prompt of {self.prompt_tokens} tokens, batch {self.batch_size}"
         median, slow = format_ms(self.token_p50_ms), format_ms(self.token_p99_ms)
+        tail = "" if self._has("few_samples") or self._has("no_later_tokens") else f"p99 {slow}"
         prefill, decode = format_count(self.prefill_macs), format_count(self.decode_macs)
         return [
             ("First token", format_ms(self.ttft_ms), prompt),
-            ("Each later token", median, f"p99 {slow}"),
+            ("Each later token", median, tail),
             ("Prefill tokens", format_rate(self.prefill_tokens_s), f"{prefill} MACs"),
             ("Decode tokens", format_rate(self.decode_tokens_s), f"{decode} MACs a step"),
             ("KV cache", format_mib(self.kv_cache_mib), f"after {self.new_tokens} new tokens"),

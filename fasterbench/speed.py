@@ -5,7 +5,7 @@
 # %% ../nbs/speed.ipynb #c6e17f45
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from numbers import Integral
 from typing import Any
@@ -19,10 +19,19 @@ from .guard.settings import keeping_process
 from .instruments.clock import MAX_TIME_S
 from .models.callables import Model
 from .models.devices import Device, Devices
-from .models.inputs import Sample, check_shape, random_sample, with_batch_size
+from fasterbench.models.inputs import (
+    NO_BATCH,
+    Inputs,
+    Sample,
+    as_inputs,
+    check_shape,
+    random_inputs,
+    with_batch_size,
+)
 from .results.metrics import SpeedMetrics, summarise_speed, warn_unavailable
 from .results.registry import Metric, Quantity, register_metric
 from .runtimes.environment import available_cores
+from .runtimes.protocol import runtime_for
 from .runtimes.run import Run, Timing
 from .utils import check_counts
 
@@ -34,7 +43,8 @@ __all__ = ['compute_speed', 'compute_speed_multi', 'sweep_threads', 'sweep_batch
 # %% ../nbs/speed.ipynb #031afe70
 def _measure_speed(run: Run) -> SpeedMetrics:
     samples_ms = run.samples_ms()
-    return summarise_speed(samples_ms, run.inputs.batch_size or 1, run.first_call_ms, run.threads)
+    caveats = *run.batch.caveats, *run.busy
+    return summarise_speed(samples_ms, run.batch.size, run.first_call_ms, run.threads, caveats)
 
 
 _QUANTITIES: list[Quantity[SpeedMetrics]] = [
@@ -84,18 +94,33 @@ def compute_speed_multi(
     return measure_on_devices(SPEED, model, sample, devices, Timing(warmup, steps, max_time_s))
 
 # %% ../nbs/speed.ipynb #60a8f633
+def _speed_of_first(
+    model: Model, samples: Iterable[Sample], device: Device | None, timing: Timing
+) -> SpeedMetrics:
+    "The speed on the first of `samples` that `model` takes. If it takes none, the first error."
+    errors = []
+    for sample in samples:
+        try:
+            return measure_one(SPEED, model, sample, device, timing)
+        except Exception as error:
+            if is_out_of_memory(error):
+                raise
+            errors.append(error)
+    raise errors[0]
+
+
 def _sweep(
     model: Model,
-    samples: Iterable[tuple[Mapping[str, object], Callable[[], Sample]]],
+    samples: Iterable[tuple[Mapping[str, object], Callable[[], Iterable[Sample]]]],
     device: Device | None,
     timing: Timing,
 ) -> list[dict[str, Any]]:
-    "Time `model` on the sample that each function makes, and label its row."
+    "Time `model` at each setting, on one of the samples that its function makes."
     rows, entries = [], []
-    for setting, make_sample in samples:
+    for setting, make_samples in samples:
         try:
             with keeping_process():
-                speed = measure_one(SPEED, model, make_sample(), device, timing)
+                speed = _speed_of_first(model, make_samples(), device, timing)
         except Exception as error:
             if not is_out_of_memory(error):
                 raise
@@ -125,11 +150,11 @@ def sweep_threads(
         "thread_counts", default if thread_counts is None else thread_counts, most=4096
     )
 
-    def with_threads(count: int) -> Sample:
+    def with_threads(count: int) -> list[Sample]:
         torch.set_num_threads(count)
         if torch.get_num_threads() != count:
             raise RuntimeError("this build of torch cannot change its number of threads")
-        return sample
+        return [sample]
 
     samples = [({"threads": count}, partial(with_threads, count)) for count in counts]
     return _sweep(model, samples, "cpu", Timing(warmup, steps))
@@ -150,19 +175,31 @@ def sweep_batch_sizes(
     `SpeedMetrics` except `samples_ms`.
     """
 
-    def sample_of(size: int) -> Sample:
+    runtime, stated = runtime_for(model), {}
+
+    def samples_of(size: int) -> Iterator[Sample]:
         if callable(input_shape):
-            return with_batch_size(input_shape(size), size, resize=False)
-        if isinstance(input_shape, tuple | list) and all(
+            inputs = as_inputs(input_shape(size))
+            stated[size] = inputs.batch_size or size
+            yield Inputs(inputs.args, inputs.kwargs, stated[size])
+        elif isinstance(input_shape, tuple | list) and all(
             isinstance(n, Integral) for n in input_shape
         ):
-            return random_sample(model, (size, *input_shape))
-        return with_batch_size(input_shape, size)
+            for x in random_inputs(model, (size, *input_shape)):
+                if (dim := runtime.batch(Inputs((x,))).dim) is None:
+                    raise ValueError(NO_BATCH)
+                yield x.movedim(0, dim).contiguous()
+        else:
+            inputs = as_inputs(input_shape)
+            yield with_batch_size(inputs, runtime.batch(inputs), size)
 
     sizes = check_counts("batch_sizes", batch_sizes, most=2**48)
-    samples = [({"batch_size": size}, partial(sample_of, size)) for size in sizes]
+    samples = [({"batch_size": size}, partial(samples_of, size)) for size in sizes]
     rows = _sweep(model, samples, device, Timing(warmup, steps))
-    return [row | {"latency_per_sample_ms": row["p50_ms"] / row["batch_size"]} for row in rows]
+    return [
+        row | {"latency_per_sample_ms": row["p50_ms"] / stated.get(size, size)}
+        for row, size in zip(rows, sizes, strict=True)
+    ]
 
 # %% ../nbs/speed.ipynb #352de72c
 def sweep_latency(
@@ -175,11 +212,12 @@ def sweep_latency(
 ) -> list[dict[str, Any]]:
     """The latency on random input of each shape, such as resolutions or sequence lengths.
 
+    The input is floats in the weights' type, or token ids for a model that takes those.
     Returns a dict for each shape, with `shape` (as text) and the fields of `SpeedMetrics` except
     `samples_ms`.
     """
     checked = [check_shape(shape) for shape in shapes]
     samples = [
-        ({"shape": shape_text(shape)}, partial(random_sample, model, shape)) for shape in checked
+        ({"shape": shape_text(shape)}, partial(random_inputs, model, shape)) for shape in checked
     ]
     return _sweep(model, samples, device, Timing(warmup, steps))

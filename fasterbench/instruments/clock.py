@@ -6,23 +6,28 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import pairwise
 from time import perf_counter_ns
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import torch
+import torch.distributed as dist
 
+from ..base.caveats import Caveat
 from ..display.progress import Progress, no_progress
 from .statistics import median_interval, still_falling
+from ..models.devices import synchronizers
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
 __all__ = ['Call', 'Clock', 'MAX_TIME_S', 'MIN_SAMPLES', 'TAIL_SAMPLES', 'Stamps', 'time_calls', 'Timer', 'first_call', 'warm_up',
-           'take_samples', 'HostStamps', 'EventStamps', 'stamps_for']
+           'take_samples', 'Load', 'HostStamps', 'EventStamps', 'stamps_for']
 
 # %% ../../nbs/instruments/clock.ipynb #7b6b26c7
 Call = Callable[[], object]
@@ -136,7 +141,7 @@ def take_samples(
     def done(samples_ms: list[float], seconds: float) -> float:
         if len(samples_ms) >= TAIL_SAMPLES and seconds >= 0.25:
             median_ms, width_ms = median_interval(samples_ms)
-            if width_ms <= 0.01 * median_ms:
+            if width_ms <= 0.02 * median_ms:
                 return 1
         share = max(seconds / max_time_s, len(samples_ms) / _ENOUGH_SAMPLES)
         return min(share, len(samples_ms) / MIN_SAMPLES)
@@ -144,21 +149,69 @@ def take_samples(
     return timer.run_until("timing", done, steps, between)
 
 # %% ../../nbs/instruments/clock.ipynb #3075753e
+def _cpu_seconds() -> tuple[float, float, int]:
+    "The seconds that our cores spent on others' work and idle, and their number."
+    import psutil
+
+    cores, me, own_s = psutil.cpu_times(percpu=True), psutil.Process(), 0.0
+    if hasattr(me, "cpu_affinity"):
+        cores = [cores[core] for core in me.cpu_affinity() if core < len(cores)]
+    for process in [me, *me.children(recursive=True)]:
+        with suppress(psutil.Error):
+            own_s += sum(process.cpu_times()[:4])  # with the children that it has waited for
+    kinds = "user", "nice", "system", "steal"
+    busy_s = sum(getattr(core, kind, 0.0) for core in cores for kind in kinds)
+    return busy_s - own_s, sum(core.idle for core in cores), len(cores)
+
+
+class Load:
+    "Other processes' use of this one's cores, from now on."
+
+    def __init__(self) -> None:
+        self._start_s, self._before = time.monotonic(), self._read()
+
+    @staticmethod
+    def _read() -> tuple[float, float, int]:
+        if not (dist.is_available() and dist.is_initialized() and dist.get_world_size() > 1):
+            with suppress(Exception):  # a sandbox may hide the accounts
+                return _cpu_seconds()
+        return math.nan, math.nan, 0
+
+    def caveats(self) -> tuple[Caveat, ...]:
+        "A caveat if they have competed for the cores."
+        others_s, idle_s, _ = np.subtract(after := self._read(), self._before)
+        seconds, cores = time.monotonic() - self._start_s, after[2]
+        if not others_s - 0.01 * (cores + 2) > max(seconds / 4, idle_s):
+            return ()
+        share = min(others_s / seconds / cores, 1)
+        return (Caveat(f"the machine was busy: other work took {share:.0%} of the CPU", "busy"),)
+
+# %% ../../nbs/instruments/clock.ipynb #4b216f34
 class HostStamps:
     "Moments on the host's clock."
 
-    def __init__(self, clock: Clock | None = None) -> None:
-        self.stamp: Callable[[], Any] = clock or perf_counter_ns
+    def __init__(
+        self, clock: Clock | None = None, waits: Sequence[Callable[[], None]] = ()
+    ) -> None:
+        self._clock, self.waits = clock or perf_counter_ns, waits
+        self.stamp: Clock = self._after_waiting if waits else self._clock
+
+    def _after_waiting(self) -> int:
+        for wait in self.waits:
+            wait()
+        return self._clock()
 
     def gaps_ms(self, stamps: list[Any]) -> NDArray[np.float64]:
         return np.diff(stamps) / 1e6
 
-# %% ../../nbs/instruments/clock.ipynb #d31f0c69
+# %% ../../nbs/instruments/clock.ipynb #007cec00
 class EventStamps:
     "Moments in a device's stream. The events are used again by the next call."
 
-    def __init__(self, event_type: Any) -> None:
-        self._event_type, self._used = event_type, 0
+    def __init__(self, device: torch.device) -> None:
+        backend = getattr(torch, device.type)
+        self._event_type, self._used = backend.Event, 0
+        self._stream = [backend.current_stream(device)] if backend.is_available() else []
         self._events: list[Any] = []
 
     def stamp(self) -> Any:
@@ -166,7 +219,7 @@ class EventStamps:
             self._events.append(self._event_type(enable_timing=True))
         event = self._events[self._used]
         self._used += 1
-        event.record()
+        event.record(*self._stream)
         return event
 
     def gaps_ms(self, stamps: list[Any]) -> NDArray[np.float64]:
@@ -178,8 +231,8 @@ class EventStamps:
 Stamps = HostStamps | EventStamps
 
 
-def stamps_for(device: torch.device) -> Stamps:
-    "The stamps that suit `device`."
-    if device.type in ("cuda", "xpu", "mps"):
-        return EventStamps(getattr(torch, device.type).Event)
-    return HostStamps()
+def stamps_for(*devices: torch.device) -> Stamps:
+    "The stamps that suit a model on `devices`."
+    if len(devices) == 1 and devices[0].type in ("cuda", "xpu"):
+        return EventStamps(devices[0])
+    return HostStamps(waits=synchronizers(devices))

@@ -123,11 +123,15 @@ def _watts_per_core() -> float:
     logging.getLogger("codecarbon")  # so that its state is among what is kept
     with keeping_process(), redirect_stdout(io.StringIO()):
         logging.disable(logging.CRITICAL)
-        from codecarbon.core.cpu import TDP
+        import psutil
+        from codecarbon.core.cpu import DEFAULT_POWER_PER_CORE, TDP
         from codecarbon.core.util import count_cpus, count_physical_cpus
         from codecarbon.external.hardware import POWER_CONSTANT
 
-        return float((TDP().tdp or POWER_CONSTANT) * count_physical_cpus() / count_cpus())
+        socket_watts = TDP().tdp or POWER_CONSTANT
+        if socket_watts == DEFAULT_POWER_PER_CORE * count_cpus():  # its figure for an unlisted CPU
+            return float(DEFAULT_POWER_PER_CORE)
+        return float(socket_watts * count_physical_cpus() / (psutil.cpu_count() or 1))
 
 
 class Estimate:

@@ -7,14 +7,24 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 # %% auto #0
 __all__ = ['median_interval', 'paired_interval', 'trimmed_interval', 'still_falling']
 
 # %% ../../nbs/instruments/statistics.ipynb #419d27a4
 _T_975 = (math.nan, 12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262)
+
+
+def _has_spells(values: NDArray[np.float64]) -> bool:
+    "Whether successive `values` are correlated in rank, at the 5% level."
+    ranks = values.argsort(kind="stable").argsort() - (len(values) - 1) / 2
+    return bool(ranks[1:] @ ranks[:-1] / (ranks @ ranks) > 1.645 / math.sqrt(len(values)))
 
 
 def median_interval(samples: Sequence[float]) -> tuple[float, float]:
@@ -24,7 +34,7 @@ def median_interval(samples: Sequence[float]) -> tuple[float, float]:
     if count < 2:
         return float(np.median(values)), math.nan
     medians = [np.median(block) for block in np.array_split(values, count)]
-    error = np.std(medians, ddof=1) / math.sqrt(count)
+    error = np.std(medians, ddof=1) / (1 if _has_spells(values) else math.sqrt(count))
     return float(np.median(values)), float(_T_975[count - 1] * error)
 
 # %% ../../nbs/instruments/statistics.ipynb #7091c855

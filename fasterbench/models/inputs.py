@@ -7,23 +7,31 @@ from __future__ import annotations
 
 import copy
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from numbers import Integral
-from typing import TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn.utils.rnn import PackedSequence
+from torch.utils.data import DataLoader, Dataset
 
+from ..base.caveats import Caveat
+from ..base.torch_private import unwrapped
 from .callables import Model, as_module
 from .tensors import unexpanded
 from .traversal import arrays_in, walk
 from ..utils import check_count
 
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
 # %% auto #0
-__all__ = ['Sample', 'S', 'Inputs', 'as_inputs', 'copy_sample', 'check_shape', 'check_fits', 'random_sample', 'random_tokens',
-           'with_batch_size']
+__all__ = ['Sample', 'S', 'NO_BATCH', 'Inputs', 'as_inputs', 'Batch', 'batch_of', 'copy_sample', 'check_shape', 'check_fits',
+           'random_sample', 'random_tokens', 'random_inputs', 'with_batch_size']
 
 # %% ../../nbs/models/inputs.ipynb #01bad409
 Sample = object  # a tuple of arguments, a mapping of keywords, `Inputs`, or one argument
@@ -37,7 +45,7 @@ class Inputs:
     - `args`: the positional arguments, as a tuple.
     - `kwargs`: the keyword arguments.
     - `batch_size`: the number of samples in the call, which the throughput counts. By default
-      it is read from the arguments.
+      it is read from the arguments and the model, with a caveat where that is a guess.
     """
 
     args: tuple[object, ...] = ()
@@ -50,32 +58,146 @@ class Inputs:
         check_count("batch_size", self.batch_size, most=2**62)
 
 # %% ../../nbs/models/inputs.ipynb #7079560a
-def _batch_size(values: Sequence[object]) -> int:
-    data = [value for value in values if not isinstance(value, nn.Module)]
-    if data and isinstance(data[0], list) and data[0]:
-        return len(data[0])
-    for value, kind in walk(data):
-        if isinstance(value, nn.utils.rnn.PackedSequence):
-            return int(value.batch_sizes[0])
-        if kind in ("tensor", "array") and value.ndim:
-            return int(value.size(0)) if kind == "tensor" else len(value)
-    return next((len(value) for value in data if isinstance(value, list) and value), 1)
-
-
 def as_inputs(sample: Sample) -> Inputs:
-    "`sample` as `Inputs` with a batch size."
+    "`sample` as `Inputs`."
+    if isinstance(sample, DataLoader | Dataset) or type(sample).__module__ == DataLoader.__module__:
+        raise TypeError(
+            f"the sample must be the input of one call, not a {type(sample).__name__}: take one "
+            "batch and leave out its labels, as in `x, _ = next(iter(loader))`, and pass x"
+        )
     if isinstance(sample, Inputs):
-        args, kwargs, size = tuple(sample.args), dict(sample.kwargs), sample.batch_size
-    elif isinstance(sample, Mapping):
-        args, kwargs, size = (), dict(sample), None
-    else:
-        args, kwargs, size = sample if type(sample) is tuple else (sample,), {}, None
-    size = size or _batch_size([*args, *kwargs.values()])
-    if not size:
-        raise ValueError("the sample is an empty batch")
-    return Inputs(args, kwargs, int(size))
+        return Inputs(tuple(sample.args), dict(sample.kwargs), sample.batch_size)
+    if isinstance(sample, Mapping):
+        return Inputs((), dict(sample))
+    return Inputs(sample if type(sample) is tuple else (sample,))
 
 # %% ../../nbs/models/inputs.ipynb #e42395d5
+class Batch(NamedTuple):
+    "The number of samples in a call, and the dimension that holds them, if one does."
+
+    size: int
+    dim: int | None = 0
+    caveats: tuple[Caveat, ...] = ()
+
+
+def _guessed(size: int, why: str) -> Batch:
+    text = f"the batch size of {size} is a guess, as {why}: pass Inputs(..., batch_size=)"
+    return Batch(size, 0, (Caveat(text, "guessed_batch"),))
+
+
+def _batch_first(layer: nn.Module | None) -> bool | None:
+    "The layout of a recurrent or attention layer, or `None` for any other."
+    layout = getattr(layer, "batch_first", None)
+    return layout if isinstance(layout, bool) else None
+
+
+def _first_layer(model: nn.Module) -> tuple[nn.Module, bool]:
+    "The first layer of `model`, and whether it is sure to get the input as it was given."
+    layer = unwrapped(model)
+    home = getattr(getattr(type(layer), "forward", None), "__module__", "")
+    sure, child = home.startswith(("torch.nn.", "torch.ao.")), next(layer.children(), None)
+    if child is None or _batch_first(layer) is not None or hasattr(layer, "weight"):
+        return layer, sure
+    first, inner_sure = _first_layer(child)
+    return first, sure and inner_sure
+
+
+def _is_unbatched(layer: nn.Module, shape: Sequence[int]) -> bool:
+    "Whether `shape` is that of one sample for `layer`."
+    if _batch_first(layer) is not None:
+        return len(shape) == 2 and getattr(layer, "input_size", shape[1]) == shape[1]
+    if isinstance(kernel := getattr(layer, "kernel_size", None), tuple):
+        return len(shape) == len(kernel) + 1 and getattr(layer, "in_channels", -1) in (0, shape[0])
+    width = getattr(layer, "in_features", getattr(layer, "input_size", None))
+    return len(shape) == 1 and width in (0, shape[0])  # a lazy layer's is 0
+
+
+def _batch_of_tensor(model: nn.Module, x: Tensor) -> Batch:
+    layer, sure = _first_layer(model)
+    if x.is_floating_point() and _is_unbatched(layer, x.shape):
+        if sure or len(x) == 1:
+            return Batch(1, None if sure else 0)
+        return _guessed(len(x), "the input looks like one sample")
+    if sure and _batch_first(layer) is not None and x.dim() == 3:
+        return Batch(len(x)) if _batch_first(layer) else Batch(x.size(1), 1)
+    sequences = x.dim() == (3 if x.is_floating_point() else 2) and x.size(0) != x.size(1)
+    if sequences and any(_batch_first(module) is False for module in model.modules()):
+        return _guessed(len(x), "the model has layers that take time first")
+    return Batch(len(x))
+
+# %% ../../nbs/models/inputs.ipynb #705a986c
+def _is_empty(value: object) -> bool:
+    if isinstance(value, list | tuple):
+        return all(map(_is_empty, value))
+    if isinstance(value, Tensor):
+        return not value.is_nested and 0 in value.shape
+    return value is None or (isinstance(value, np.ndarray) and 0 in value.shape)
+
+
+def _data(inputs: Inputs) -> list[object]:
+    "The arguments that may hold the batch. Torch's sequence layers name their main one."
+    names = sorted(inputs.kwargs, key=lambda name: name not in ("input", "query", "src", "tgt"))
+    values = [*inputs.args, *(inputs.kwargs[name] for name in names)]
+    return [value for value in values if not isinstance(value, nn.Module) and not _is_empty(value)]
+
+
+def _graphs_in(value: object) -> int | None:
+    "The number of graphs in a graph or a batch of PyG or DGL."
+    with suppress(AttributeError, KeyError, ValueError):
+        count = getattr(value, "batch_size" if hasattr(value, "ndata") else "num_graphs", None)
+        if isinstance(count, int):
+            return count
+        if isinstance(getattr(value, "edge_index", None), Tensor) or hasattr(value, "edge_types"):
+            return 1
+    return None
+
+
+def _is_edge_list(array: Tensor | NDArray[np.generic]) -> bool:
+    dense = isinstance(array, Tensor) and not array.is_nested
+    return dense and array.dtype == torch.long and array.ndim == 2 and len(array) == 2
+
+
+def _read_batch(model: nn.Module | None, inputs: Inputs) -> Batch:
+    data = _data(inputs)
+    if data and isinstance(data[0], list):
+        return Batch(len(data[0]))
+    if graphs := next(filter(None, map(_graphs_in, data)), None):
+        return Batch(graphs, None)
+    arrays = [array for array in arrays_in(data) if array.ndim and not _is_empty(array)]
+    for value, _ in walk(data):
+        if isinstance(value, PackedSequence):
+            return Batch(int(value.batch_sizes[0]), None)
+        if arrays and value is arrays[0]:
+            break
+    given = [array for array in arrays_in([inputs.args, inputs.kwargs]) if array.ndim]
+    if not arrays:
+        size = next((len(value) for value in data if isinstance(value, list)), None)
+        if size is None and given and not len(given[0]):
+            raise ValueError("the sample is an empty batch")
+        return Batch(size or (len(given[0]) if given else 1))
+    x = arrays[0]
+    if not isinstance(x, Tensor) or x.is_nested:
+        return Batch(x.size(0) if isinstance(x, Tensor) else len(x))
+    if given[0].ndim > 1 and _is_empty(given[0]) and not len(given[0]):
+        return _guessed(len(x), "the first tensor has no rows")
+    if x.dim() == 2 and len(x) != 2 and any(map(_is_edge_list, arrays)):
+        return _guessed(len(x), "the rows look like the nodes of a graph")
+    return Batch(len(x)) if model is None else _batch_of_tensor(model, x)
+
+
+def batch_of(inputs: Inputs, model: nn.Module | None = None) -> Batch:
+    "The batch that `inputs` are to `model`. A size that the user gave always wins."
+    if inputs.batch_size is None:
+        return _read_batch(model, inputs)
+    size = int(inputs.batch_size)
+    for array in arrays_in(_data(inputs)):
+        if array.ndim and not getattr(array, "is_nested", False) and not _is_empty(array):
+            found = _read_batch(model, inputs)
+            dim = found.dim if found.size == size else int(array.shape[1:2] == (size,))
+            return Batch(size, dim)
+    return Batch(size)
+
+# %% ../../nbs/models/inputs.ipynb #b2b8296b
 def _copy_tensor(tensor: Tensor, device: torch.device | None) -> Tensor:
     source = tensor.detach()
     plain = type(source) is Tensor and source.layout == torch.strided and not source.is_nested
@@ -84,9 +206,14 @@ def _copy_tensor(tensor: Tensor, device: torch.device | None) -> Tensor:
         copied = stored.to(device or source.device, copy=True).expand(source.shape)
     else:
         copied = source.clone() if device in (None, source.device) else source.to(device)
+    if tensor.requires_grad:
+        copied.requires_grad_()
+        if not tensor.is_leaf and not (plain and 0 in source.stride()):
+            with torch.enable_grad():
+                copied = copied.clone()
     if plain and type(tensor) is Tensor:
         vars(copied).update(vars(tensor))  # such as the marks of `mark_dynamic`
-    return copied.requires_grad_() if tensor.requires_grad else copied
+    return copied
 
 
 def copy_sample(
@@ -95,7 +222,7 @@ def copy_sample(
     "A copy of `sample` on `device`, with the values in `replaced` for those with their ids."
     memo = dict(replaced or {})
     for value, kind in walk(sample):
-        if isinstance(value, nn.utils.rnn.PackedSequence):
+        if isinstance(value, PackedSequence):
             memo[id(value.batch_sizes)] = value.batch_sizes.clone()
         elif kind == "tensor" and id(value) not in memo:
             with torch.inference_mode(torch.is_inference_mode_enabled() and value.is_inference()):
@@ -148,31 +275,50 @@ def random_sample(
 def random_tokens(model: Model, shape: Sequence[int], dtype: torch.dtype | None = None) -> Tensor:
     "Token ids of `shape` for `model`, or ones if it has no embedding in sight."
     ids = random_sample(model, shape, dtype or torch.long)
-    tables = [m.num_embeddings for m in as_module(model).modules() if isinstance(m, nn.Embedding)]
-    words = getattr(getattr(model, "config", None), "vocab_size", max(tables, default=0))
+    tables = [getattr(m, "num_embeddings", 0) for m in as_module(model).modules()]
+    smallest = min(filter(None, tables), default=0)
+    words = getattr(getattr(model, "config", None), "vocab_size", smallest)
     return ids.random_(words, generator=torch.Generator().manual_seed(0)) if words else ids
 
 # %% ../../nbs/models/inputs.ipynb #aebcca06
-def with_batch_size(sample: Sample, size: int, resize: bool = True) -> Inputs:
-    "`sample` as `Inputs` of `size` items; without `resize`, it has that many already."
-    inputs = as_inputs(sample)
-    if not resize:
-        return Inputs(inputs.args, inputs.kwargs, size)
-    old, values = inputs.batch_size or 1, [*inputs.args, *inputs.kwargs.values()]
-    arrays = arrays_in(values)
-    if values and isinstance(values[0], list):
-        batched = [value for value in values if isinstance(value, list) and len(value) == old]
-    else:
-        batched = [array for array in arrays if array.ndim and len(array) == old]
-    if not batched or any(isinstance(value, nn.utils.rnn.PackedSequence) for value in values):
-        raise ValueError(
-            "no batch dimension to change in this sample: pass a function of the batch size"
-        )
+def _is_embedding(layer: nn.Module) -> bool:
+    traced = getattr(layer, "original_name", None) in ("Embedding", "EmbeddingBag")
+    return traced or hasattr(layer, "num_embeddings")
+
+
+def random_inputs(model: Model, shape: Sequence[int]) -> Iterator[Tensor]:
+    "Each kind of tensor of `shape` that `model` may take."
+    module, makers = as_module(model), [random_sample, random_tokens]
+    if not any(map(_is_embedding, module.modules())):
+        makers = [random_sample]
+    elif _is_embedding(_first_layer(module)[0]):
+        makers.reverse()
+    return (make(model, shape) for make in makers)
+
+# %% ../../nbs/models/inputs.ipynb #f4668286
+NO_BATCH = "no batch dimension to change in this sample: pass a function of the batch size"
+
+
+def with_batch_size(inputs: Inputs, batch: Batch, size: int) -> Inputs:
+    "`inputs`, which are `batch`, with `size` samples."
+    values, old = _data(inputs), batch.size
+    if batch.dim is None:
+        raise ValueError(NO_BATCH)
+    arrays = arrays_in([inputs.args, inputs.kwargs])
     check_fits(max(sum(array.nbytes for array in arrays) // old, 8) * size)
     picks = np.arange(size) % old
-    replaced = {
-        id(v): [copy_sample(v[i]) for i in picks] if isinstance(v, list) else v[picks]
-        for v in batched
-    }
+    replaced: dict[int, object] = {}
+    if values and isinstance(values[0], list):
+        for value in values:
+            if isinstance(value, list) and len(value) == old:
+                replaced[id(value)] = [copy_sample(value[i]) for i in picks]
+    else:
+        for array in arrays:
+            if batch.dim == 1 and array.shape[1:2] == (old,):
+                replaced[id(array)] = array[:, picks]
+            elif array.shape[:1] == (old,):
+                replaced[id(array)] = array[picks]
+    if not replaced:
+        raise ValueError(NO_BATCH)
     args, kwargs = copy_sample((inputs.args, inputs.kwargs), replaced=replaced)
-    return Inputs(args, kwargs, size)
+    return Inputs(args, kwargs, None if batch.caveats else size)

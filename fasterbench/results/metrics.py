@@ -5,9 +5,9 @@
 # %% ../../nbs/results/metrics.ipynb #ecc2fad0
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, fields
-from math import isnan, nan
+from math import inf, isnan, nan
 from typing import Any, ClassVar
 
 import numpy as np
@@ -30,8 +30,8 @@ from ..instruments.statistics import median_interval
 from ..utils import warn
 
 # %% auto #0
-__all__ = ['Row', 'Metrics', 'metrics_table', 'notes_of', 'warn_unavailable', 'SizeMetrics', 'ComputeMetrics', 'MemoryMetrics',
-           'EnergyMetrics', 'SpeedMetrics', 'summarise_speed']
+__all__ = ['Row', 'IN_TABLE', 'Metrics', 'metrics_table', 'notes_of', 'warn_unavailable', 'SizeMetrics', 'ComputeMetrics',
+           'MemoryMetrics', 'EnergyMetrics', 'SpeedMetrics', 'summarise_speed']
 
 # %% ../../nbs/results/metrics.ipynb #df639f93
 Row = tuple[str, str, str]
@@ -52,15 +52,17 @@ class Metrics(Displayed):
         "Every field, by name."
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
+    def _has(self, code: str) -> bool:
+        return any(caveat.code == code for caveat in self.caveats)
+
     @property
     def _is_lower_bound(self) -> bool:
-        return any(caveat.code == "lower_bound" for caveat in self.caveats)
+        return self._has("lower_bound")
 
     @property
     def _mark(self) -> str:
         "What goes before a number that is a lower bound or an estimate."
-        estimate = any(caveat.code == "estimate" for caveat in self.caveats)
-        return "at least " if self._is_lower_bound else "est. " if estimate else ""
+        return "at least " if self._is_lower_bound else "est. " if self._has("estimate") else ""
 
     @property
     def _method(self) -> str | None:
@@ -72,7 +74,9 @@ class Metrics(Displayed):
         raise NotImplementedError
 
     def _document(self) -> Document:
-        return Document(tables=[metrics_table([("", self)])], notes=notes_of([("", self)]))
+        return Document(
+            tables=[metrics_table([("", self)])], notes=notes_of([("", self)], IN_TABLE)
+        )
 
 # %% ../../nbs/results/metrics.ipynb #1b1bad00
 def _label(label: str, device: str) -> str:
@@ -88,12 +92,22 @@ def metrics_table(entries: Iterable[tuple[str, Metrics]]) -> Table:
     return Table(["Metric", "Value", "Details"], rows, align="lrl")
 
 
-def notes_of(entries: Iterable[tuple[str, Metrics]]) -> list[Caveat]:
-    "The reasons and caveats of these metrics, as sentences."
+IN_TABLE = ("few_samples", "estimate")  # the codes that `metrics_table` deals with in its rows
+
+
+def _is_minor(caveat: Caveat, entry: Metrics) -> bool:
+    if caveat.code != "unstable" or not isinstance(entry, SpeedMetrics):
+        return False
+    return len(entry.samples_ms) >= 5 and _spread(entry.p50_ms, entry.ci_ms) <= 0.10
+
+
+def notes_of(entries: Iterable[tuple[str, Metrics]], skip: Collection[str] = ()) -> list[Caveat]:
+    "The reasons and caveats that could change a decision, except those with a code in `skip`."
     notes = []
     for device, entry in entries:
         reason = Caveat(f"unavailable: {entry.unavailable}", "unavailable")
-        for note in [reason] if entry.unavailable else entry.caveats:
+        caveats = [c for c in entry.caveats if c.code not in skip and not _is_minor(c, entry)]
+        for note in [reason] if entry.unavailable else caveats:
             notes.append(note.within(f"{_label(entry.title, device)}: ", "."))
     return notes
 
@@ -249,7 +263,8 @@ class SpeedMetrics(Metrics):
 
     - `p50_ms`: the median, which is the figure to quote. `ci_ms`: its 95% interval.
     - `stable`: whether that interval is within 5% of the median.
-    - `p90_ms`, `p99_ms`, `mean_ms`, `std_ms`: other statistics. A p99 needs 100 calls.
+    - `p90_ms`, `p99_ms`, `mean_ms`, `std_ms`: other statistics. A p99 needs 100 calls:
+      with fewer it has a caveat, and tables leave it out.
     - `throughput_s`: the batch's samples done in a second, at the mean latency.
     - `samples_ms`: every timed call, in order.
     - `first_call_ms`: the first call, with compilation and whatever else happens once.
@@ -272,24 +287,41 @@ class SpeedMetrics(Metrics):
 
     def _rows(self) -> list[Row]:
         low, high, p90, p99 = map(format_ms, (*self.ci_ms, self.p90_ms, self.p99_ms))
-        calls = f"{len(self.samples_ms):,} timed calls, first call {format_ms(self.first_call_ms)}"
+        count = len(self.samples_ms)
+        spread = f"{'from' if 0 < count < 5 else '95% in'} {low} to {high}"
+        spread = "one call" if count == 1 else spread + " (unstable)" * self._has("unstable")
+        tail = "" if 0 < count < 10 else f", p90 {p90}"
+        tail += "" if self._has("few_samples") else f", p99 {p99}"
+        calls = f"{count:,} timed calls, first call {format_ms(self.first_call_ms)}"
         return [
-            ("Latency", format_ms(self.p50_ms), f"95% in {low} to {high}, p90 {p90}, p99 {p99}"),
+            ("Latency", format_ms(self.p50_ms), spread + tail),
             ("Throughput", format_rate(self.throughput_s), calls),
         ]
 
 # %% ../../nbs/results/metrics.ipynb #2bc726e3
+def _spread(median_ms: float, ci_ms: tuple[float, float]) -> float:
+    "The longer side of an interval, as a fraction of the median."
+    side_ms = max(median_ms - ci_ms[0], ci_ms[1] - median_ms)
+    return side_ms / median_ms if median_ms else inf if side_ms else 0.0
+
+
 def summarise_speed(
-    samples_ms: Sequence[float], batch_size: int, first_call_ms: float, threads: float = nan
+    samples_ms: Sequence[float],
+    batch_size: int,
+    first_call_ms: float,
+    threads: float = nan,
+    known: Iterable[Caveat] = (),  # caveats that the samples do not show
 ) -> SpeedMetrics:
     "The statistics of `samples_ms`, with caveats where they are too few or too noisy."
     count, mean_ms = len(samples_ms), float(np.mean(samples_ms))
     median_ms, width_ms = median_interval(samples_ms)
-    stable = count >= 5 and width_ms <= 0.05 * median_ms
-    caveats = []
+    ends_ms = median_ms - width_ms, median_ms + width_ms
+    low_ms, high_ms = np.clip(ends_ms, min(samples_ms), max(samples_ms)).tolist()
+    spread = _spread(median_ms, (low_ms, high_ms))
+    stable, caveats = count >= 5 and spread <= 0.05, list(known)
     if not stable:
-        known = f"is known only to ±{width_ms / median_ms:.0%}" if count >= 5 else "needs 5 samples"
-        caveats.append(Caveat(f"unstable: the median {known}", "unstable"))
+        why = f"is known only to ±{spread:.0%}" if count >= 5 else "needs 5 samples"
+        caveats.append(Caveat(f"unstable: the median {why}", "unstable"))
     if count < TAIL_SAMPLES:
         caveats.append(
             Caveat(f"too few samples for p99 ({count} of {TAIL_SAMPLES})", "few_samples")
@@ -303,7 +335,7 @@ def summarise_speed(
         std_ms=float(np.std(samples_ms, ddof=1)) if count > 1 else nan,
         throughput_s=batch_size * 1e3 / mean_ms if mean_ms else nan,
         samples_ms=tuple(samples_ms),
-        ci_ms=(max(median_ms - width_ms, 0.0), median_ms + width_ms),
+        ci_ms=(low_ms, high_ms),
         stable=stable,
         first_call_ms=first_call_ms,
         threads=threads,

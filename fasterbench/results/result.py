@@ -23,6 +23,7 @@ from fasterbench.results.files import (
     write_saved,
 )
 from fasterbench.results.metrics import (
+    IN_TABLE,
     ComputeMetrics,
     EnergyMetrics,
     MemoryMetrics,
@@ -205,15 +206,15 @@ class BenchmarkResult(Displayed, Mapping[str, Any]):
         return Document(
             lead=conditions(self.environment),
             tables=[metrics_table(entries)],
-            notes=notes_of(entries),
+            notes=notes_of(entries, IN_TABLE),
         )
 
 # %% ../../nbs/results/result.ipynb #7c18c555
 def notes_by_model(results: Mapping[str, BenchmarkResult]) -> list[Caveat]:
-    "Every reason and caveat of `results`, with the names that it applies to."
+    "The notes of `results` for a display without p99, each with the names that it applies to."
     names: dict[Caveat, list[str]] = {}
     for name, result in results.items():
-        for note in notes_of(entries_of(result)):
+        for note in notes_of(entries_of(result), skip=["few_samples"]):
             names.setdefault(note, []).append(name)
     return [
         note if len(some) == len(results) else note.within(f"{', '.join(some)}: ")

@@ -8,7 +8,10 @@ from __future__ import annotations
 import os
 import platform
 import re
+import subprocess
 from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -35,13 +38,24 @@ def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+@cache
+def _cpu_name() -> str:
+    if platform.system() == "Darwin":  # where `platform.processor` says only "arm" or "i386"
+        with suppress(OSError, subprocess.SubprocessError):
+            command = ["/usr/sbin/sysctl", "-n", "machdep.cpu.brand_string"]
+            return subprocess.check_output(command, text=True, timeout=5).strip()
+    info = Path("/proc/cpuinfo")
+    named = re.search(r"model name\s*: (.+)", info.read_text()) if info.exists() else None
+    return named[1].strip() if named else platform.processor() or platform.machine()
+
+
 def hardware_name(device: torch.device) -> str:
     "The maker's name for `device`."
     if name_of := getattr(getattr(torch, device.type, None), "get_device_name", None):
         return str(name_of(device))
-    info = Path("/proc/cpuinfo")
-    named = re.search(r"model name\s*: (.+)", info.read_text()) if info.exists() else None
-    return named[1].strip() if named else platform.processor() or platform.machine()
+    if device.type == "mps" and hasattr(torch.backends.mps, "get_name"):
+        return torch.backends.mps.get_name()
+    return _cpu_name()
 
 
 def _shape_of(array: Tensor | NDArray[np.generic]) -> str:
@@ -69,7 +83,7 @@ def describe_environment(
     return {
         "workload": runtime.description(),
         "inputs": describe_tensors(inputs.args) + keywords,
-        "batch_size": inputs.batch_size,
+        "batch_size": runtime.batch(inputs).size,
         "cpu": hardware_name(torch.device("cpu")),
         "cores": available_cores(),
         "threads": runtime.threads(),

@@ -27,7 +27,7 @@ from ..instruments.ops.trace import Observer
 from ..instruments.ops.traffic import Traffic
 from ..models.callables import Model
 from ..models.devices import CPU, Device, resolve_device, synchronizers
-from ..models.inputs import Inputs, copy_sample
+from ..models.inputs import Batch, Inputs, batch_of, copy_sample
 
 # %% auto #0
 __all__ = ['OUTSIDE', 'ROOT', 'RUNTIMES', 'R', 'Weights', 'Operators', 'Allocations', 'Layer', 'Layers', 'Runtime',
@@ -143,6 +143,10 @@ class Runtime:
         if device is not None and resolve_device(device) != CPU:
             raise DeviceError(f"cannot run on {device}: {self.name} runs only on the CPU")
         return [CPU]
+
+    def batch(self, inputs: Inputs) -> Batch:
+        "How many samples `inputs` are to this model."
+        return batch_of(inputs)
 
     def threads(self) -> int | float:
         "The number of CPU threads that a call uses, or NaN."

@@ -25,7 +25,7 @@ from ..instruments.ops.blind_spots import trace_model
 from ..instruments.ops.trace import Observer
 from ..models.callables import Function, Model, as_module, unwrapped_callable
 from ..models.devices import Device, check_placement, device_name, devices_of
-from ..models.inputs import Inputs
+from ..models.inputs import Batch, Inputs, batch_of
 from ..models.parameters import count_caveats, parameters_by_module
 from ..models.sparsity import has_hidden_zeros, sparsity_of
 from ..models.tensors import distinct, total_bytes
@@ -152,6 +152,9 @@ class TorchRuntime(Runtime):
         if device is None:
             return devices_of(self.model, inputs)
         return [check_placement(self.model, device)]
+
+    def batch(self, inputs: Inputs) -> Batch:
+        return batch_of(inputs, self.workload.model)
 
     def threads(self) -> int:
         return torch.get_num_threads()

@@ -7,13 +7,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import torch
 
 from ..display.progress import Progress, no_progress
-from ..instruments.clock import MAX_TIME_S, Timer, take_samples, warm_up
+from ..instruments.clock import MAX_TIME_S, Load, Timer, take_samples, warm_up
 from ..models.devices import Device, device_name
 from ..models.inputs import Inputs
 from .protocol import Calls, Operators, Runtime
@@ -51,6 +51,8 @@ class Run:
     traced_only: bool = False  # no call will be timed, which allows a cheaper guard
 
     def __post_init__(self) -> None:
+        self.batch = self.runtime.batch(self.inputs)
+        self.inputs = replace(self.inputs, batch_size=self.batch.size)
         self._stack = ExitStack()
         self._samples_ms: list[float] = []
         self._warm = False
@@ -102,7 +104,9 @@ class Run:
         if not self._samples_ms:
             self.warm_up()
             steps, max_time_s = self.timing.steps, self.timing.max_time_s
+            load = Load()
             self._samples_ms = take_samples(self.timer, steps, max_time_s, between)
+            self.busy = load.caveats()
             self.first_call_ms, self.threads = self.timer.first_call_ms, self.runtime.threads()
         return self._samples_ms
 
