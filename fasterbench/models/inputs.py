@@ -94,7 +94,7 @@ def _batch_first(layer: nn.Module | None) -> bool | None:
 def _first_layer(model: nn.Module) -> tuple[nn.Module, bool]:
     "The first layer of `model`, and whether it is sure to get the input as it was given."
     layer = unwrapped(model)
-    home = getattr(getattr(type(layer), "forward", None), "__module__", "")
+    home = getattr(getattr(type(layer), "forward", None), "__module__", None) or ""
     sure, child = home.startswith(("torch.nn.", "torch.ao.")), next(layer.children(), None)
     if child is None or _batch_first(layer) is not None or hasattr(layer, "weight"):
         return layer, sure
