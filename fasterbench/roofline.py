@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from .analysis.layer_rows import layer_notes
 from .analysis.peaks import HardwarePeaks, clear_peaks_cache, measure_peaks
-from .analysis.roofline_points import RooflinePoint, find_roofs, point_of
+from .analysis.roofline_points import RooflinePoint, find_roofs, launch_notes, point_of
 from .base.errors import DeviceError
 from .display.charts import Dot, roofline_chart
 from .display.documents import Document, Shown, Table
@@ -136,8 +136,13 @@ class RooflineAnalyzer:
             self.latency_ms = median(take_samples(run.timer, steps, MAX_TIME_S / 2))
             layers = runtime.layers(run.calls, run.timer, steps, with_traffic=True).layers
         self._roofs, self.peaks = find_roofs(layers, run.devices[0], self._given)
-        self.results = [point_of(layer, self._roofs, self.peaks) for layer in layers if layer.calls]
-        self._notes = layer_notes(layers)
+        ran = [layer for layer in layers if layer.calls]
+        self.results = [point_of(layer, self._roofs, self.peaks) for layer in ran]
+        self._notes: list[str] = [
+            *(caveat.within("Roofs: ", ".") for caveat in self.peaks.caveats),
+            *launch_notes(ran, self.results, run.devices[0]),
+            *layer_notes(layers),
+        ]
         if self._given and (other := [key for key in self._roofs if key[0] != self._given.dtype]):
             names = ", ".join(map(_precision_name, other))
             self._notes.insert(0, f"The given peaks are not those of {names}, which is in use.")

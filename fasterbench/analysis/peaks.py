@@ -7,16 +7,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any, TypeVar, cast
 
 import torch
 
+from ..base.caveats import Caveat
 from ..base.errors import DeviceError
 from ..guard.settings import keeping_process
-from ..instruments.ops.traffic import uses_tf32
+from ..instruments.ops.traffic import has_tf32, uses_tf32
 from ..instruments.probes import Probe, bandwidths, peak_flops
 from ..models.devices import Device, current_device, device_name, resolve_device
-from ..utils import check_calls, check_count, check_number
+from ..utils import check_calls, check_count, check_number, warn
 
 # %% auto #0
 __all__ = ['T', 'HardwarePeaks', 'measure_peaks', 'clear_peaks_cache']
@@ -32,6 +34,7 @@ class HardwarePeaks:
     - `device`, `dtype`: where, and in which type
     - `tf32_enabled`, `cudnn_benchmark`: the settings during the measurement
     - `cache_ceilings`: each faster level as (bytes held, bytes a second), smallest first
+    - `caveats`: why a roof may be wrong
     """
 
     peak_flops: float
@@ -42,6 +45,7 @@ class HardwarePeaks:
     tf32_enabled: bool = False
     cudnn_benchmark: bool = False
     cache_ceilings: tuple[tuple[int, float], ...] = ()
+    caveats: tuple[Caveat, ...] = ()
 
     def __post_init__(self) -> None:
         check_number("peak_flops", self.peak_flops)
@@ -55,14 +59,18 @@ class HardwarePeaks:
 # %% ../../nbs/analysis/peaks.ipynb #80b26f01
 T = TypeVar("T")
 _KEPT: dict[Hashable, object] = {}
+_SHORT = "the probes ran short of memory, so"
+_LOW_FLOPS = Caveat(f"{_SHORT} the compute roof may be too low", "probe_out_of_memory")
+_HIGH_BANDWIDTH = Caveat(f"{_SHORT} the memory roof may be a cache's", "probe_out_of_memory")
 
 
-def _kept(key: Hashable, measure: Callable[[], T], cache: bool) -> T:
-    if not cache:
-        return measure()
-    if key not in _KEPT:
-        _KEPT[key] = measure()
-    return cast(T, _KEPT[key])
+def _kept(key: Hashable, measure: Callable[[], T], cache: bool, is_sound: Callable[[T], bool]) -> T:
+    if cache and key in _KEPT:
+        return cast(T, _KEPT[key])
+    result = measure()
+    if cache and is_sound(result):
+        _KEPT[key] = result
+    return result
 
 
 _backends: Any = torch.backends
@@ -77,12 +85,13 @@ def _run_probes(
         if target.type == "cuda":
             for setting in (_backends.cuda.matmul, _backends.cudnn.conv):
                 setting.fp32_precision = "tf32" if tf32 else "ieee"
-        stored = torch.int8 if dtype in (torch.qint8, torch.quint8) else dtype
-        flops = peak_flops(probe, stored, side)
+        stored = torch.int8 if dtype in (torch.qint8, torch.quint8) else dtype.to_real()
+        flops, all_ran = peak_flops(probe, stored, side)
         key = probe, torch.get_num_threads(), mib
-        main, ceilings = _kept(key, lambda: bandwidths(probe, mib), cache)
+        main, ceilings, all_fit = _kept(key, lambda: bandwidths(probe, mib), cache, itemgetter(2))
+    caveats = (_LOW_FLOPS,) * (not all_ran) + (_HIGH_BANDWIDTH,) * (not all_fit)
     return HardwarePeaks(
-        flops, main, flops / main, device_name(target), dtype, tf32, tuned, ceilings
+        flops, main, flops / main, device_name(target), dtype, tf32, tuned, ceilings, caveats
     )
 
 # %% ../../nbs/analysis/peaks.ipynb #e098511c
@@ -99,7 +108,8 @@ def measure_peaks(
 ) -> HardwarePeaks:
     """Measure the compute and bandwidth roofs of `device`, as `HardwarePeaks`.
 
-    Raises `ValueError` if the device is absent or has no matrix product for `dtype`.
+    Raises `ValueError` if the device is absent or has no matrix product for `dtype`. If it is short
+    of memory, the result has a caveat, with a warning, and is not kept.
     """
     check_calls(warmup, steps)
     check_count("matmul_size", matmul_size, most=32_768)
@@ -113,10 +123,14 @@ def measure_peaks(
     side, mib = (1024, 512) if target.type == "cpu" else (8192, 1024)
     side, mib = matmul_size or side, bandwidth_mb or mib
     wanted = uses_tf32(target, dtype) if allow_tf32 is None else allow_tf32
-    tf32 = wanted and (target.type, dtype) == ("cuda", torch.float32)
+    tf32 = wanted and has_tf32(target, dtype)
     job = Probe(target, warmup, steps), dtype, tf32, side, mib
     flags = _backends.cudnn.benchmark, _backends.mkldnn.matmul.fp32_precision
-    return _kept((job, flags, torch.get_num_threads()), lambda: _run_probes(*job, cache), cache)
+    key = job, flags, torch.get_num_threads()
+    peaks = _kept(key, lambda: _run_probes(*job, cache), cache, lambda peaks: not peaks.caveats)
+    for caveat in peaks.caveats:
+        warn(caveat)
+    return peaks
 
 
 def clear_peaks_cache() -> None:

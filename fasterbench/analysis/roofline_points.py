@@ -8,19 +8,21 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isnan, nan
 from typing import Literal
 
 import torch
 
 from .peaks import HardwarePeaks, measure_peaks
+from ..base.caveats import Caveat
 from ..base.errors import DeviceError
+from ..display.formats import some_of
 from ..instruments.ops.traffic import Precision
 from ..runtimes.protocol import Layer
 
 # %% auto #0
-__all__ = ['RooflinePoint', 'point_of', 'find_roofs']
+__all__ = ['RooflinePoint', 'point_of', 'find_roofs', 'launch_notes']
 
 # %% ../../nbs/analysis/roofline_points.ipynb #1ed996e2
 @dataclass(frozen=True)
@@ -91,4 +93,23 @@ def find_roofs(
         with suppress(DeviceError):  # a type without a probe leaves its layers undefined
             found[dtype, tf32] = measure_peaks(device, dtype=dtype, allow_tf32=tf32)
     main = next(iter(found.values()), None) or measure_peaks(device)
-    return {key: found[key].peak_flops if key in found else nan for key in work}, main
+    caveats = dict.fromkeys(caveat for peaks in (main, *found.values()) for caveat in peaks.caveats)
+    roofs = {key: found[key].peak_flops if key in found else nan for key in work}
+    return roofs, replace(main, caveats=tuple(caveats)) if caveats else main
+
+# %% ../../nbs/analysis/roofline_points.ipynb #ff1d5519
+_LAUNCH_S = 10e-6
+
+
+def launch_notes(
+    layers: Sequence[Layer], points: Sequence[RooflinePoint], device: torch.device
+) -> list[Caveat]:
+    "A note on those `points` whose floor is shorter than the launches of their `layers`."
+    pairs = zip(layers, points, strict=True)
+    names = [p.name for layer, p in pairs if p.floor_s < layer.traffic.kernels * _LAUNCH_S]
+    text = "Too little work to outlast a kernel launch, so bound by neither compute nor memory"
+    return (
+        [Caveat(f"{text}: {some_of(names, 8)}.", "launch_bound")]
+        if names and device.type != "cpu"
+        else []
+    )

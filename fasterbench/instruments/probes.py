@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -15,7 +14,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from ..base.errors import DeviceError
+from ..base.errors import DeviceError, is_out_of_memory
 from ..base.torch_private import float8_product, int8_product
 from ..display.formats import MIB
 from .clock import Call, Timer
@@ -53,7 +52,12 @@ Kernel = Callable[[int], tuple[Call, int]]
 def _product(
     multiply: Callable[..., Tensor], device: torch.device, dtype: torch.dtype, n: int
 ) -> tuple[Call, int]:
-    left, right = (torch.rand(n, n, device=device).to(dtype) for _ in range(2))
+    draw = (
+        torch.rand
+        if dtype.is_floating_point
+        else partial(torch.randint, -127, 128, dtype=torch.int8)
+    )
+    left, right = (draw((n, n), device=device).to(dtype) for _ in range(2))
     return partial(multiply, left, right.T), 2 * n**3
 
 
@@ -104,24 +108,29 @@ def _kernels(device: torch.device, dtype: torch.dtype) -> list[Kernel]:
     return [*products, *(partial(_convolution, build, device, layout) for layout in layouts)]
 
 # %% ../../nbs/instruments/probes.ipynb #8613b90c
-def peak_flops(probe: Probe, dtype: torch.dtype, largest: int) -> float:
-    "The highest rate that any kernel reaches in `dtype`, in FLOP/s."
-    rates = []
+def peak_flops(probe: Probe, dtype: torch.dtype, largest: int) -> tuple[float, bool]:
+    "The highest rate that any kernel reaches in `dtype`, in FLOP/s, and whether all had room."
+    rates, had_room = [], True
     sizes = [size for size in (largest // 8, largest // 4, largest // 2) if size >= 32] + [largest]
     for kernel in _kernels(probe.device, dtype):
-        with suppress(RuntimeError, TypeError, ValueError), warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # torch has deprecated its int8 tensors
-            for size in sizes:
-                call, flops = kernel(size)
-                seconds = probe.best_s(call, 0.17 * min(1, (2 * size / largest) ** 2))
-                rates.append(flops / seconds)
-                if seconds > 0.02:
-                    break
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")  # torch has deprecated its int8 tensors
+                for size in sizes:
+                    call, flops = kernel(size)
+                    seconds = probe.best_s(call, 0.17 * min(1, (2 * size / largest) ** 2))
+                    rates.append(flops / seconds)
+                    del call  # its operands must not take room from the next
+                    if seconds > 0.02:
+                        break
+        except (RuntimeError, TypeError, ValueError, MemoryError) as error:
+            had_room = had_room and not is_out_of_memory(error)
     if not rates:
-        raise DeviceError(f"{probe.device} has no matrix product for {dtype}")
-    return max(rates)
+        lack = "no matrix product for" if had_room else "too little free memory to probe"
+        raise DeviceError(f"{probe.device} has {lack} {dtype}")
+    return max(rates), had_room
 
-# %% ../../nbs/instruments/probes.ipynb #5c19f608
+# %% ../../nbs/instruments/probes.ipynb #ac7d664f
 def _streams(data: Tensor) -> Iterator[tuple[Call, int]]:
     first, second = data.chunk(2)
     yield partial(torch.dot, first, second), data.nbytes
@@ -129,9 +138,20 @@ def _streams(data: Tensor) -> Iterator[tuple[Call, int]]:
     yield data.relu_, 2 * data.nbytes
 
 
-def bandwidths(probe: Probe, largest_mib: int) -> tuple[float, tuple[tuple[int, float], ...]]:
-    "The bytes a second of main memory, and of each faster level with the most that it holds."
-    data = torch.ones(largest_mib * MIB // 4, device=probe.device)
+def _working_set(device: torch.device, mib: int) -> Tensor:
+    while mib:
+        try:
+            return torch.ones(mib * MIB // 4, device=device)
+        except (RuntimeError, MemoryError) as error:
+            if not is_out_of_memory(error):
+                raise
+        mib //= 2
+    raise DeviceError(f"{device} has too little free memory to probe its bandwidth")
+
+
+def bandwidths(probe: Probe, largest_mib: int) -> tuple[float, tuple[tuple[int, float], ...], bool]:
+    "Main memory's bytes a second, each faster level's size and rate, and whether all had room."
+    data = _working_set(probe.device, largest_mib)
     sizes = [size for size in (MIB // 2 << power for power in range(12)) if size < data.nbytes // 2]
 
     def rate(size: int) -> float:
@@ -145,4 +165,4 @@ def bandwidths(probe: Probe, largest_mib: int) -> tuple[float, tuple[tuple[int, 
             levels.append((2 * size, best := reached))
         elif levels:
             levels[-1] = levels[-1][0], max(levels[-1][1], reached)
-    return main, tuple(reversed(levels))
+    return main, tuple(reversed(levels)), data.nbytes == largest_mib * MIB

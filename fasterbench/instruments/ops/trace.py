@@ -83,7 +83,9 @@ def macs_of(operator: Operator, args: Args, kwargs: Kwargs, output: object) -> i
     if operator.free:
         return 0
     if operator.rule:
-        return operator.rule(args, output)
+        count = operator.rule(args, output)
+        is_complex = any(isinstance(arg, Tensor) and arg.is_complex() for arg in args[:2])
+        return 4 * count if count and is_complex else count
     registry = getattr(sys.modules.get("torch.utils.flop_counter"), "flop_registry", {})
     formula = registry.get(getattr(operator.op, "overloadpacket", operator.op))
     return index(formula(*args, **kwargs, out_val=output)) // 2 if formula else None

@@ -21,7 +21,7 @@ from ...models.tensors import distinct, has_values, part_bytes, parts
 from ...models.traversal import tensors_in
 
 # %% auto #0
-__all__ = ['Precision', 'uses_tf32', 'Traffic']
+__all__ = ['Precision', 'has_tf32', 'uses_tf32', 'Traffic']
 
 # %% ../../../nbs/instruments/ops/traffic.ipynb #846fb7f7
 _NO_TRAFFIC = re.compile(
@@ -86,25 +86,40 @@ def _other_flops(name: str, args: Args, outputs: list[Tensor]) -> int:
         tensor.numel() for tensor in (tensors_in(args[:1]) if many else tensors_in(args) + outputs)
     ]
     elements = sum(sizes) if many else max(sizes, default=0)
+    if any(tensor.is_complex() for tensor in tensors_in(args)):
+        elements *= 6 if re.search(r"[._]mul_?$", name) else 2
     return elements * next(flops for pattern, flops in _FLOPS_PER_ELEMENT if pattern.search(name))
 
 # %% ../../../nbs/instruments/ops/traffic.ipynb #ef4630c1
 Precision = tuple[torch.dtype, bool]
 
 
+def has_tf32(device: torch.device, dtype: torch.dtype) -> bool:
+    "Whether `device` can multiply `dtype` in TF32."
+    if (device.type, dtype) != ("cuda", torch.float32):
+        return False
+    if torch.version.hip:
+        return str(torch.cuda.get_device_properties(device).gcnArchName).startswith(
+            ("gfx94", "gfx95")
+        )
+    return torch.cuda.get_device_capability(device)[0] >= 8
+
+
 def uses_tf32(device: torch.device, dtype: torch.dtype, kind: str = "matmul") -> bool:
     "Whether a `matmul`, a `conv` or an `rnn` in `dtype` may use TF32 as things are set."
     backends: Any = torch.backends
     setting = backends.cuda.matmul if kind == "matmul" else getattr(backends.cudnn, kind)
-    return device.type == "cuda" and dtype == torch.float32 and setting.fp32_precision == "tf32"
+    return setting.fp32_precision == "tf32" and has_tf32(device, dtype)
 
 
 def _precision(name: str, args: Args) -> Precision:
     first, *_ = operands = tensors_in(args)[:1] + packed_weights(args)
-    if first.dtype in (torch.int8, torch.uint8) or any(t.is_quantized for t in operands):
+    rounded = name.startswith("bitsandbytes.int8") or any(t.is_quantized for t in operands)
+    if rounded or first.dtype in (torch.int8, torch.uint8):
         return torch.int8, False
     kind = "conv" if "conv" in name else "rnn" if "rnn" in name else "matmul"
-    return first.dtype, uses_tf32(first.device, first.dtype, kind)
+    dtype = first.dtype.to_real()
+    return dtype, uses_tf32(first.device, dtype, kind)
 
 # %% ../../../nbs/instruments/ops/traffic.ipynb #84031c3c
 @dataclass
@@ -114,12 +129,14 @@ class Traffic:
     product_flops: Counter[Precision] = field(default_factory=Counter)
     other_flops: int = 0
     bytes_by_footprint: Counter[int] = field(default_factory=Counter)
+    kernels: int = 0  # the operators that moved any bytes
 
     def add(self, op: Op, macs: int | None, args: Args, kwargs: Kwargs, output: object) -> None:
         name, outputs = operator_name(op), tensors_in(output)
         moved, footprint = _bytes(op, name, args, kwargs, outputs)
         if moved:
             self.bytes_by_footprint[footprint] += moved
+            self.kernels += 1
         if macs:
             self.product_flops[_precision(name, args)] += 2 * macs
         elif moved:
