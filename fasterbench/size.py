@@ -8,8 +8,10 @@ from __future__ import annotations
 from contextlib import suppress
 
 from .analysis.measuring import measure_one
+from .base.caveats import Caveat
 from .base.errors import Unavailable
 from .display.formats import MIB, format_count, format_mib
+from .instruments.ops.blind_spots import OUTSIDE_TORCH
 from .models.callables import Model
 from .results.metrics import SizeMetrics
 from .results.registry import Metric, Quantity, register_metric
@@ -23,6 +25,11 @@ _all_ = ["SizeMetrics"]
 __all__ = ['compute_size', 'get_model_size', 'get_num_parameters', 'SizeMetrics']
 
 # %% ../nbs/size.ipynb #c4a689b1
+_OUTSIDE_WEIGHTS = Caveat(
+    "leaves out any weights of the work that the model does outside torch", "partial_weights"
+)
+
+
 def _weights(run: Run) -> Weights:
     "The weights before any call or, if there are none yet, after the first."
     run.restore()
@@ -32,8 +39,17 @@ def _weights(run: Run) -> Weights:
     return run.runtime.weights_after_call(run.calls)
 
 
+def _call_caveats(run: Run) -> tuple[Caveat, ...]:
+    "What one call shows of weights elsewhere. A model that cannot run still has a size."
+    with suppress(Exception):
+        if OUTSIDE_TORCH in run.operators.unseen:
+            return (_OUTSIDE_WEIGHTS,)
+    return ()
+
+
 def _measure_size(run: Run, params_count: int | None = None, may_call: bool = True) -> SizeMetrics:
     weights = _weights(run) if may_call else run.runtime.weights()
+    caveats = weights.caveats + (_call_caveats(run) if may_call else ())
     counted = params_count is None
     return SizeMetrics(
         weights.disk_bytes,
@@ -42,7 +58,7 @@ def _measure_size(run: Run, params_count: int | None = None, may_call: bool = Tr
         weights.trainable_params,
         weights.sparsity,
         weights.bytes_by_dtype,
-        caveats=tuple(c for c in weights.caveats if counted or c.code != "uncertain_params"),
+        caveats=tuple(c for c in caveats if counted or c.code != "uncertain_params"),
     )
 
 

@@ -16,23 +16,35 @@ from torch import Tensor, nn
 
 from ..base.caveats import Caveat
 from ..base.torch_private import FROZEN_PARAMETER, is_wrapper
+from ..display.formats import MIB, format_mib, some_of
 from .tensors import distinct, has_values, parts
-from .weights import baked_weights, own_parameters
+from .weights import baked_weights, own_parameters, unsaved_weights
 
 # %% auto #0
-__all__ = ['values_of', 'folded_masks', 'owned', 'parameters_by_module', 'count_caveats']
+__all__ = ['values_of', 'folded_masks', 'owned', 'parameters_by_module', 'count_caveats', 'unsaved_caveats']
 
 # %% ../../nbs/models/parameters.ipynb #46c8a04d
 _READERS = ("full_tensor", "get_original_weight", "dequantize")  # DTensor, NF4, the rest
 
 
+def _packed_shape(weight: Tensor) -> torch.Size | None:
+    shape = getattr(getattr(weight, "quant_state", None), "shape", None)
+    return None if shape is None else torch.Size(shape)
+
+
+def _shape(weight: Tensor) -> torch.Size:
+    return _packed_shape(weight) or weight.shape
+
+
 def _is_quantized(weight: Tensor) -> bool:
-    return weight.is_quantized or is_wrapper(weight)
+    return weight.is_quantized or is_wrapper(weight) or bool(_packed_shape(weight))
 
 
 def values_of(weight: Tensor) -> Tensor | None:
     "The values that `weight` represents, if they can be read."
-    if not all(has_values(part) or part.is_mkldnn for part in parts(weight)):
+    if _packed_shape(weight) or not all(
+        has_values(part) or part.is_mkldnn for part in parts(weight)
+    ):
         return None
     if not (_is_quantized(weight) and parts(weight)):
         return weight.to_dense()
@@ -44,7 +56,7 @@ def values_of(weight: Tensor) -> Tensor | None:
 # %% ../../nbs/models/parameters.ipynb #847b984b
 def _may_copy(weight: Tensor, table: Tensor) -> bool:
     rounded = _is_quantized(weight) or _is_quantized(table) or weight.dtype != table.dtype
-    return rounded and weight.shape == table.shape
+    return rounded and _shape(weight) == _shape(table)
 
 
 def _is_rounded_copy(weight: Tensor, table: Tensor) -> bool:
@@ -110,7 +122,7 @@ def parameters_by_module(model: nn.Module) -> dict[nn.Module, int]:
     "The number of parameters that each module of `model` holds itself."
     counts: dict[nn.Module, int] = {}
     for module, tensor in owned(model):
-        counts[module] = counts.get(module, 0) + tensor.numel()
+        counts[module] = counts.get(module, 0) + _shape(tensor).numel()
     return counts
 
 # %% ../../nbs/models/parameters.ipynb #351f7e0c
@@ -151,5 +163,16 @@ def count_caveats(model: nn.Module) -> Iterator[Caveat]:
         (_packed(model), "integers may each pack several uncounted weights: give params_count"),
         (constants, "parameters are constants of a frozen graph, and may have been buffers"),
     ]:
-        if count := sum(tensor.numel() for tensor in distinct(tensors)):
+        if count := sum(_shape(tensor).numel() for tensor in distinct(tensors)):
             yield Caveat(f"{count:,} {text}", "uncertain_params")
+
+# %% ../../nbs/models/parameters.ipynb #53d1bdee
+def unsaved_caveats(model: nn.Module, stored_bytes: int) -> Iterator[Caveat]:
+    "What `model` holds that its parameters and its size leave out."
+    sizes, sessions = unsaved_weights(model)
+    if (total := sum(sizes.values())) > stored_bytes / 100:
+        what = f"{format_mib(total / MIB)} held outside the parameters and buffers"
+        yield Caveat(f"leaves out {what}, in {some_of([*sizes], 3)}", "partial_weights")
+    if sessions:
+        what = "the weights of another runtime"
+        yield Caveat(f"leaves out {what}, in {some_of(sessions, 3)}", "partial_weights")

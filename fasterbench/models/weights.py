@@ -9,12 +9,15 @@ import io
 import re
 import warnings
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import nullcontext
+from itertools import islice
 from typing import Any, Literal, get_args
 
+import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.utils.data import Dataset
 
 from fasterbench.base.torch_private import (
     FROZEN_PARAMETER,
@@ -25,11 +28,12 @@ from fasterbench.base.torch_private import (
     state_holder,
 )
 from .tensors import distinct, has_values, part_bytes, parts, storage_id
-from .traversal import tensors_in
+from .traversal import TRAINING_STATE, kind_of, tensors_in
 
 # %% auto #0
 __all__ = ['Role', 'unpack', 'graph_nodes', 'packed_objects', 'baked_weights', 'tensor_attributes', 'own_parameters',
-           'graph_constants', 'stored_tensors', 'disk_bytes', 'bytes_by_dtype', 'is_eager_int8']
+           'graph_constants', 'stored_tensors', 'held_by', 'unsaved_weights', 'disk_bytes', 'bytes_by_dtype',
+           'is_eager_int8']
 
 # %% ../../nbs/models/weights.ipynb #600f5516
 def unpack(packed: object) -> list[Tensor]:
@@ -130,11 +134,90 @@ def graph_constants(model: nn.Module) -> list[Tensor]:
     return distinct(found)
 
 
+def _bitsandbytes_scales(module: nn.Module) -> list[Tensor]:
+    holders = [*module.parameters(recurse=False), vars(module).get("state")]
+    found = [getattr(one, name, None) for one in holders for name in ("quant_state", "SCB")]
+    return [tensor for value in found if value is not None for tensor in tensors_in(value)]
+
+
 def stored_tensors(model: nn.Module) -> list[Tensor]:
     "The parameters, buffers and constants of `model`, once each."
     eager = [m for m in model.modules() if not isinstance(m, torch.jit.ScriptModule)]
     parameters = [tensor for module in eager for tensor in own_parameters(module)]
-    return distinct([*parameters, *model.buffers(), *graph_constants(model)])
+    scales = [tensor for module in eager for tensor in _bitsandbytes_scales(module)]
+    return distinct([*parameters, *scales, *model.buffers(), *graph_constants(model)])
+
+# %% ../../nbs/models/weights.ipynb #b4687f61
+_BOOKKEEPING = frozenset(vars(nn.Module()))
+_OTHER_RUNTIMES = ("onnxruntime", "openvino", "tensorrt", "tensorflow", "keras", "jax", "jaxlib")
+
+
+def _is_session(value: object) -> bool:
+    return str(type(value).__module__).partition(".")[0] in _OTHER_RUNTIMES
+
+
+def _named(name: str, value: object, depth: int = 4) -> Iterator[tuple[str, object]]:
+    yield name, value
+    members: Iterable[tuple[object, object]] = ()
+    if isinstance(value, dict):
+        members = dict.items(value)
+    elif isinstance(value, list | tuple):
+        members = enumerate(value)
+    elif kind_of(value) == "object" and not isinstance(value, (Dataset, *TRAINING_STATE)):
+        members = () if _is_session(value) else getattr(value, "__dict__", {}).items()
+    for key, member in members if depth else ():
+        yield from _named(f"{name}.{key}", member, depth - 1)
+
+
+def held_by(module: nn.Module) -> dict[str, object]:
+    "The values in the plain attributes of `module`, by dotted name."
+    if isinstance(module, torch.jit.ScriptModule):
+        return {}  # TorchScript saves all that it holds
+    own = [(name, value) for name, value in vars(module).items() if name not in _BOOKKEEPING]
+    return {name: value for pair in own for name, value in islice(_named(*pair), 1000)}
+
+# %% ../../nbs/models/weights.ipynb #e362f3a1
+def _storages(value: object) -> dict[int, Tensor]:
+    return {storage_id(part): part for tensor in tensors_in(value) for part in parts(tensor)}
+
+
+def _own_values(module: nn.Module) -> Iterator[tuple[str, object]]:
+    held = held_by(module)
+    users = {
+        name.partition(".")[0]
+        for name, value in held.items()
+        if isinstance(value, (nn.Module, *TRAINING_STATE))
+    }
+    for name, value in held.items():
+        attribute = name.partition(".")[0]
+        derived = any(hasattr(module, f"{attribute}_{end}") for end in ("orig", "v", "raw"))
+        listed = isinstance(module, nn.RNNBase) and attribute != name
+        if not (derived or listed or (attribute in users and kind_of(held[attribute]) == "object")):
+            yield name, value
+
+
+def unsaved_weights(model: nn.Module) -> tuple[dict[str, int], list[str]]:
+    "The bytes in each attribute that is neither saved nor stored, and the names of any sessions."
+    known = {*_storages([stored_tensors(model), model.state_dict(keep_vars=True)])}
+    seen = set(map(id, model.modules()))
+    sizes: Counter[str] = Counter()
+    sessions = []
+    for prefix, module in model.named_modules():
+        for name, value in _own_values(module):
+            label = f"{prefix}.{name.partition('.')[0]}".lstrip(".")
+            if id(value) in seen:
+                continue
+            seen.add(id(value))
+            if _is_session(value):
+                sessions.append(label)
+            elif isinstance(value, np.ndarray):
+                sizes[label] += value.nbytes
+            elif isinstance(value, Tensor | nn.Module):
+                tensors = [value] if isinstance(value, Tensor) else stored_tensors(value)
+                found = _storages([t for t in tensors if t.grad_fn is None and t.dim()])
+                sizes[label] += sum(part_bytes(t) for key, t in found.items() if key not in known)
+                known.update(found)
+    return dict((+sizes).most_common()), list(dict.fromkeys(sessions))
 
 # %% ../../nbs/models/weights.ipynb #4187b4f3
 class _Tally(io.RawIOBase):
@@ -160,10 +243,6 @@ def _saved_length(state: dict[str, object], quantized: bool) -> int:
     return int(tally.length)
 
 # %% ../../nbs/models/weights.ipynb #4e35def7
-def _storages(value: object) -> dict[int, torch.Tensor]:
-    return {storage_id(part): part for tensor in tensors_in(value) for part in parts(tensor)}
-
-
 def disk_bytes(model: nn.Module) -> int:
     "The length of the file that the weights of `model` would make."
     state, saved = model.state_dict(), _storages(model.state_dict(keep_vars=True))

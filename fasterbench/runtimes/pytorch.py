@@ -26,7 +26,7 @@ from ..instruments.ops.trace import Observer
 from ..models.callables import Function, Model, as_module, unwrapped_callable
 from ..models.devices import Device, check_placement, device_name, devices_of
 from ..models.inputs import Batch, Inputs, batch_of
-from ..models.parameters import count_caveats, parameters_by_module
+from ..models.parameters import count_caveats, parameters_by_module, unsaved_caveats
 from ..models.sparsity import has_hidden_zeros, sparsity_of
 from ..models.tensors import distinct, total_bytes
 from ..models.traversal import tensors_in, walk
@@ -72,9 +72,9 @@ def _weights(model: nn.Module) -> Weights:
         trainable = sum(p.numel() for p in distinct(model.parameters()) if p.requires_grad)
         caveats = [_FOUND_ONLY] if found_only else []
         caveats += [*count_caveats(model), *([_STORED_SPARSITY] if has_hidden_zeros(model) else [])]
-        return Weights(
-            length, sum(counts.values()), bytes_by_dtype(model), trainable, sparsity, tuple(caveats)
-        )
+        stored = bytes_by_dtype(model)
+        caveats += unsaved_caveats(model, sum(stored.values()))
+        return Weights(length, sum(counts.values()), stored, trainable, sparsity, tuple(caveats))
 
 # %% ../../nbs/runtimes/pytorch.ipynb #0a57fdf7
 def _kept_tensors(model: nn.Module) -> dict[int, Tensor]:

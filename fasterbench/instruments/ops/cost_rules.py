@@ -238,8 +238,23 @@ _PACKED: dict[str, Rule] = {
     "mkldnn._convolution_pointwise": _pointwise_convolution,
 }
 
+# %% ../../../nbs/instruments/ops/cost_rules.ipynb #4d143eeb
+def _mixed_int8(a: Args, out: object) -> int:
+    outliers = 0 if _at(a, 5) is None else a[5].numel()
+    return int(a[1].numel() // a[1].size(-1) * (a[1].size(-1) + outliers) * a[2].size(0))
+
+
+_BITSANDBYTES = _table(
+    "bitsandbytes",
+    {
+        "gemm_4bit gemv_4bit": lambda a, out: a[0].numel() * a[2][0],
+        "int8_linear_matmul int8_scaled_mm": lambda a, out: a[0].numel() * a[1].size(0),
+        "int8_mixed_scaled_mm": _mixed_int8,
+    },
+)
+
 # %% ../../../nbs/instruments/ops/cost_rules.ipynb #ff6f8d56
-RULES = _DENSE | _PACKED
+RULES = _DENSE | _PACKED | _BITSANDBYTES
 UserRule = Callable[[Args, Kwargs, Any], int]
 USER_RULES: dict[str, UserRule] = {}
 

@@ -57,6 +57,7 @@ _FAMILIES = {
     """,
     "torchvision": r"q?nms|(q|ps_)?roi_(align|pool)|box_iou_rotated",
     "torchao": r"(choose|quantize|dequantize)_.*",
+    "bitsandbytes": r"((de)?quantize|optimizer_update)_.*|int8_.*_(de)?quant",
     "prims": r"(?!fft|svd).*",
     "quantized_decomposed": ".*",
     **dict.fromkeys(_MOVING.split(), ".*"),
