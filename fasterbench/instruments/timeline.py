@@ -5,29 +5,32 @@
 # %% ../../nbs/instruments/timeline.ipynb #6099a5d5
 from __future__ import annotations
 
+import inspect
 import threading
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager
-from functools import partial
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial, wraps
 from operator import itemgetter
 from typing import TYPE_CHECKING
+from unittest.mock import patch
 
 import numpy as np
+import torch
 from torch import Tensor, nn
 from torch.autograd.graph import Node
 from torch.compiler import is_compiling
 
 from ..base.torch_private import after_backward, intercepting, node_number
 from .clock import Call, Stamps
-from ..models.traversal import tensors_in
+from ..models.traversal import is_machinery, tensors_in
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['Owner', 'Timeline']
+__all__ = ['Owner', 'skips_module_call', 'Timeline']
 
 # %% ../../nbs/instruments/timeline.ipynb #b0e1be8c
 Owner = tuple[int, bool]
@@ -57,19 +60,56 @@ class _Creators:
                 nodes += [following for following, _ in node.next_functions]
 
 # %% ../../nbs/instruments/timeline.ipynb #8725dfc4
+def skips_module_call(module: nn.Module) -> bool:
+    "Whether the class of `module` has a `__call__` that never calls `nn.Module`'s."
+    call = type(module).__call__
+    if not inspect.isfunction(call) or is_machinery(call):
+        return False
+    return "__call__" not in inspect.unwrap(call).__code__.co_names
+
+
+@contextmanager
+def _intercepting_wrappers(
+    wrappers: Collection[nn.Module], modules: Iterable[nn.Module], handler: Callable[..., object]
+) -> Iterator[None]:
+    def through(call: Callable[..., object]) -> Callable[..., object]:
+        return lambda module, *args, **kwargs: handler(
+            module, partial(call, module), *args, **kwargs
+        )
+
+    inside = {module for wrapper in wrappers for module in wrapper.modules()}
+    with ExitStack() as stack:
+        for cls in {type(wrapper) for wrapper in wrappers}:
+            stack.enter_context(patch.object(cls, "__call__", through(cls.__call__)))
+        for module in inside.intersection(modules):
+            if not isinstance(module, torch.jit.ScriptModule):
+                forward = wraps(module.forward)(partial(handler, module, module.forward))
+                stack.enter_context(patch.object(module, "forward", forward))
+        yield
+
+# %% ../../nbs/instruments/timeline.ipynb #483fda20
 class Timeline:
     "Divides calls among rows."
 
     def __init__(
         self,
-        rows: Mapping[nn.Module, int],
+        row_of: Callable[[nn.Module, Owner], int | None],
         stamps: Stamps,
-        backward: nn.Module | None = None,  # the module that runs the backward pass
-        on_return: Callable[[nn.Module, object], None] | None = None,  # hears each forward output
+        backward: nn.Module | None = None,  # the module that runs the backward pass, in row 0
+        on_return: Callable[[int, object], None] | None = None,  # given each forward row and output
     ) -> None:
-        self.rows, self.stamps, self.backward, self.on_return = rows, stamps, backward, on_return
+        self.row_of, self.stamps, self.backward, self.on_return = (
+            row_of,
+            stamps,
+            backward,
+            on_return,
+        )
         self.entered: set[int] = set()
+        self._running: nn.Module | None = None
         self._reset()
+
+    def __deepcopy__(self, _: object) -> Timeline:
+        return self  # a model that copies a watched module must not copy the timeline with it
 
     def _reset(self) -> None:
         self.owner: Owner = 0, False
@@ -90,21 +130,33 @@ class Timeline:
     ) -> object:
         if is_compiling():
             return call(*args, **kwargs)
-        outer = self.owner
+        outer, running = self.owner, self._running
+        if (row := 0 if module is self.backward else self.row_of(module, outer)) is None:
+            return call(*args, **kwargs)
         in_backward = outer[1] or module is self.backward
         if module is self.backward:
             self._follow(args)
             tensors_in(args)[0].register_hook(self._return_to_root_at_end)
-        self.switch((self.rows[module], in_backward))
+        self._running = module
+        self.switch((row, in_backward))
         try:
             output = call(*args, **kwargs)
             if outer[1]:
                 self._follow(output)
             elif self.on_return and not in_backward:
-                self.on_return(module, output)
+                self.on_return(row, output)
             return output
         finally:
             self.switch(outer)
+            self._running = running
+
+    def _call_once(
+        self, module: nn.Module, call: Callable[..., object], /, *args: object, **kwargs: object
+    ) -> object:
+        "A module that is intercepted at both its call and its `forward` is entered once."
+        if module is self._running:
+            return call(*args, **kwargs)
+        return self._call(module, call, *args, **kwargs)
 
     def _return_to_root_at_end(self, _: Tensor) -> None:
         "What autograd does after its last node, such as waiting for other ranks, is the root's."
@@ -115,9 +167,16 @@ class Timeline:
         for node, row in self._creators.new_nodes(tensors):
             node.register_prehook(partial(self.switch, (max(row, 0), True)))
 
-    def installed(self) -> AbstractContextManager[None]:
-        "A context in which the modules' calls go through this timeline."
-        return intercepting(self.rows, self._call)
+    @contextmanager
+    def installed(self, modules: Collection[nn.Module]) -> Iterator[None]:
+        "A context in which the calls of `modules` go through this timeline."
+        wrappers = set(filter(skips_module_call, modules))
+        others = [m for m in (*modules, self.backward) if m is not None and m not in wrappers]
+        with (
+            intercepting(others, self._call),
+            _intercepting_wrappers(wrappers, modules, self._call_once),
+        ):
+            yield
 
     def run(self, call: Call) -> object:
         "Make one call, which starts and ends in row 0."
@@ -128,9 +187,9 @@ class Timeline:
         return output
 
     def collect(self) -> NDArray[np.float64]:
-        "The forward and the backward milliseconds of each row in the last call."
+        "The forward and the backward milliseconds of each row, up to the last one that ran."
         rows, backward = np.array(self._owners[:-1], dtype=int).T
-        times_ms = np.zeros((max(self.rows.values(), default=0) + 2, 2))  # the last is nobody's
+        times_ms = np.zeros((rows.max() + 2, 2))  # the last is nobody's
         np.add.at(times_ms, (rows, backward), self.stamps.gaps_ms(self._times))
         self.entered.update(rows[rows >= 0].tolist())
         self._reset()

@@ -5,12 +5,17 @@
 # %% ../../nbs/runtimes/pytorch_layers.ipynb #48ba135b
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from itertools import pairwise
+from math import isnan
+from threading import get_ident
+from typing import TYPE_CHECKING
 
 import numpy as np
 from torch import nn
+from torch.func import debug_unwrap
 from torch.utils.weak import WeakIdKeyDictionary
 
 from ..base.torch_private import WRAPPED, Op, has_forward_hooks, is_compiled, unwrapped
@@ -25,10 +30,11 @@ from fasterbench.instruments.clock import (
     take_samples,
 )
 from ..instruments.ops.cost_rules import operator_name
-from ..instruments.timeline import Timeline
+from ..instruments.timeline import Owner, Timeline
 from ..models.callables import Function
 from ..models.parameters import parameters_by_module
 from ..models.traversal import tensors_in
+from ..models.weights import held_by, stored_tensors
 from ..models.workloads import Workload
 from .protocol import ROOT, Calls, Layer, Layers, Operators
 
@@ -36,11 +42,31 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['measure_layers']
+__all__ = ['Holders', 'measure_layers']
 
 # %% ../../nbs/runtimes/pytorch_layers.ipynb #51182047
-def _is_plain_sequence(module: nn.Module) -> bool:
-    return type(module) is nn.Sequential and not (has_forward_hooks(module) or is_compiled(module))
+Holders = dict[nn.Module, dict[nn.Module, str]]  # each module's holders, with its name in each
+
+
+def _find_holders(workload: Workload) -> Holders:
+    "Every module in the model's order, the registered ones first."
+    root, phases = workload.model, workload.phases()
+    holders: Holders = {root: {}}
+
+    def add(holder: nn.Module, children: Iterable[tuple[str, nn.Module]]) -> None:
+        stack = [(holder, *child) for child in children][::-1]
+        while stack:
+            holder, key, module = stack.pop()
+            if module not in holders:
+                stack += [(module, *child) for child in module.named_children()][::-1]
+            holders.setdefault(module, {}).setdefault(holder, key)
+
+    add(root, root.named_children())
+    for module in list(holders):
+        held = [(key, m) for key, m in held_by(module).items() if isinstance(m, nn.Module)]
+        add(module, [(key, m) for key, m in held if m not in holders and stored_tensors(m)])
+    add(root, phases.items())
+    return holders
 
 
 def _type_name(module: nn.Module) -> str:
@@ -50,25 +76,91 @@ def _type_name(module: nn.Module) -> str:
     return str(getattr(inner, "original_name", type(inner).__name__))
 
 # %% ../../nbs/runtimes/pytorch_layers.ipynb #8a3fdf8b
-def _list_modules(workload: Workload) -> Iterator[tuple[nn.Module, Layer, bool]]:
-    "Each module in order, with an empty record and whether to watch it."
-    stack: list[tuple[nn.Module, str, int | None, bool]] = [
-        *((phase, name, 0, True) for name, phase in reversed(workload.phases().items())),
-        (workload.model, ROOT, None, True),
-    ]
-    seen: set[nn.Module] = set()
-    while stack:
-        module, name, parent, visible = stack.pop()
-        if module not in seen:
-            prefix = "" if parent is None else f"{name}."
-            children, inside = [*module.named_children()], visible and not is_compiled(module)
-            stack += [(child, prefix + key, len(seen), inside) for key, child in children[::-1]]
-            seen.add(module)
-            watched = parent is None or (visible and not _is_plain_sequence(module))
-            yield module, Layer(name, _type_name(module), parent), watched
+def _is_plain_sequence(module: nn.Module) -> bool:
+    return type(module) is nn.Sequential and not (has_forward_hooks(module) or is_compiled(module))
+
+
+def _watched(holders: Holders) -> list[nn.Module]:
+    root, *others = holders
+    visible = {root: True}
+    for module in others:
+        first = next(iter(holders[module]))
+        visible[module] = visible[first] and not is_compiled(first)
+
+    def is_needed(module: nn.Module) -> bool:
+        return not _is_plain_sequence(module) or any(len(holders[m]) > 1 for m in module.modules())
+
+    return [root, *(module for module in others if visible[module] and is_needed(module))]
+
+# %% ../../nbs/runtimes/pytorch_layers.ipynb #1f02d757
+class _Rows:
+    "The row of each module under each of its callers. Rows are made as calls need them."
+
+    def __init__(self, workload: Workload) -> None:
+        self.holders, self._thread = _find_holders(workload), get_ident()
+        self.registered = {*workload.modules()}
+        self.modules: list[nn.Module] = []
+        self.layers: list[Layer] = []  # each named within its parent, until `_give_names`
+        self.parents: set[int | None] = set()
+        self._rows: dict[tuple[int | None, nn.Module], int] = {}
+        self._called: dict[tuple[int, nn.Module], int] = {}
+        self.first: dict[nn.Module, int] = {}
+        for module, holders in self.holders.items():
+            holder = next(iter(holders)) if self.first else None
+            key = ROOT if holder is None else holders[holder]
+            self.first[module] = self._row(
+                None if holder is None else self.first[holder], key, module
+            )
+
+    def _row(self, parent: int | None, key: str, module: nn.Module) -> int:
+        if (parent, module) not in self._rows:
+            self._rows[parent, module] = len(self.layers)
+            self.modules.append(module)
+            self.layers.append(Layer(key, _type_name(module), parent))
+            self.parents.add(parent)
+        return self._rows[parent, module]
+
+    def lineage(self, row: int | None) -> Iterator[int]:
+        "`row` and each row above it."
+        while row is not None:
+            yield row
+            row = self.layers[row].parent
+
+    def _path(self, caller: nn.Module, module: nn.Module) -> list[tuple[str, nn.Module]]:
+        paths: dict[nn.Module, list[tuple[str, nn.Module]]] = {module: []}
+        for inner in (queue := [module]):
+            if caller in self.holders[inner]:
+                return [(self.holders[inner][caller], inner), *paths[inner]]
+            for holder, key in self.holders[inner].items():
+                if holder not in paths:
+                    paths[holder] = [(key, inner), *paths[inner]]
+                    queue.append(holder)
+        return [(self.layers[self.first[module]].name, module)]
+
+    def _place(self, module: nn.Module, row: int) -> int:
+        for above in self.lineage(row):
+            if self.modules[above] is module:
+                return above
+        for key, inner in self._path(self.modules[row], module):
+            row = self._row(row, key, inner)
+        return row
+
+    def row_of(self, module: nn.Module, caller: Owner) -> int | None:
+        "The row of a call of `module`, or `None` if the call is not the model's."
+        row, in_backward = max(caller[0], 0), caller[1]
+        if in_backward:
+            used = (self._called.get((above, module)) for above in self.lineage(row))
+            return next((found for found in used if found is not None), self.first.get(module))
+        if module not in self.registered and (
+            module not in self.first or get_ident() != self._thread
+        ):
+            return None
+        if (row, module) not in self._called:
+            self._called[row, module] = self._place(module, row)
+        return self._called[row, module]
 
 # %% ../../nbs/runtimes/pytorch_layers.ipynb #f12e769f
-def _time_layers(timer: Timer, timeline: Timeline, steps: int | None) -> NDArray[np.float64]:
+def _time_layers(timer: Timer, timeline: Timeline, rows: _Rows, steps: int | None) -> None:
     runs: list[NDArray[np.float64]] = []
 
     def next_call() -> Call:
@@ -76,35 +168,50 @@ def _time_layers(timer: Timer, timeline: Timeline, steps: int | None) -> NDArray
             runs.append(timeline.collect())
         return partial(timeline.run, timer.next_call())
 
-    with timeline.installed():
+    with timeline.installed(_watched(rows.holders)):
         take_samples(timer.for_calls(next_call), steps, MAX_TIME_S)
     ordered = sorted([*runs, timeline.collect()], key=np.sum)
     middle = ordered[len(ordered) // 4 : len(ordered) - len(ordered) // 4]
-    return np.array(np.mean(middle, axis=0))
+    times_ms = np.zeros((len(rows.layers), 2))
+    for run in middle:
+        times_ms[: len(run)] += run / len(middle)
+    for row in sorted(timeline.entered, reverse=True):
+        if row and _is_plain_sequence(rows.modules[row]):
+            above = [*rows.lineage(row)][1:]
+            times_ms[next(filter(timeline.entered.__contains__, above))] += times_ms[row]
+        else:
+            layer = rows.layers[row]
+            layer.time_ms, layer.backward_ms = float(times_ms[row].sum()), float(times_ms[row, 1])
 
 # %% ../../nbs/runtimes/pytorch_layers.ipynb #bedafd9b
 def _count_layers(
     calls: Calls,
-    rows: dict[nn.Module, int],
+    rows: _Rows,
+    timed: Container[int] | None,
     backward: nn.Module | None,
-    layers: list[Layer],
     with_traffic: bool,
 ) -> Operators:
-    returned: Any = WeakIdKeyDictionary()
-    parents = {layer.parent for layer in layers}
+    layers, returned = rows.layers, WeakIdKeyDictionary()
 
-    def on_return(module: nn.Module, output: object) -> None:
-        row, tensors = rows[module], tensors_in(output)
-        layer = layers[row]
+    def row_of(module: nn.Module, caller: Owner) -> int | None:
+        row = rows.row_of(module, caller)
+        return row if timed is None or row in timed else None
+
+    def on_return(row: int, output: object) -> None:
+        if row and _is_plain_sequence(rows.modules[row]):
+            return
+        layer, tensors = layers[row], [debug_unwrap(tensor) for tensor in tensors_in(output)]
         layer.calls += 1
         if tensors and layer.calls == 1 and not tensors[0].is_nested:
             layer.output_shape = tuple(tensors[0].shape)
-        own = [t for t in tensors if row not in parents or t not in returned]
+        own = [t for t in tensors if row not in rows.parents or t not in returned]
         layer.output_mib += sum(t.numel() * t.element_size() for t in own) / MIB
         returned.update(dict.fromkeys(tensors))
 
     def observe(op: Op, macs: int | None, args: Args, kwargs: Kwargs, output: object) -> None:
         row, in_backward = max(timeline.owner[0], 0), timeline.owner[1]
+        while row and _is_plain_sequence(rows.modules[row]):
+            row = layers[row].parent or 0
         layers[row].macs += macs or 0
         layers[row].backward_macs += (macs or 0) * in_backward
         if macs is None:
@@ -112,51 +219,85 @@ def _count_layers(
         if with_traffic:
             layers[row].traffic.add(op, macs, args, kwargs, output)
 
-    timeline = Timeline(rows, HostStamps(), backward, on_return)
-    with timeline.installed():
+    timeline = Timeline(row_of, HostStamps(), backward, on_return)
+    with timeline.installed(_watched(rows.holders)):
         timeline.switch((0, False))
         return calls.runtime.operators(calls, observe)
 
 # %% ../../nbs/runtimes/pytorch_layers.ipynb #207f23b4
+def _give_names(rows: _Rows) -> None:
+    pairs = list(zip(rows.modules, rows.layers, strict=True))
+    ran, taken = Counter(module for module, layer in pairs if layer.calls), set()
+    for module, layer in pairs:
+        if (
+            layer.parent is not None
+            and rows.modules[layer.parent] not in rows.holders[module]
+            and ran[module] == 1
+        ):
+            layer.name = rows.layers[rows.first[module]].name
+        elif layer.parent:
+            layer.name = f"{rows.layers[layer.parent].name}.{layer.name}"
+        if layer.calls:
+            while layer.name in taken:
+                layer.name += "'"
+            taken.add(layer.name)
+
+
+def _in_order(rows: _Rows) -> list[Layer]:
+    positions = {m: {child: i for i, child in enumerate(m.children())} for m in rows.holders}
+
+    def place(row: int) -> list[float]:
+        path = [rows.modules[above] for above in rows.lineage(row)][::-1]
+        return [positions[a].get(b, len(rows.layers) + rows.first[b]) for a, b in pairwise(path)]
+
+    order = {row: i for i, row in enumerate(sorted(range(len(rows.layers)), key=place))}
+    for layer in rows.layers[1:]:
+        layer.parent = order[layer.parent or 0]
+    return [rows.layers[row] for row in order]
+
+# %% ../../nbs/runtimes/pytorch_layers.ipynb #e04c8eda
 _CONTAINERS = ("Sequential", "ModuleList", "ModuleDict", "ParameterList", "ParameterDict")
 
 
-def _absorb(layers: list[Layer], modules: list[nn.Module], params: dict[nn.Module, int]) -> None:
-    parents = {layer.parent for layer in layers}
-    hosts: list[Layer] = []
-    for row, (layer, module) in enumerate(zip(layers, modules, strict=True)):
-        host: Layer = layer if layer.calls or layer.parent is None else hosts[layer.parent]
-        hosts.append(host)
-        host.params += params.get(module, 0)
-        helper = (
-            layer.type in _CONTAINERS or "PackedParam" in layer.type or layer.name.endswith(")")
-        )
-        if host is not layer and not helper and (row not in parents or module in params):
-            name = layer.name.removeprefix(f"{host.name}.")
-            host.absorbed.append(name.removeprefix(f"{WRAPPED}."))
+def _absorb(rows: _Rows, params: dict[nn.Module, int]) -> None:
+    pairs = list(zip(rows.modules, rows.layers, strict=True))
+    hosts = {module: layer for module, layer in reversed(pairs) if layer.calls}
+    for module, row in rows.first.items():
+        layer = rows.layers[row]
+        if module not in hosts:
+            host = hosts[module] = hosts[rows.modules[layer.parent or 0]]
+            helper = (
+                layer.type in _CONTAINERS or "PackedParam" in layer.type or layer.name.endswith(")")
+            )
+            if (
+                module in rows.registered
+                and not helper
+                and (module in params or not [*module.children()])
+            ):
+                name = layer.name.removeprefix(f"{host.name}.")
+                host.absorbed.append(name.removeprefix(f"{WRAPPED}."))
+        hosts[module].params += params.get(module, 0)
 
-# %% ../../nbs/runtimes/pytorch_layers.ipynb #e04c8eda
+# %% ../../nbs/runtimes/pytorch_layers.ipynb #6b4f5ec4
 def measure_layers(
     workload: Workload, calls: Calls, timer: Timer | None, steps: int | None, with_traffic: bool
 ) -> Layers:
-    "A record for every module, timed if a warm `timer` is given."
-    modules, layers, watched = (
-        list(column) for column in zip(*_list_modules(workload), strict=True)
-    )
-    rows = {module: row for row, module in enumerate(modules) if watched[row]}
-    backward = workload.backward_phase()
-    extra: dict[nn.Module, int] = {} if backward is None else {backward: 0}
+    "A record for every module under each of its callers, timed if a warm `timer` is given."
+    rows, backward, timed = _Rows(workload), workload.backward_phase(), None
     if timer:
-        timeline = Timeline(rows | extra, stamps_for(calls.devices[0]), backward)
-        times_ms = _time_layers(timer, timeline, steps)
-        rows = {module: row for module, row in rows.items() if row in timeline.entered}
-        for module_row in [0, *rows.values()]:
-            layers[module_row].time_ms = float(times_ms[module_row].sum())
-            layers[module_row].backward_ms = float(times_ms[module_row, 1])
-    operators = _count_layers(calls, rows | extra, backward, layers, with_traffic)
-    for row in [0, *(rows.values() if timer else ())]:
-        layers[row].calls = layers[row].calls or 1
-    _absorb(layers, modules, parameters_by_module(workload.model))
+        timeline = Timeline(rows.row_of, stamps_for(calls.devices[0]), backward)
+        _time_layers(timer, timeline, rows, steps)
+        timed = timeline.entered
+    operators = _count_layers(calls, rows, timed, backward, with_traffic)
+    if not timer and _find_holders(workload).keys() - rows.holders.keys():
+        rows = _Rows(workload)
+        operators = _count_layers(calls, rows, None, backward, with_traffic)
+    for layer in rows.layers:
+        if layer.parent is None or not isnan(layer.time_ms):
+            layer.calls = layer.calls or 1
+    _give_names(rows)
+    _absorb(rows, parameters_by_module(workload.model))
+    layers = _in_order(rows)
     unplaced = operators.uncounted.difference(*(layer.uncounted for layer in layers))
     for layer in layers:
         layer.uncounted |= unplaced if layer.absorbed or layer.parent is None else set()
