@@ -82,15 +82,20 @@ def _is_plain_sequence(module: nn.Module) -> bool:
 
 def _watched(holders: Holders) -> list[nn.Module]:
     root, *others = holders
-    visible = {root: True}
+    children: dict[nn.Module, list[nn.Module]] = {module: [] for module in holders}
     for module in others:
-        first = next(iter(holders[module]))
-        visible[module] = visible[first] and not is_compiled(first)
+        for holder in holders[module]:
+            children[holder].append(module)
+    visible, stack = {root}, [root]
+    while stack:
+        if not is_compiled(module := stack.pop()):
+            stack += [child for child in children[module] if child not in visible]
+            visible.update(children[module])
 
     def is_needed(module: nn.Module) -> bool:
         return not _is_plain_sequence(module) or any(len(holders[m]) > 1 for m in module.modules())
 
-    return [root, *(module for module in others if visible[module] and is_needed(module))]
+    return [root, *(module for module in others if module in visible and is_needed(module))]
 
 # %% ../../nbs/runtimes/pytorch_layers.ipynb #1f02d757
 class _Rows:
@@ -277,6 +282,9 @@ def _absorb(rows: _Rows, params: dict[nn.Module, int]) -> None:
                 name = layer.name.removeprefix(f"{host.name}.")
                 host.absorbed.append(name.removeprefix(f"{WRAPPED}."))
         hosts[module].params += params.get(module, 0)
+    for module, layer in pairs:
+        if layer.calls:
+            layer.absorbed = hosts[module].absorbed
 
 # %% ../../nbs/runtimes/pytorch_layers.ipynb #6b4f5ec4
 def measure_layers(
