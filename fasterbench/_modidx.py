@@ -1063,6 +1063,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                  'fasterbench/models/weights.py'),
                                             'fasterbench.models.weights._constants': ( 'models/weights.html#_constants',
                                                                                        'fasterbench/models/weights.py'),
+                                            'fasterbench.models.weights._is_result': ( 'models/weights.html#_is_result',
+                                                                                       'fasterbench/models/weights.py'),
                                             'fasterbench.models.weights._is_session': ( 'models/weights.html#_is_session',
                                                                                         'fasterbench/models/weights.py'),
                                             'fasterbench.models.weights._named': ( 'models/weights.html#_named',

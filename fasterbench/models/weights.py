@@ -21,6 +21,7 @@ from torch.utils.data import Dataset
 
 from fasterbench.base.torch_private import (
     FROZEN_PARAMETER,
+    base_of,
     script_attributes,
     script_class,
     script_graphs,
@@ -181,6 +182,11 @@ def _storages(value: object) -> dict[int, Tensor]:
     return {storage_id(part): part for tensor in tensors_in(value) for part in parts(tensor)}
 
 
+def _is_result(tensor: Tensor) -> bool:
+    base = base_of(tensor)  # a view's own `grad_fn` raises once its base has been written
+    return (tensor if base is None else base).grad_fn is not None
+
+
 def _own_values(module: nn.Module) -> Iterator[tuple[str, object]]:
     held = held_by(module)
     users = {
@@ -214,7 +220,7 @@ def unsaved_weights(model: nn.Module) -> tuple[dict[str, int], list[str]]:
                 sizes[label] += value.nbytes
             elif isinstance(value, Tensor | nn.Module):
                 tensors = [value] if isinstance(value, Tensor) else stored_tensors(value)
-                found = _storages([t for t in tensors if t.grad_fn is None and t.dim()])
+                found = _storages([t for t in tensors if t.dim() and not _is_result(t)])
                 sizes[label] += sum(part_bytes(t) for key, t in found.items() if key not in known)
                 known.update(found)
     return dict((+sizes).most_common()), list(dict.fromkeys(sessions))
