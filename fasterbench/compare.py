@@ -13,12 +13,12 @@ from typing import Any
 
 import numpy as np
 
-from .analysis.output_error import Numbers, distance, numbers_in
+from .analysis.output_error import Numbers, broken, distance, numbers_in
 from .benchmark import benchmark
 from .display.progress import Progress, progress_line
 from .guard.settings import keeping_process
 from .instruments.clock import MAX_TIME_S
-from .instruments.pairing import MARGIN, interleave, speedup_of
+from .instruments.pairing import MARGIN, interleave, speedup_with_stalls
 from .models.callables import Model
 from .models.devices import Device, choose_devices
 from .models.inputs import Inputs, Sample, as_inputs
@@ -83,10 +83,11 @@ def _output_errors(
         if _same_input(models[baseline][1], models[name][1]):
             errors[name] = distance(outputs[baseline], outputs[name])
         else:
-            errors[name] = nan, "its input differs from the baseline's"
+            fault = broken(outputs[baseline], outputs[name], same_input=False)
+            errors[name] = nan, fault or "its input differs from the baseline's"
     return errors
 
-# %% ../nbs/compare.ipynb #a55bba97
+# %% ../nbs/compare.ipynb #d0287add
 def _open_together(stack: ExitStack, runs: Mapping[str, Run]) -> None:
     opened: list[Calls] = []
     for name, run in runs.items():
@@ -118,7 +119,7 @@ def _time_in_turns(
             (key,) = choose_devices([device], runtime.devices(inputs))
             environment = describe_environment(runtime, inputs, run.devices)
             results[name] = BenchmarkResult(speed={key: speed}, environment=environment)
-            speedups[name] = speedup_of(turns[0].rounds_ms, own.rounds_ms, margin)
+            speedups[name] = speedup_with_stalls(turns[0], own, margin)
     notes = {name: why for name, (_, why) in errors.items() if why}
     distances = {name: error for name, (error, _) in errors.items()}
     return Comparison(results, speedups, distances, {}, notes, margin)

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from numbers import Number
 
 import numpy as np
@@ -18,7 +18,7 @@ from ..display.formats import shape_text
 from ..models.traversal import kind_of, tensors_in
 
 # %% auto #0
-__all__ = ['Numbers', 'numbers_in', 'distance']
+__all__ = ['Numbers', 'numbers_in', 'broken', 'distance']
 
 # %% ../../nbs/analysis/output_error.ipynb #da86e243
 Numbers = dict[tuple[object, ...], Tensor]
@@ -49,28 +49,62 @@ def numbers_in(value: object) -> Numbers:
     return dict(_leaves(value, ()))
 
 # %% ../../nbs/analysis/output_error.ipynb #ec2b776a
-_HOLDS_NAN = Caveat("it holds NaN", "nan_output")
-
-
-def distance(baseline: Numbers, other: Numbers) -> tuple[float, str | None]:
-    "The relative L2 distance of `other` from `baseline`, or NaN and the reason."
+def _mismatch(baseline: Numbers, other: Numbers) -> str | None:
+    "Why two outputs cannot be compared number by number, if they cannot."
     if not baseline or not other:
-        return math.nan, "there are no numbers to compare"
+        return "there are no numbers to compare"
     if len(baseline) != len(other):
-        return math.nan, f"it has {len(other)} arrays and the baseline has {len(baseline)}"
-    matched = (
-        [other[path] for path in baseline] if baseline.keys() == other.keys() else other.values()
-    )
-    sums = {True: [0.0, 0.0], False: [0.0, 0.0]}  # squared difference and norm, by floatingness
-    for first, second in zip(baseline.values(), matched, strict=True):
+        return f"it has {len(other)} arrays and the baseline has {len(baseline)}"
+    for first, second in _pairs(baseline, other):
         if first.shape != second.shape:
             shapes = shape_text(second.shape), shape_text(first.shape)
-            return math.nan, "its shape is {} and the baseline's {}".format(*shapes)
-        wide = torch.complex128 if first.is_complex() or second.is_complex() else torch.float64
+            return "its shape is {} and the baseline's {}".format(*shapes)
+    return None
+
+
+def _pairs(baseline: Numbers, other: Numbers) -> Iterator[tuple[Tensor, Tensor]]:
+    paths = baseline if baseline.keys() == other.keys() else other
+    return zip(baseline.values(), (other[path] for path in paths), strict=True)
+
+
+def _wide(array: Tensor) -> Tensor:
+    return array.to(torch.complex128 if array.is_complex() else torch.float64)
+
+# %% ../../nbs/analysis/output_error.ipynb #3358a3f7
+_HOLDS_NAN = Caveat("it holds NaN", "nan_output")
+_HOLDS_INFINITY = Caveat("it holds infinities that the baseline's lacks", "infinite_output")
+
+
+def _share(numbers: Numbers, test: Callable[[Tensor], Tensor]) -> float:
+    arrays = [a for a in numbers.values() if a.is_floating_point() or a.is_complex()]
+    return sum(int(test(_wide(a)).sum()) for a in arrays) / max(sum(map(torch.numel, arrays)), 1)
+
+
+def broken(baseline: Numbers, other: Numbers, same_input: bool = True) -> Caveat | None:
+    "What is wrong with `other`, if it has NaN or infinities of its own."
+    nans = _share(other, torch.isnan)
+    if same_input and not _mismatch(baseline, other):
+        new_nan = new_infinity = False
+        for pair in _pairs(baseline, other):
+            first, second = map(_wide, pair)
+            new_nan |= bool((second.isnan() & ~first.isnan()).any())
+            new_infinity |= bool((second.isinf() & (first != second)).any())
+    else:
+        new_nan = nans > _share(baseline, torch.isnan)
+        new_infinity = _share(other, torch.isinf) > 0 == _share(baseline, torch.isinf)
+    return _HOLDS_NAN if new_nan or nans == 1 else _HOLDS_INFINITY if new_infinity else None
+
+# %% ../../nbs/analysis/output_error.ipynb #b99605a9
+def distance(baseline: Numbers, other: Numbers) -> tuple[float, str | None]:
+    "The relative L2 distance of `other` from `baseline`, or NaN and the reason."
+    if reason := broken(baseline, other) or _mismatch(baseline, other):
+        return math.nan, reason
+    if _share(baseline, torch.isnan):
+        return math.nan, "the baseline's holds NaN"
+    sums = {True: [0.0, 0.0], False: [0.0, 0.0]}  # squared difference and norm, by floatingness
+    for first, second in _pairs(baseline, other):
         own = sums[first.is_floating_point() or first.is_complex()]
-        first, second = first.to(wide), second.to(wide)
-        if first.isnan().any() or second.isnan().any():
-            return math.nan, "the baseline's holds NaN" if first.isnan().any() else _HOLDS_NAN
+        first, second = _wide(first), _wide(second)
         own[0] += float((first - second)[first != second].abs().square().sum())
         own[1] += float(first[first.isfinite()].abs().square().sum())
     return max(_relative(*own) for own in sums.values()), None

@@ -8,9 +8,9 @@ from __future__ import annotations
 import math
 import random
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import median
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
@@ -18,8 +18,11 @@ from ..display.progress import Progress, no_progress
 from .clock import MIN_SAMPLES, Timer
 from .statistics import paired_interval, trimmed_interval
 
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
 # %% auto #0
-__all__ = ['MARGIN', 'Verdict', 'Speedup', 'speedup_of', 'Turns', 'interleave']
+__all__ = ['MARGIN', 'Verdict', 'Speedup', 'speedup_of', 'Turns', 'speedup_with_stalls', 'interleave']
 
 # %% ../../nbs/instruments/pairing.ipynb #a6eded03
 MARGIN = 0.015
@@ -33,50 +36,129 @@ class Speedup:
     - `ratio`: the baseline's time over this model's, for a typical call
     - `low`, `high`: the 95% interval of `ratio`
     - `verdict`: `"faster"` or `"slower"` if the whole interval is beyond the margin, `"same"` if
-      it is within, and otherwise `"inconclusive"`
+      it is within, and otherwise `"inconclusive"`. Stalls can overrule it
+    - `mean`: the `Speedup` of the mean call if stalls set it apart from `ratio`, or else `None`
     """
 
     ratio: float
     low: float
     high: float
     verdict: Verdict
+    mean: Speedup | None = None
 
 # %% ../../nbs/instruments/pairing.ipynb #84d6d6ed
 _DISTURBED, _MANY_ROUNDS = 1.5, 30
 
 
+def _log_ratios(baseline_ms: Sequence[float], other_ms: Sequence[float]) -> list[float]:
+    pairs = zip(baseline_ms, other_ms, strict=False)
+    return [math.log(max(first, 1e-6) / max(second, 1e-6)) for first, second in pairs]
+
+
 def _log_ratio(baseline_ms: Sequence[float], other_ms: Sequence[float]) -> tuple[float, float]:
-    rounds = np.maximum([*zip(baseline_ms, other_ms, strict=False)], 1e-6)
-    ratios = np.log(rounds[:, 0] / rounds[:, 1])
-    calm = ratios[(rounds < _DISTURBED * np.median(rounds, axis=0)).all(axis=1)]
-    many = len(calm) >= _MANY_ROUNDS
-    return trimmed_interval(calm.tolist()) if many else paired_interval(ratios.tolist())
+    "The typical log ratio, and the half-width of its interval."
+    ratios = _log_ratios(baseline_ms, other_ms)
+    rounds = np.array([*zip(baseline_ms, other_ms, strict=False)]) * [1, math.exp(median(ratios))]
+    calm = np.array(ratios)[(rounds < _DISTURBED * np.median(rounds)).all(axis=1)]
+    return trimmed_interval(calm.tolist()) if len(calm) >= _MANY_ROUNDS else paired_interval(ratios)
 
 
-def _verdict(centre: float, width: float, margin: float) -> Verdict:
+def _verdict(low: float, high: float, margin: float) -> Verdict:
     limit = math.log1p(margin)
-    if abs(centre) - width > limit:
-        return "faster" if centre > 0 else "slower"
-    return "same" if abs(centre) + width <= limit else "inconclusive"
+    if low > limit or high < -limit:
+        return "faster" if low > limit else "slower"
+    return "same" if -limit <= low and high <= limit else "inconclusive"
+
+
+def _speedup(centre: float, low: float, high: float, ratios: list[float], margin: float) -> Speedup:
+    centre, low, high = np.clip([centre, low, high], min(ratios), max(ratios))
+    return Speedup(math.exp(centre), math.exp(low), math.exp(high), _verdict(low, high, margin))
 
 
 def speedup_of(baseline_ms: Sequence[float], other_ms: Sequence[float], margin: float) -> Speedup:
-    "The speed-up from two models' times in the rounds that both took part in."
+    "The typical speed-up, from two models' times in the rounds that both took part in."
     centre, width = _log_ratio(baseline_ms, other_ms)
-    return Speedup(
-        math.exp(centre),
-        math.exp(centre - width),
-        math.exp(centre + width),
-        _verdict(centre, width, margin),
-    )
+    ratios = _log_ratios(baseline_ms, other_ms)
+    return _speedup(centre, centre - width, centre + width, ratios, margin)
 
 # %% ../../nbs/instruments/pairing.ipynb #69fd4b83
-def _settled(rounds_ms: Sequence[Sequence[float]], margin: float) -> bool:
-    ratios = [_log_ratio(rounds_ms[0], other) for other in rounds_ms[1:]]
-    return all(
-        _verdict(centre, 2 * width, margin) != "inconclusive"
+@dataclass
+class Turns:
+    "One model's kept calls, equally many from each round, and their median in each round."
+
+    samples_ms: list[float] = field(default_factory=list)
+    rounds_ms: list[float] = field(default_factory=list)
+
+    def add(self, kept_ms: list[float]) -> None:
+        self.samples_ms += kept_ms
+        self.rounds_ms.append(median(kept_ms))
+
+    def by_round(self, rounds: int) -> NDArray[np.float64]:
+        return np.maximum(self.samples_ms, 1e-6).reshape(len(self.rounds_ms), -1)[:rounds]
+
+
+def _one_sidedness(differences: NDArray[np.float64]) -> float:
+    return float(differences.sum() / (np.linalg.norm(differences) or 1))
+
+
+def _stall_evidence(baseline: Turns, other: Turns, typical: Speedup, margin: float) -> float:
+    "How surely one of the two stalls. It is 0 if the mean call's ratio is close to the typical."
+    first, second = (turns.by_round(len(other.rounds_ms)) for turns in (baseline, other))
+    ratio = min(max(first.mean() / second.mean(), typical.low), typical.high)
+    shift = math.log(first.mean() / second.mean() / typical.ratio)
+    stalling, steady, scale = (second, first, 1 / ratio) if shift < 0 else (first, second, ratio)
+    usual_ms, steady_ms = np.median(stalling), np.median(steady)
+    stall_ms = np.average(stalling, weights=np.maximum(stalling - usual_ms, 1e-9))
+    if stall_ms < steady_ms or abs(shift) <= max(margin, abs(math.log(typical.ratio)) / 10, 1e-9):
+        return 0.0
+    scaled = stalling.mean(axis=1) - scale * steady.mean(axis=1)
+    unscaled = stalling.mean(axis=1) - steady.mean(axis=1) - (scale - 1) * steady_ms
+    exposure = max(1, scale * stalling.size / steady.size)
+    return min(_one_sidedness(scaled), _one_sidedness(unscaled)) / math.sqrt(exposure)
+
+# %% ../../nbs/instruments/pairing.ipynb #7b9ed3eb
+_SURE, _SUSPECTED, _TWO_STALLS, _POSSIBLE = 3.0, 2.2, 1.3, 0.3
+_WORST_FIRST = ["slower", "inconclusive", "same", "faster"]
+
+
+def speedup_with_stalls(baseline: Turns, other: Turns, margin: float) -> Speedup:
+    "The typical speed-up, with that of the mean call if either model stalls."
+    typical = speedup_of(baseline.rounds_ms, other.rounds_ms, margin)
+    evidence = _stall_evidence(baseline, other, typical, margin)
+    first, second = (t.by_round(len(other.rounds_ms)).mean(axis=1) for t in (baseline, other))
+    ratio = first.sum() / second.sum()
+    worse, far_worse = ratio < typical.ratio, ratio < typical.ratio / 1.25
+    if evidence < (_TWO_STALLS if far_worse else _SUSPECTED if worse else _SURE):
+        return typical
+    centre, width = math.log(ratio), 2 * math.hypot(*(first - ratio * second)) / first.sum()
+    ratios = _log_ratios(first.tolist(), second.tolist())
+    mean = _speedup(centre, centre - width, centre + width, ratios, margin)
+    if evidence < _SURE:
+        high = max(mean.high, typical.high)
+        mean = replace(
+            mean, high=high, verdict=_verdict(math.log(mean.low), math.log(high), margin)
+        )
+    if worse:
+        verdict = min(typical.verdict, mean.verdict, key=_WORST_FIRST.index)
+    else:
+        verdict = (
+            "faster" if (typical.verdict, mean.verdict) == ("same", "faster") else typical.verdict
+        )
+    return replace(typical, verdict=verdict, mean=mean)
+
+# %% ../../nbs/instruments/pairing.ipynb #8283ba15
+_FEWEST_CALLS = 300
+
+
+def _settled(baseline: Turns, other: Turns, margin: float) -> bool:
+    centre, width = _log_ratio(baseline.rounds_ms, other.rounds_ms)
+    typical = speedup_of(baseline.rounds_ms, other.rounds_ms, margin)
+    calls = min(len(baseline.samples_ms), len(other.samples_ms))
+    return (
+        (calls >= _FEWEST_CALLS or typical.high < 0.5)
+        and _verdict(centre - 2 * width, centre + 2 * width, margin) != "inconclusive"
         and 2 * width <= max(margin, abs(centre) / 10)
-        for centre, width in ratios
+        and _stall_evidence(baseline, other, typical, margin) < _POSSIBLE
     )
 
 # %% ../../nbs/instruments/pairing.ipynb #a86cdb73
@@ -90,6 +172,14 @@ def _far_slower(rounds_ms: Mapping[int, Sequence[float]]) -> int | None:
 _SHORTEST_TURN_MS, _LONGEST_TURN_MS = 2.0, 20.0
 
 
+def _quickest_ms(timer: Timer) -> float:
+    "The quickest of a few calls, so that one stall does not set the length of the turns."
+    samples_ms: list[float] = []
+    while len(samples_ms) < 5 and sum(samples_ms) < 100:
+        samples_ms += timer.run(1)
+    return min(samples_ms)
+
+
 def _turn_lengths(typical_ms: Sequence[float], sizes: Sequence[float]) -> list[int]:
     if sizes and all(0 < max(values) <= 1.5 * min(values) for values in (typical_ms, sizes)):
         return [1] * len(typical_ms)
@@ -100,19 +190,6 @@ def _turn_lengths(typical_ms: Sequence[float], sizes: Sequence[float]) -> list[i
     ]
 
 # %% ../../nbs/instruments/pairing.ipynb #43df2633
-@dataclass
-class Turns:
-    "One model's kept calls, and its median in each round."
-
-    samples_ms: list[float] = field(default_factory=list)
-    rounds_ms: list[float] = field(default_factory=list)
-
-    def add(self, turn_ms: list[float]) -> None:
-        kept_ms = turn_ms[len(turn_ms) // 3 :]
-        self.samples_ms += kept_ms
-        self.rounds_ms.append(median(kept_ms))
-
-
 def interleave(
     timers: Sequence[Timer],
     margin: float,
@@ -121,21 +198,24 @@ def interleave(
     progress: Progress = no_progress,
 ) -> list[Turns]:
     "Time warmed-up `timers` in rounds, each in a new random order. The first is the baseline."
-    typical_ms = [min(timer.run(1 if timer.pace_s > 0.02 else 5)) for timer in timers]
-    lengths = _turn_lengths(typical_ms, sizes)
+    lengths = _turn_lengths([_quickest_ms(timer) for timer in timers], sizes)
     turns, order = [Turns() for _ in timers], list(range(len(timers)))
-    shuffle, next_look = random.Random(0).shuffle, 20
+    rng, next_look = random.Random(0), 20
     start_s = sum(timer.elapsed_s for timer in timers)
     while True:
-        shuffle(order)
+        rng.shuffle(order)
         for i in order:
-            turns[i].add(timers[i].run(lengths[i]))
+            third = lengths[i] // 3
+            extra = third if rng.random() < 0.25 else 0
+            turns[i].add(timers[i].run(lengths[i] + extra)[third + extra :])
         rounds = len(turns[0].rounds_ms)
         seconds = sum(timer.elapsed_s for timer in timers) - start_s
         share = min(max(seconds / max_time_s, rounds / 5000), rounds / MIN_SAMPLES)
         active = {i: turns[i].rounds_ms for i in sorted(order)}
         looking = rounds >= next_look and seconds >= 0.25
-        if share >= 1 or (looking and _settled(list(active.values()), margin)):
+        if share >= 1 or (
+            looking and all(_settled(turns[0], turns[i], margin) for i in order if i)
+        ):
             return turns
         if (looking or rounds == MIN_SAMPLES) and (dropped := _far_slower(active)):
             order.remove(dropped)

@@ -6,17 +6,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, field, replace
-from math import inf, isfinite, isnan
+from dataclasses import dataclass, field, replace
+from math import inf, isfinite, isnan, nan
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from ..base.caveats import as_caveat
+from ..base.caveats import Caveat, as_caveat
 from ..display.charts import interval_chart, tradeoff_chart
 from ..display.documents import Document, Published, Table
 from ..display.formats import MISSING, format_ms, significant
+from ..instruments.clock import TAIL_SAMPLES
 from ..instruments.pairing import MARGIN, Speedup
 from .deltas import unpaired
 from .gate import Finding, between, enforce, finding_of, gated
+from .metrics import SpeedMetrics
 from .registry import asked_for, quantities
 from .result import BenchmarkResult, environment_table, notes_by_model
 from ..utils import check_names, check_number
@@ -40,57 +42,99 @@ _ROUNDING = 1e-5  # an output error that reordered float32 sums can cause
 
 
 class Tradeoff(NamedTuple):
-    "What a model is chosen by."
+    "What a model is chosen by: its speed-up with the interval, and its quality with the spread."
 
     speed: float
     quality: float
+    low: float
+    high: float
+    spread: float = 0.0
 
 
 def _tradeoff_of(speedup: Speedup, error: float, quality: Quality | None) -> Tradeoff:
     "Where a model with this output error and quality stands. Unknown quality is the worst."
-    closeness = 0.0 if error <= _ROUNDING else -error
-    score = quality.mean if quality else closeness
+    mean = speedup.mean
+    if mean and (mean.ratio < speedup.ratio or speedup.verdict == mean.verdict == "faster"):
+        speedup = mean
+    score, spread = quality or (0.0 if error <= _ROUNDING else -error, nan)
+    score, spread = -inf if isnan(score) else score, 0.0 if isnan(spread) else spread
     speed = speedup.ratio if speedup.verdict in ("faster", "slower") else 1.0
-    return Tradeoff(speed, -inf if isnan(score) else score)
+    return Tradeoff(speed, score, speedup.low, speedup.high, spread)
 
 # %% ../../nbs/results/comparison.ipynb #201937a0
-def _pareto_front(tradeoffs: Mapping[str, Tradeoff]) -> list[str]:
-    "The names that no other matches on both counts while beating on one."
+def _faster(first: Tradeoff, second: Tradeoff, margin: float) -> bool:
+    return first.low > second.high * (1 + margin)
 
-    def beats(first: Tradeoff, second: Tradeoff) -> bool:
-        return first != second and first.speed >= second.speed and first.quality >= second.quality
 
-    others = tradeoffs.values()
-    return [name for name, own in tradeoffs.items() if not any(beats(r, own) for r in others)]
+def _beats(first: Tradeoff, second: Tradeoff, margin: float) -> bool:
+    if _faster(first, second, margin):
+        return first.quality >= second.quality
+    better = first.quality - first.spread > second.quality + second.spread
+    return better and not _faster(second, first, margin)
+
+
+def _pareto_front(tradeoffs: Mapping[str, Tradeoff], margin: float) -> list[str]:
+    front: dict[str, Tradeoff] = {}
+    for name, own in sorted(tradeoffs.items(), key=lambda item: (-item[1].quality, -item[1].low)):
+        if not any(_beats(other, own, margin) for other in front.values()):
+            front[name] = own
+    return [name for name in tradeoffs if name in front]
 
 # %% ../../nbs/results/comparison.ipynb #a6132b61
-def _paired(finding: Finding, comparison: Comparison) -> Finding:
-    speedup, margin = comparison.speedup[finding.candidate], comparison.margin
+def _with_latency(result: BenchmarkResult, ms: float) -> BenchmarkResult:
+    def paired(speed: SpeedMetrics) -> SpeedMetrics:
+        p50_ms = min(max(ms, min(speed.samples_ms, default=ms)), speed.p90_ms)
+        low_ms, high_ms = speed.ci_ms
+        return replace(speed, p50_ms=p50_ms, ci_ms=(min(low_ms, p50_ms), max(high_ms, p50_ms)))
+
+    speeds = {
+        on: speed if speed.unavailable else paired(speed) for on, speed in result.speed.items()
+    }
+    return replace(result, speed=speeds)
+
+
+def _speed(comparison: Comparison, name: str) -> SpeedMetrics:
+    return quantities()["latency"].metrics(comparison.results[name]) or SpeedMetrics()
+
+# %% ../../nbs/results/comparison.ipynb #8bfb4017
+def _paired(finding: Finding, speedup: Speedup, margin: float) -> Finding:
+    if isnan(finding.change):
+        return finding
     least, change, most = (1 / ratio - 1 for ratio in (speedup.high, speedup.ratio, speedup.low))
     reason = between(least, most)
-    if not isnan(finding.change):
-        after = format_ms(_latency_ms(comparison, finding.candidate))
-        finding = replace(finding, change=change, after=after)
     least = least if least > margin else min(least, 0)
-    return replace(finding, least=least, most=most, reason=reason)
+    return replace(finding, change=change, least=least, most=most, reason=reason)
+
+
+def _latency_findings(finding: Finding, comparison: Comparison) -> Iterator[Finding]:
+    speedup = comparison.speedup[finding.candidate]
+    yield _paired(finding, speedup, comparison.margin)
+    if speedup.mean and speedup.mean.ratio < speedup.ratio:
+        names = comparison.baseline, finding.candidate
+        before, after = (format_ms(_speed(comparison, name).mean_ms) for name in names)
+        finding = replace(finding, label="Mean latency, with stalls", before=before, after=after)
+        yield _paired(finding, speedup.mean, comparison.margin)
+
+
+def _broken(comparison: Comparison) -> dict[str, str]:
+    "The candidates whose output has NaN or infinities of its own, each with its note."
+    notes, codes = comparison.output_notes.items(), ("nan_output", "infinite_output")
+    return {name: note for name, note in notes if as_caveat(note).code in codes}
 
 
 def _findings(comparison: Comparison, limits: dict[str, float | None]) -> Iterator[Finding]:
     (_, baseline), *candidates = comparison.results.items()
+    for name, note in _broken(comparison).items():
+        yield Finding(name, "Output", "", "", nan, 0, inf, inf, note)
     for quantity, limit in gated(limits):
         for name, result in candidates:
             finding = finding_of(name, quantity, (baseline, result), limit)
             if quantity.metric == "speed":
-                yield _paired(finding, comparison)
+                yield from _latency_findings(finding, comparison)
             else:
                 yield finding if quantity.exact else unpaired(finding, (baseline, result), "")
 
-# %% ../../nbs/results/comparison.ipynb #8bfb4017
-def _latency_ms(comparison: Comparison, name: str) -> float:
-    base_ms = quantities()["latency"].value(comparison.results[comparison.baseline])
-    return base_ms / comparison.speedup[name].ratio
-
-
+# %% ../../nbs/results/comparison.ipynb #ed85d7e5
 def _verdict(comparison: Comparison, name: str) -> str:
     return "baseline" if name == comparison.baseline else comparison.speedup[name].verdict
 
@@ -103,10 +147,17 @@ def _quality_text(quality: Quality) -> str:
 def _line(comparison: Comparison, name: str) -> list[str]:
     speedup, error = comparison.speedup[name], comparison.output_error[name]
     interval = f"{significant(speedup.low)} to {significant(speedup.high)}"
-    line = [name, format_ms(_latency_ms(comparison, name)), f"{significant(speedup.ratio)}×"]
+    line = [name, format_ms(_speed(comparison, name).p50_ms), f"{significant(speedup.ratio)}×"]
     line += ["" if name == comparison.baseline else interval, _verdict(comparison, name)]
     line.append(MISSING if isnan(error) else f"{error:.2g}")
     return [*line, _quality_text(comparison.quality[name])] if comparison.quality else line
+
+
+def _tail(speed: SpeedMetrics) -> list[str]:
+    calls = len(speed.samples_ms)
+    p99_ms = speed.p99_ms if calls >= TAIL_SAMPLES else nan
+    times_ms = speed.mean_ms, p99_ms, max(speed.samples_ms, default=nan)
+    return [*map(format_ms, times_ms), f"{calls:,}"]
 
 
 def _tables(comparison: Comparison) -> Iterator[Table]:
@@ -115,27 +166,48 @@ def _tables(comparison: Comparison) -> Iterator[Table]:
     headers = ["Model", "Latency", "Speed-up", "95% interval", "Verdict", "Output error"]
     headers += ["Quality"] if comparison.quality else []
     yield Table(headers, [_line(comparison, name) for name in results], "lrrrl")
+    if any(speedup.mean for speedup in comparison.speedup.values()):
+        tails = [[name, *_tail(_speed(comparison, name))] for name in results]
+        yield Table(["Model", "Mean", "p99", "Slowest call", "Timed calls"], tails)
     asked = dict.fromkeys(quantity for quantity, _ in asked_for(list(results.values())))
     if costs := [quantity for quantity in asked if quantity.metric != "speed"]:
         rows = [[name, *(cost.text(result) for cost in costs)] for name, result in results.items()]
         yield Table(["Model", *(cost.label for cost in costs)], rows)
 
 
+def _stall_notes(comparison: Comparison) -> Iterator[Caveat]:
+    for name, speedup in comparison.speedup.items():
+        if not (mean := speedup.mean):
+            continue
+        ratio, low, high = map(significant, (mean.ratio, mean.low, mean.high))
+        effect = f"by the mean call, the speed-up of {name} is {ratio}× ({low} to {high})"
+        if mean.ratio > speedup.ratio:
+            yield Caveat(f"{comparison.baseline} stalls: {effect}.", "stalls")
+        elif mean.high < speedup.high:
+            yield Caveat(f"{name} stalls: {effect}.", "stalls")
+        else:
+            advice = "A larger max_time_s tells its stalls from the machine's."
+            yield Caveat(f"{name} may stall: {effect}. {advice}", "stalls")
+
+
 def _conclusion(comparison: Comparison) -> Iterator[str]:
     axis = "quality" if comparison.quality else "output error"
     yield f"Pareto front on latency and {axis}: {', '.join(comparison.pareto())}."
     for name, why in comparison.output_notes.items():
-        yield f"{name}: no output error, as {why}."
+        fails = " It fails every check and is never chosen." if name in _broken(comparison) else ""
+        yield as_caveat(why).within(f"{name}: no output error, as ", f".{fails}")
+    yield from _stall_notes(comparison)
     if len({result.environment.get("batch_size") for result in comparison.results.values()}) > 1:
         yield "The batch sizes differ, and every figure is for a whole call."
-    if any(speedup.verdict == "inconclusive" for speedup in comparison.speedup.values()):
+    if any(s.verdict == "inconclusive" and not s.mean for s in comparison.speedup.values()):
         yield "Inconclusive: the interval straddles the margin; a larger max_time_s narrows it."
 
 # %% ../../nbs/results/comparison.ipynb #c1816718
 def _speedup_chart(comparison: Comparison) -> Figure:
     speedups, margin = comparison.speedup.items(), comparison.margin
     intervals = {name: (s.ratio, s.low, s.high, _verdict(comparison, name)) for name, s in speedups}
-    return interval_chart(intervals, margin, [f"The grey band is the margin of {margin:.1%}."])
+    notes = [f"The grey band is the margin of {margin:.1%}.", *_stall_notes(comparison)]
+    return interval_chart(intervals, margin, notes)
 
 
 def _tradeoff_chart(comparison: Comparison) -> Figure:
@@ -143,18 +215,18 @@ def _tradeoff_chart(comparison: Comparison) -> Figure:
     if not scores:
         scores = {name: Quality(error, 0) for name, error in comparison.output_error.items()}
         label = "Output error (relative L2, lower is better)"
-    points = {n: (_latency_ms(comparison, n), *m) for n, m in scores.items() if isfinite(m.mean)}
+    points = {n: (_speed(comparison, n).p50_ms, *m) for n, m in scores.items() if isfinite(m.mean)}
     unknown = ", ".join(name for name in scores if name not in points)
     notes = [f"Not known for {unknown}."] if unknown else []
-    return tradeoff_chart(points, comparison.pareto(), label, notes)
+    return tradeoff_chart(points, comparison.pareto(), label, [*notes, *_stall_notes(comparison)])
 
-# %% ../../nbs/results/comparison.ipynb #a92699fc
+# %% ../../nbs/results/comparison.ipynb #a2694057
 @dataclass(frozen=True, repr=False)
 class Comparison(Published):
     """Several models, timed in turns against the first. Each dictionary is by model name.
 
-    - `results`: its `BenchmarkResult`
-    - `speedup`: its `Speedup` over the baseline, with `ratio`, `low`, `high` and `verdict`
+    - `results`: its `BenchmarkResult`, whose `p50_ms` is the baseline's over the speed-up
+    - `speedup`: its `Speedup` over the baseline, with `ratio`, `low`, `high`, `verdict` and `mean`
     - `output_error`: the relative L2 distance of its output from the baseline's
     - `output_notes`: the reason, for each output error that is NaN
     - `quality`: the `mean` and `std` of its scores; empty without a `quality` function
@@ -170,6 +242,12 @@ class Comparison(Published):
     output_notes: dict[str, str] = field(default_factory=dict)
     margin: float = MARGIN
 
+    def __post_init__(self) -> None:
+        results, base_ms = dict(self.results), _speed(self, self.baseline).p50_ms
+        for name in list(results)[1:]:
+            results[name] = _with_latency(results[name], base_ms / self.speedup[name].ratio)
+        object.__setattr__(self, "results", results)
+
     @property
     def baseline(self) -> str:
         "The name of the first model."
@@ -178,13 +256,13 @@ class Comparison(Published):
     def _tradeoff(self, name: str) -> Tradeoff:
         return _tradeoff_of(self.speedup[name], self.output_error[name], self.quality.get(name))
 
-    def _working(self) -> dict[str, Tradeoff]:
-        codes = {name: as_caveat(note).code for name, note in self.output_notes.items()}
-        return {n: self._tradeoff(n) for n in self.results if codes.get(n) != "nan_output"}
-
     def pareto(self) -> list[str]:
-        "The names of the models that no other matches on both speed and quality and beats on one."
-        return _pareto_front(self._working())
+        """The names of the models that no other matches on both speed and quality and beats on one.
+
+        Models whose intervals overlap tie. One whose output is broken is left out.
+        """
+        working = {name: self._tradeoff(name) for name in self.results if name not in _broken(self)}
+        return _pareto_front(working, self.margin)
 
     def best(
         self,
@@ -194,15 +272,17 @@ class Comparison(Published):
         """The name of the fastest model whose quality is at most this far below the baseline's.
 
         By default no drop is allowed if quality was measured, and any output error if it was not.
+        The choice is on the Pareto front. Of models that tie on speed, it has the highest quality.
         """
         drop = (0 if self.quality else inf) if max_quality_drop is None else max_quality_drop
         check_number("max_quality_drop", max_quality_drop or 0, zero=True)
         least = self._tradeoff(self.baseline).quality - drop - 1e-12
         if least == -inf and drop < inf:
             raise ValueError("the baseline has no quality or output to measure a drop from")
-        return max(
-            (n for n, own in self._working().items() if own.quality >= least), key=self._tradeoff
-        )
+        front = {n: own for n in self.pareto() if (own := self._tradeoff(n)).quality >= least}
+        fastest = max(front.values(), key=lambda own: own.low)
+        tied = [name for name, own in front.items() if not _faster(fastest, own, self.margin)]
+        return max(tied, key=lambda name: (front[name].quality, front[name].speed))
 
     def check(
         self,
@@ -216,6 +296,8 @@ class Comparison(Published):
         """Raise `RegressionError` unless every candidate is shown to be within every limit.
 
         The error is an `InconclusiveError` if the data cannot tell. Give at least one limit.
+        `latency` also bounds the mean of a candidate that stalls. An output with NaN or infinities
+        that the baseline's lacks always fails.
         """
         limits = {"latency": latency, "macs": macs, "memory": memory, "size": size}
         enforce(_findings(self, limits | others))
@@ -223,8 +305,8 @@ class Comparison(Published):
     def to_dataframe(self) -> pandas.DataFrame:
         """A row for each model, indexed by its name.
 
-        The columns are `speedup`, `low`, `high`, `verdict`, `output_error`, `quality_mean` and
-        `quality_std` if quality was measured, and the flat keys of its result.
+        The columns are `speedup`, `low`, `high`, `verdict`, `mean_speedup` (NaN without stalls),
+        `output_error`, `quality_mean` and `quality_std` if measured, and its result's flat keys.
 
         Names are kept exactly. A spreadsheet reads one that begins with =, +, - or @ as a
         formula, so export such names with `.rename(index="'{}".format)`.
@@ -233,8 +315,9 @@ class Comparison(Published):
 
         rows = {}
         for name, result in self.results.items():
-            interval = asdict(self.speedup[name])
-            row = {"speedup": interval.pop("ratio"), **interval}
+            own = self.speedup[name]
+            row = {"speedup": own.ratio, "low": own.low, "high": own.high, "verdict": own.verdict}
+            row["mean_speedup"] = own.mean.ratio if own.mean else nan
             row["output_error"] = self.output_error[name]
             if self.quality:
                 row["quality_mean"], row["quality_std"] = self.quality[name]

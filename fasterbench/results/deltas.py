@@ -10,7 +10,10 @@ from dataclasses import dataclass, replace
 from math import hypot, inf, isnan
 from typing import Literal
 
+import numpy as np
+
 from .gate import Finding, Pair, between, finding_of, gated
+from .metrics import SpeedMetrics
 from .registry import AnyQuantity, asked_for
 from .result import BenchmarkResult
 
@@ -18,7 +21,7 @@ from .result import BenchmarkResult
 __all__ = ['Change', 'DRIFT', 'ReportMetricDelta', 'mismatches', 'delta_of', 'unpaired', 'findings_of']
 
 # %% ../../nbs/results/deltas.ipynb #da94a4d0
-Change = Literal["better", "worse", "same", "within noise", "unknown"]
+Change = Literal["better", "worse", "same", "within noise", "inconclusive", "unknown"]
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,8 @@ class ReportMetricDelta:
     - `name`: a key, such as `macs` or `latency_cpu`; `label`: the same for display
     - `before`, `after` and their difference `delta`: in `unit`, which is empty for a count
     - `delta_pct`: the change in percent of `before`
-    - `verdict`: `"better"`, `"worse"`, `"same"`, `"within noise"` or `"unknown"`
+    - `verdict`: `"better"`, `"worse"`, `"same"`, `"within noise"`, `"inconclusive"` (both runs
+      were unstable) or `"unknown"` (they do not compare)
     - `improved`: whether the verdict is `"better"`
     """
 
@@ -47,12 +51,21 @@ DRIFT = 0.10
 _MUST_MATCH = ("cpu", "cores", "accelerators", "threads", "inputs", "batch_size", "workload")
 
 
+def _unstable(result: BenchmarkResult, device: str) -> bool:
+    speed = result.speed.get(device, SpeedMetrics())
+    flagged = any(caveat.code == "unstable" for caveat in speed.caveats)
+    return flagged or (bool(speed.samples_ms) and not speed.stable)
+
+
 def _half_width(result: BenchmarkResult, device: str) -> float:
     "The half-width of a result's latency interval, as a fraction."
     speed = result.speed.get(device)
     if speed is None or isnan(speed.ci_ms[1]) or not speed.p50_ms:
         return inf if speed and speed.samples_ms else 0.0
-    return speed.ci_ms[1] / speed.p50_ms - 1
+    ends_ms = list(speed.ci_ms)
+    if speed.samples_ms and _unstable(result, device):
+        ends_ms += np.percentile(speed.samples_ms, [10, 90]).tolist()
+    return max(abs(ms / speed.p50_ms - 1) for ms in ends_ms)
 
 
 def _noise(pair: Pair, device: str) -> float:
@@ -77,6 +90,8 @@ def _verdict(quantity: AnyQuantity, device: str, pair: Pair, finding: Finding) -
         return "same"
     if not quantity.exact and high <= low * (1 + _noise(pair, device)) * (1 + DRIFT):
         return "within noise"
+    if not quantity.exact and all(_unstable(result, device) for result in pair):
+        return "inconclusive"
     return "better" if (finding.change < 0) == quantity.lower_is_better else "worse"
 
 
@@ -98,6 +113,8 @@ def unpaired(finding: Finding, pair: Pair, device: str) -> Finding:
         return replace(finding, least=-1, most=inf, reason=f"the runs differ in {differing}")
     ratio, noise = 1 + finding.change, 1 + _noise(pair, device)
     least, most = ratio / noise / (1 + DRIFT) - 1, ratio * noise - 1
+    if all(_unstable(result, device) for result in pair):
+        return replace(finding, least=-1, most=most, reason="both runs are unstable")
     return replace(finding, least=least, most=most, reason=f"not paired, {between(least, most)}")
 
 

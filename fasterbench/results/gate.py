@@ -21,9 +21,10 @@ __all__ = ['Pair', 'RegressionError', 'InconclusiveError', 'Finding', 'relative_
 
 # %% ../../nbs/results/gate.ipynb #b06325ae
 class RegressionError(AssertionError):
-    """Raised by `check`: a candidate is worse than a limit allows, or a gated metric is missing.
+    """Raised by `check`: a candidate is worse than a limit allows, or its output is broken.
 
-    The message is a table of what did not pass. As an `AssertionError`, it fails a pytest test.
+    A gated metric that is missing raises it too. The message is a table of what did not pass.
+    As an `AssertionError`, it fails a pytest test.
     """
 
     document = Document()
@@ -53,11 +54,11 @@ class Finding:
 
     @property
     def outcome(self) -> str:
-        if isnan(self.change):
-            return "missing"
         allowed = self.limit + 1e-15  # so that 5% more is within a limit of 5%
         if self.least > allowed:
             return "regressed"
+        if isnan(self.change):
+            return "missing"
         return "passed" if self.most <= allowed else "inconclusive"
 
     @property
