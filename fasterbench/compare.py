@@ -39,7 +39,6 @@ __all__ = ['compare', 'Comparison', 'InconclusiveError', 'RegressionError']
 
 # %% ../nbs/compare.ipynb #efd44cf8
 _Models = dict[str, tuple[Runtime, Inputs]]
-_Scorer = Callable[[Any], float]  # it is given the user's model, of whatever type
 
 
 def _with_inputs(models: Mapping[str, Model], sample: Sample) -> _Models:
@@ -125,7 +124,9 @@ def _time_in_turns(
     return Comparison(results, speedups, distances, {}, notes, margin)
 
 # %% ../nbs/compare.ipynb #bb7b3e96
-def _quality_of(runtime: Runtime, device: Device | None, quality: _Scorer, repeats: int) -> Quality:
+def _quality_of(
+    runtime: Runtime, device: Device | None, quality: Callable[[Any], float], repeats: int
+) -> Quality:
     with runtime.evaluating(device) as model:
         scores = [quality(model) for _ in range(repeats)]
         try:
@@ -143,7 +144,7 @@ def compare(
     *,
     metrics: str | Iterable[str] = ("size", "speed", "compute", "memory"),  # speed always
     device: Device | None = None,  # by default, each model where it is
-    quality: _Scorer | None = None,  # from a model to a score; higher is better
+    quality: Callable[[Any], float] | None = None,  # from a model to a score; higher is better
     repeats: int = 1,  # calls of `quality` for each model
     margin: float = MARGIN,  # the least difference that counts, as a fraction
     max_time_s: float = 5.0,  # bounds the timed calls of all the models together
