@@ -1387,6 +1387,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                             'fasterbench/results/metrics.py'),
                                              'fasterbench.results.metrics.Metrics._method': ( 'results/metrics.html#metrics._method',
                                                                                               'fasterbench/results/metrics.py'),
+                                             'fasterbench.results.metrics.Metrics._repr_mimebundle_': ( 'results/metrics.html#metrics._repr_mimebundle_',
+                                                                                                        'fasterbench/results/metrics.py'),
                                              'fasterbench.results.metrics.Metrics._rows': ( 'results/metrics.html#metrics._rows',
                                                                                             'fasterbench/results/metrics.py'),
                                              'fasterbench.results.metrics.Metrics.as_dict': ( 'results/metrics.html#metrics.as_dict',

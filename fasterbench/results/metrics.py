@@ -52,6 +52,10 @@ class Metrics(Displayed):
         "Every field, by name."
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        "A notebook's plain text is the table too, and not the dataclass's `repr`."
+        return {"text/plain": str(self)}
+
     def _has(self, code: str) -> bool:
         return any(caveat.code == code for caveat in self.caveats)
 
