@@ -5,10 +5,7 @@
 # %% ../nbs/memory.ipynb #cb7a049a
 from __future__ import annotations
 
-from contextlib import suppress
-
 from .analysis.measuring import measure_on_devices, measure_one
-from .base.caveats import leaves_out
 from .base.errors import Unavailable
 from .display.formats import MIB, format_mib
 from .models.callables import Model
@@ -16,7 +13,6 @@ from .models.devices import Device, Devices
 from .models.inputs import Sample
 from .results.metrics import MemoryMetrics
 from .results.registry import Metric, Quantity, register_metric
-from .runtimes.protocol import OUTSIDE
 from .runtimes.run import Run, Timing
 
 _all_ = ["MemoryMetrics"]
@@ -28,13 +24,10 @@ __all__ = ['compute_memory', 'compute_memory_multi', 'MemoryMetrics']
 def _measure_memory(run: Run, steps: int = 1) -> MemoryMetrics:
     run.warm_up()
     run.report("recording memory")
-    held = run.runtime.allocations(run.calls, steps)
-    caveats = held.caveats
-    with suppress(Unavailable):  # a runtime that lists no operators reports no unseen work
-        if run.operators.saw_nothing and not held.weight_bytes:
-            return MemoryMetrics(device=run.device_name, unavailable=OUTSIDE)
-        if run.operators.unseen:
-            caveats += (leaves_out(run.operators.unseen),)
+    try:
+        held = run.runtime.allocations(run.calls, steps)
+    except Unavailable as error:
+        return MemoryMetrics(device=run.device_name, unavailable=str(error))
     return MemoryMetrics(
         avg_mib=(held.resident_bytes + held.mean_bytes) / MIB,
         peak_mib=(held.resident_bytes + held.peak_bytes) / MIB,
@@ -42,7 +35,7 @@ def _measure_memory(run: Run, steps: int = 1) -> MemoryMetrics:
         device=run.device_name,
         weights_mib=held.weight_bytes / MIB,
         activations_mib=held.peak_bytes / MIB,
-        caveats=caveats,
+        caveats=held.caveats,
     )
 
 
@@ -51,7 +44,7 @@ _PEAK: Quantity[MemoryMetrics] = Quantity(
 )
 MEMORY = register_metric(Metric("memory", MemoryMetrics, _measure_memory, [_PEAK], per_device=True))
 
-# %% ../nbs/memory.ipynb #c7e225d8
+# %% ../nbs/memory.ipynb #9ce4e580
 def compute_memory(
     model: Model,  # anything that can be measured
     sample: Sample,  # its input
@@ -60,11 +53,14 @@ def compute_memory(
     warmup: int | None = None,  # calls before recording; by default two
     steps: int | None = None,  # recorded calls; by default one
 ) -> MemoryMetrics:
-    "Measure the memory that a call of `model` needs on one device."
+    """Measure the memory that a call of `model` needs on one device, as a `MemoryMetrics`.
+
+    It is the same on every run, so one recorded call is enough. Raises if `device` is absent.
+    """
     timing = Timing(2 if warmup is None else warmup, steps)
     return measure_one(MEMORY.using(steps=steps or 1), model, sample, device, timing)
 
-# %% ../nbs/memory.ipynb #9605ae87
+# %% ../nbs/memory.ipynb #7e7ca4f1
 def compute_memory_multi(
     model: Model,  # anything that can be measured
     sample: Sample,  # its input
@@ -73,6 +69,9 @@ def compute_memory_multi(
     warmup: int | None = None,  # calls before recording
     steps: int | None = None,  # recorded calls
 ) -> dict[str, MemoryMetrics]:
-    "Measure the memory that a call of `model` needs on several devices."
+    """`compute_memory` on several devices: a `MemoryMetrics` for each, by name.
+
+    A device that cannot be used gets NaN, a reason and a warning.
+    """
     timing = Timing(2 if warmup is None else warmup, steps)
     return measure_on_devices(MEMORY.using(steps=steps or 1), model, sample, devices, timing)

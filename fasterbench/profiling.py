@@ -80,9 +80,7 @@ class LayerProfiler:
             progress_line() as progress,
             Run(runtime, self.sample, device, timing, progress) as run,
         ):
-            if timed := "speed" in names:
-                run.warm_up()
-            found = runtime.layers(run.calls, run.timer if timed else None, steps)
+            found = run.layers(timed="speed" in names)
         self._layers, operators, self._has_backward = found
         if "compute" in names:
             summarise_compute(operators)  # for its warning

@@ -5,7 +5,7 @@
 # %% ../nbs/training.ipynb #81d5fe23
 from __future__ import annotations
 
-from .models.workloads import TrainStep
+from .models.workloads import TrainStep  # noqa: F401
 
 _all_ = ["TrainStep"]
 

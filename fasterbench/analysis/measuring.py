@@ -5,7 +5,10 @@
 # %% ../../nbs/analysis/measuring.ipynb #631c78ea
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple, cast
 
 import torch
@@ -17,7 +20,9 @@ from fasterbench.base.errors import (
     is_out_of_memory,
     out_of_memory,
 )
+from ..base.torch_private import missing_name
 from ..display.progress import Progress, progress_line
+from ..guard.exclusive import exclusively
 from ..models.callables import Model
 from ..models.devices import Device, Devices, choose_devices
 from ..models.inputs import Inputs, Sample, as_inputs
@@ -25,17 +30,36 @@ from ..results.metrics import warn_unavailable
 from ..results.registry import M, Metric
 from ..results.result import Entries
 from ..runtimes.protocol import Runtime, runtime_for
-from ..runtimes.run import AUTOMATIC, Run, Timing
+from ..runtimes.ranks import Ranks
+from ..runtimes.run import AUTOMATIC, Run, Timing, retrying
 
 # %% auto #0
-__all__ = ['Wanted', 'measure_one', 'measure_all', 'measure_on_devices']
+__all__ = ['Wanted', 'together', 'measure_one', 'measure_all', 'measure_on_devices']
 
 # %% ../../nbs/analysis/measuring.ipynb #779951b6
+@contextmanager
+def together(models: Iterable[Model]) -> Iterator[Ranks]:
+    "A context for a whole measurement of `models`, which their ranks all leave in the same way."
+    ranks = Ranks()
+    with exclusively(), ranks.together():
+        if torch.distributed.is_available() and torch.distributed.is_initialized():
+            for model in models:
+                ranks.join(runtime_for(model).process_groups(timed=True))
+        yield ranks
+
+
 def _measure(metric: Metric[M], run: Run) -> M:
     try:
-        return metric.measure(run)
+        with run.ranks.together():
+            result = retrying(partial(metric.measure, run), run.restore)
     except Unavailable as error:
         return metric.result(unavailable=str(error))
+    except AttributeError as error:
+        if not (reason := missing_name(error)):
+            raise
+        return metric.result(unavailable=reason)
+    noticed = run.caveats() if metric.per_device and not result.unavailable else []
+    return replace(result, caveats=(*result.caveats, *noticed))
 
 
 def measure_one(
@@ -47,12 +71,11 @@ def measure_one(
     traced_only: bool = False,
 ) -> M:
     "`metric` on one device, with a warning if it is unavailable."
-    runtime, inputs = runtime_for(model), as_inputs(sample)
-    with (
-        progress_line(metric.per_device) as progress,
-        Run(runtime, inputs, device, timing, progress, [metric.name], traced_only) as run,
-    ):
-        result = _measure(metric, run)
+    timed = metric.per_device
+    with together([model] if timed else []), progress_line(timed) as progress:
+        runtime, inputs = runtime_for(model), as_inputs(sample)
+        with Run(runtime, inputs, device, timing, progress, [metric.name], traced_only) as run:
+            result = _measure(metric, run)
     warn_unavailable([("", result)])
     return result
 
@@ -121,8 +144,8 @@ def measure_on_devices(
     metric: Metric[M], model: Model, sample: Sample, devices: Devices, timing: Timing
 ) -> dict[str, M]:
     "`metric` on each of `devices`, by name, with a warning for each reason that one failed."
-    runtime, inputs = runtime_for(model), as_inputs(sample)
-    with progress_line() as progress:
+    with together([model]), progress_line() as progress:
+        runtime, inputs = runtime_for(model), as_inputs(sample)
         found, _ = measure_all(runtime, inputs, [(metric, devices)], timing, progress)
     warn_unavailable(found[metric.name].items())
     return cast(dict[str, M], found[metric.name])

@@ -8,7 +8,7 @@ from __future__ import annotations
 import torch
 
 # %% auto #0
-__all__ = ['DeviceError', 'Unavailable', 'is_out_of_memory', 'first_line', 'out_of_memory']
+__all__ = ['DeviceError', 'Unavailable', 'TryAgain', 'is_out_of_memory', 'first_line', 'out_of_memory']
 
 # %% ../../nbs/base/errors.ipynb #94ce90be
 class DeviceError(RuntimeError, ValueError):
@@ -17,6 +17,10 @@ class DeviceError(RuntimeError, ValueError):
 
 class Unavailable(ValueError):
     "The runtime cannot give what was asked of it. The message is the reason."
+
+
+class TryAgain(Exception):
+    "The first call showed that the model must be run another way. Restore it and start over."
 
 # %% ../../nbs/base/errors.ipynb #b88b664e
 def is_out_of_memory(error: BaseException) -> bool:

@@ -6,26 +6,32 @@
 from __future__ import annotations
 
 import sys
+import weakref
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
+from threading import get_ident
+from traceback import walk_tb
 from types import ModuleType
 from typing import Any, cast
 
 import torch
 from torch import Tensor, nn
 from torch.autograd.graph import Node
+from torch.nn.parallel import DistributedDataParallel
 from torch.utils import _python_dispatch
 
 # %% auto #0
-__all__ = ['FROZEN_PARAMETER', 'STATIC_GRAPH_FLAG', 'Op', 'PYTREE_LOGGER', 'WRAPPED', 'storage_address', 'is_wrapper',
-           'wrapped_values', 'coo_parts', 'version_of', 'set_version', 'base_of', 'gradient_hooks', 'saves_tensors',
+__all__ = ['FROZEN_PARAMETER', 'Op', 'PYTREE_LOGGER', 'WRAPPED', 'storage_address', 'is_wrapper', 'wrapped_values', 'is_fake',
+           'coo_parts', 'version_of', 'set_version', 'base_of', 'gradient_hooks', 'saves_tensors',
            'backward_keeps_graph', 'node_number', 'after_backward', 'parameter_table', 'buffer_table',
-           'has_forward_hooks', 'intercepting', 'state_holder', 'script_attributes', 'set_script_attribute',
-           'script_graphs', 'owner_of', 'script_class', 'script_method', 'DispatchMode', 'in_dispatch_mode',
-           'without_dispatch', 'qualified_name', 'schema_arguments', 'map_functions', 'is_composite', 'has_own_kernel',
-           'recipe_of', 'unwrapped', 'is_compiled', 'loaded_compiler', 'has_compiled', 'eagerly', 'profiler_is_running',
-           'legacy_memory_events', 'fp32_precision', 'int8_product', 'float8_product']
+           'has_forward_hooks', 'dispatched_to', 'intercepting', 'state_holder', 'script_attributes',
+           'set_script_attribute', 'script_graphs', 'owner_of', 'script_class', 'script_method', 'DispatchMode',
+           'in_dispatch_mode', 'without_dispatch', 'qualified_name', 'schema_arguments', 'map_functions',
+           'is_composite', 'has_own_kernel', 'recipe_of', 'unwrapped', 'is_compiled', 'loaded_compiler', 'has_compiled',
+           'eagerly', 'outside_recompile_limit', 'communication_hooks', 'new_reducer', 'fsdp_parts',
+           'start_fsdp_afresh', 'profiler_is_running', 'has_legacy_profiler', 'legacy_memory_events', 'fp32_precision',
+           'int8_product', 'float8_product', 'missing_name']
 
 # %% ../../nbs/base/torch_private.ipynb #809a209d
 _C: Any = torch._C
@@ -47,6 +53,11 @@ def wrapped_values(tensor: Tensor) -> list[object] | None:
     if not _python_dispatch.is_traceable_wrapper_subclass(tensor):
         return None
     return [getattr(tensor, name) for name in tensor.__tensor_flatten__()[0]]
+
+
+def is_fake(tensor: Tensor) -> bool:
+    "Whether `tensor` only claims to be on its device."
+    return isinstance(tensor, torch._subclasses.FakeTensor)
 
 
 def coo_parts(tensor: Tensor) -> list[Tensor]:
@@ -93,9 +104,6 @@ def after_backward(callback: Callable[[], None]) -> None:
     torch.autograd.Variable._execution_engine.queue_callback(callback)
 
 # %% ../../nbs/base/torch_private.ipynb #eaad80af
-STATIC_GRAPH_FLAG = "_static_graph_delay_allreduce_enqueued"
-
-
 def parameter_table(module: nn.Module) -> dict[str, nn.Parameter | None]:
     "The live table of the parameters of `module` itself."
     return module._parameters
@@ -108,6 +116,13 @@ def buffer_table(module: nn.Module) -> dict[str, Tensor | None]:
 
 def has_forward_hooks(module: nn.Module) -> bool:
     return bool(module._forward_hooks or module._forward_pre_hooks)
+
+
+def dispatched_to(module: nn.Module) -> list[str | int | torch.device]:
+    "The devices that accelerate's hooks send the work of `module` to."
+    hook = vars(module).get("_hf_hook")
+    devices = (getattr(one, "execution_device", None) for one in getattr(hook, "hooks", [hook]))
+    return [device for device in devices if device is not None]
 
 # %% ../../nbs/base/torch_private.ipynb #632d4471
 _FIRST_CALLED, _REPLICATE = "_compiled_call_impl", "_replicate_for_data_parallel"
@@ -273,12 +288,16 @@ def has_compiled() -> bool:
 
 # %% ../../nbs/base/torch_private.ipynb #09ef9926
 class _Stance:
-    "The compiler's stance: eager, except for control flow that needs gradients."
+    "Eager for the traced call, except for control flow that needs gradients."
 
-    skip_guard_eval_unsafe, backend = False, None
+    def __init__(self, others: Any) -> None:
+        self._others, self._thread = others, get_ident()
+        self.skip_guard_eval_unsafe, self.backend = others.skip_guard_eval_unsafe, others.backend
 
     @property
     def stance(self) -> str:
+        if get_ident() != self._thread and not in_dispatch_mode():
+            return str(self._others.stance)
         lifting = torch.is_grad_enabled() and torch._dynamo.config.allow_empty_graphs
         return "default" if lifting else "force_eager"
 
@@ -289,8 +308,9 @@ def eagerly() -> Iterator[None]:
     if (dynamo := loaded_compiler()) is None:
         yield
         return
-    before = dynamo.eval_frame._set_stance(_Stance()), dynamo.config.allow_empty_graphs
+    before = dynamo.eval_frame._stance, dynamo.config.allow_empty_graphs
     try:
+        dynamo.eval_frame._set_stance(_Stance(before[0]))
         dynamo.config.allow_empty_graphs = False
         yield
     finally:
@@ -298,24 +318,109 @@ def eagerly() -> Iterator[None]:
         dynamo.config.allow_empty_graphs = before[1]
 
 # %% ../../nbs/base/torch_private.ipynb #6db5c729
+def _compiled_variants() -> dict[int, Any]:
+    if (dynamo := loaded_compiler()) is None:
+        return {}
+    codes = filter(None, (code() for code in list(dynamo.convert_frame.input_codes.seen)))
+    entries = (e for code in codes for e in dynamo.eval_frame._debug_get_cache_entry_list(code))
+    return {id(entry.guard_manager): entry.guard_manager for entry in entries}
+
+
+@contextmanager
+def outside_recompile_limit() -> Iterator[None]:
+    "What is compiled in this context neither meets the limit on variants nor counts towards it."
+    dynamo, before = loaded_compiler(), _compiled_variants()
+    limit = dynamo and {"recompile_limit": dynamo.config.accumulated_recompile_limit}
+    try:
+        with dynamo.config.patch(limit) if dynamo else nullcontext():
+            yield
+    finally:
+        for key, variant in _compiled_variants().items():
+            if key not in before:
+                variant.id_matched_objs["measured by fasterbench"] = weakref.ref(_Stance)
+
+# %% ../../nbs/base/torch_private.ipynb #a3e1a584
+def communication_hooks(replica: nn.Module) -> list[tuple[Callable[..., Any], object]]:
+    "The hooks of a `DistributedDataParallel`, each with its state."
+    return list(vars(replica)["_comm_hooks"])
+
+
+def new_reducer(replica: DistributedDataParallel) -> None:
+    "Give `replica` a reducer that has seen no step, over the parameters that it has now."
+    hooks = communication_hooks(replica)
+    fresh = {"_comm_hooks": [], "_static_graph_delay_allreduce_enqueued": False}
+    replica.__setstate__({"process_group": replica.process_group, **fresh})
+    for hook, state in hooks:
+        replica.register_comm_hook(state, hook)
+
+
+def _fsdp_states(modules: Iterable[nn.Module]) -> list[Any]:
+    "The state of each sharded module, and of all those that are trained with it."
+    own: list[Any] = [module for module in modules if hasattr(type(module), "_get_fsdp_state")]
+    states = [module._get_fsdp_state() for module in own]
+    contexts = {id(state._state_ctx): state._state_ctx for state in states}.values()
+    return list(dict.fromkeys([*states, *(s for context in contexts for s in context.all_states)]))
+
+
+def _fsdp_groups(state: Any) -> list[Any]:
+    return list(
+        getattr(state, "_fsdp_param_groups", None) or filter(None, [state._fsdp_param_group])
+    )
+
+
+def fsdp_parts(modules: Iterable[nn.Module]) -> tuple[list[nn.Module], list[Tensor], list[object]]:
+    "The modules that are sharded with `modules`, their shards, and FSDP's objects for them."
+    states = _fsdp_states(modules)
+    groups = [group for state in states for group in _fsdp_groups(state)]
+    weights = [weight for group in groups for weight in group.fsdp_params]
+    contexts = [context for state in states for context in (state._state_ctx, state._comm_ctx)]
+    contexts += [group.comm_ctx for group in groups]
+    sharded = [module for state in states for module in state._modules]
+    return sharded, [w.sharded_param for w in weights], [*states, *groups, *weights, *contexts]
+
+
+def start_fsdp_afresh(modules: Iterable[nn.Module]) -> None:
+    "Put sharded modules at the start of a whole step. What they held is dropped, not changed."
+    for state in _fsdp_states(modules):
+        idle, context = type(state._training_state).IDLE, state._state_ctx
+        state._training_state, context.is_last_backward = idle, True
+        context.iter_forward_root, context.post_backward_final_callback_queued = None, False
+        for group in _fsdp_groups(state):
+            group._training_state, group._sharded_state = idle, type(group._sharded_state).SHARDED
+            group.reduce_grads = group.all_reduce_grads = group.reshard_after_backward = True
+            group._all_gather_result = group._partial_reduce_output = None
+            for weight in group.fsdp_params:
+                vars(weight).pop("_unsharded_param", None)
+                weight.all_gather_outputs, weight._unsharded_inner_tensors = [], []
+                weight.unsharded_accumulated_grad = None
+                weight.to_sharded()
+
+# %% ../../nbs/base/torch_private.ipynb #6f141f80
 def profiler_is_running() -> bool:
     "Whether this thread has a profiler."
     return bool(_C._autograd._profiler_enabled())
 
 
-def legacy_memory_events(call: Callable[[], object], kinds: set[str]) -> list[tuple[float, int]]:
-    "The time and the signed bytes of each allocation of `call`, on the CPU or CUDA."
+def has_legacy_profiler() -> bool:
+    "Whether torch still has its older profiler, which is deprecated."
+    return hasattr(_C._autograd, "_enable_profiler_legacy")
+
+
+@contextmanager
+def legacy_memory_events(kinds: set[str]) -> Iterator[list[tuple[float, int]]]:
+    "A list that is filled on exit with the time and the signed bytes of each allocation."
+    events: list[tuple[float, int]] = []
     state, options = _C._profiler.ProfilerState.CPU, _C._profiler._ExperimentalConfig()
     config = _C._profiler.ProfilerConfig(state, False, True, False, False, False, options)
     _C._autograd._enable_profiler_legacy(config)
     try:
-        call()
+        yield events
     finally:
         records = [r for thread in _C._autograd._disable_profiler_legacy() for r in thread]
     sizes = [sum(getattr(record, f"{kind}_memory_usage")() for kind in kinds) for record in records]
     start = min(records, key=lambda record: record.start_us())
     pairs = zip(records, sizes, strict=True)
-    return [(start.cpu_elapsed_us(r), size) for r, size in pairs if size or r.kind() == "mark"]
+    events += [(start.cpu_elapsed_us(r), size) for r, size in pairs if size or r.kind() == "mark"]
 
 
 def fp32_precision(library: str, op: str) -> tuple[Callable[[], str], Callable[[str], None]]:
@@ -330,3 +435,12 @@ def int8_product(left: Tensor, right: Tensor) -> Tensor:
 
 def float8_product(left: Tensor, right: Tensor, scale: Tensor) -> Tensor:
     return torch._scaled_mm(left, right, scale, scale, out_dtype=torch.bfloat16)
+
+# %% ../../nbs/base/torch_private.ipynb #5f2f1965
+def missing_name(error: BaseException) -> str | None:
+    "The reason to give if `error` says that a name on this page does not exist."
+    frames = [frame for frame, _ in walk_tb(error.__traceback__)]
+    ours = [frame for frame in frames if frame.f_code.co_name != "__getattr__"][-1:]
+    if isinstance(error, AttributeError) and ours and ours[0].f_globals is globals():
+        return f"torch {torch.__version__} lacks a private name that this needs ({error})"
+    return None

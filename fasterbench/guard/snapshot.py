@@ -7,9 +7,11 @@ from __future__ import annotations
 
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, partial
+from contextlib import suppress
+from functools import cache, cached_property, partial
 from itertools import accumulate, chain
 from operator import is_
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -19,6 +21,7 @@ from torch import Tensor, nn
 from fasterbench.base.torch_private import (
     base_of,
     buffer_table,
+    fsdp_parts,
     gradient_hooks,
     parameter_table,
     script_attributes,
@@ -27,15 +30,18 @@ from fasterbench.base.torch_private import (
     storage_address,
     version_of,
 )
+from ..display.formats import MIB, format_mib
+from .distributed import check_restorable
+from .reach import reach
 from .settings import Setting, Settings, generator_setting
 from ..models.callables import Function
 from ..models.tensors import parts_with_values, total_bytes, unexpanded
-from ..models.traversal import TRAINING_STATE, Kind, is_machinery, tensors_in, walk
+from ..models.traversal import TRAINING_STATE, Kind, is_machinery, slot_names, tensors_in
 from ..models.workloads import Workload
 from ..utils import warn
 
 # %% auto #0
-__all__ = ['Copy', 'Assignment', 'T', 'SPARE_BYTES', 'Containers', 'Leaves', 'Memories', 'Snapshot', 'protect', 'protect_traced']
+__all__ = ['Copy', 'Assignment', 'T', 'SPARE_BYTES', 'Containers', 'Leaves', 'Memories', 'Snapshot', 'protect']
 
 # %% ../../nbs/guard/snapshot.ipynb #9d40681f
 def _identical(now: list[Any], saved: list[Any]) -> bool:
@@ -143,93 +149,100 @@ def _bits(tensor: Tensor) -> Tensor:
 
 def _with_copy(tensor: Tensor) -> Copy:
     data = tensor if tensor.dtype in _COMMON else _bits(tensor)
-    return data, data.clone() if data.is_cpu else data.cpu()
+    data = data[unexpanded(data)] if 0 in data.stride() else data
+    return data, data.to("cpu", copy=True)
 
 
-def _overwritten(copies: Iterable[Copy]) -> list[Copy]:
-    unequal = [(data, values) for data, values in copies if not values.equal(data.cpu())]
-    return [
-        (data, values) for data, values in unequal if not _bits(values).equal(_bits(data).cpu())
-    ]
+def _is_overwritten(data: Tensor, values: Tensor) -> bool:
+    now = data.cpu()
+    return not (values.equal(now) or _bits(values).equal(_bits(now)))
+
+
+def _write(data: Tensor, values: Tensor) -> None:
+    with torch.inference_mode(data.is_inference()):
+        data.copy_(values)
 
 # %% ../../nbs/guard/snapshot.ipynb #823df39c
-def _write(tensor: Tensor, values: Tensor) -> None:
-    stored = unexpanded(tensor)
-    with torch.inference_mode(tensor.is_inference()):
-        tensor[stored].copy_(values[stored])
+_CHUNK_WORDS = 1 << 16
 
 
-def _checksum(tensor: Tensor) -> float | None:
-    bits = _bits(tensor)
-    return None if bits.is_quantized else bits.sum(dtype=bits.dtype).item()
+@cache
+def _multipliers(device: torch.device) -> Tensor:
+    odd = np.random.default_rng(0).integers(2**62, size=_CHUNK_WORDS) * 2 + 1
+    return torch.from_numpy(odd).to(device)
 
-# %% ../../nbs/guard/snapshot.ipynb #47292508
+
+def _checksum(tensor: Tensor) -> list[int]:
+    if tensor.is_quantized or tensor.is_conj() or tensor.is_neg() or not tensor.numel():
+        return []
+    span = 1 + sum((n - 1) * step for n, step in zip(tensor.shape, tensor.stride(), strict=True))
+    data = tensor.as_strided((span,), (1,)).view(torch.uint8)
+    start = -int(data.storage_offset()) % 8
+    end = start + max(len(data) - start, 0) // 8 * 8
+    sums = []
+    for words in data[start:end].view(torch.int64).split(_CHUNK_WORDS) if end > start else ():
+        sums.append((words >> 32).add_(words).mul_(_multipliers(data.device)[: len(words)]).sum())
+    return [*data[:start].tolist(), *data[end:].tolist(), *map(int, sums)]
+
+# %% ../../nbs/guard/snapshot.ipynb #38328c7b
 def _in_place(tensor: Tensor, data: Tensor) -> bool:
     alike = tensor.dtype is data.dtype and tensor.data_ptr() == data.data_ptr()
     return alike and tensor.shape == data.shape and tensor.stride() == data.stride()
 
 
-def _put_back(tensor: Tensor, data: Tensor, version: int, copy: Copy | None) -> bool:
-    "Give `tensor` its place and version again, and say whether its values are sure."
-    written = version_of(tensor) != version
-    if not _in_place(tensor, data):
-        tensor.data = data
-    if written and copy:
-        _write(*copy)  # even if they compare equal, as 0.0 and -0.0 do
-        set_version(tensor, version)
-    return bool(copy) or not written
-
-# %% ../../nbs/guard/snapshot.ipynb #38328c7b
 class Memories:
-    "Where tensors lie and, after `keep` or `sign_the_rest`, what they hold."
+    "Where tensors lie and, after `keep` or `checksum_the_rest`, what they hold."
 
     def __init__(self, tensors: list[Tensor]) -> None:
-        self._held = {id(tensor): parts_with_values(tensor) for tensor in tensors}
-        self._parts = list(chain.from_iterable(self._held.values()))
-        self._data = {id(part): part.data for part in self._parts}
-        self._versions = list(map(version_of, self._parts))
+        parts = (part for tensor in tensors for part in parts_with_values(tensor))
+        self._parts = {id(part): (part, part.data, version_of(part)) for part in parts}
         self._copies: dict[int, Copy] = {}
-        self._checksums: dict[int, float | None] = {}
+        self._checksums: dict[int, list[int]] = {}
 
-    def _copy(self, parts: Iterable[Tensor]) -> None:
-        for key in map(id, parts):
-            if key not in self._copies:
-                self._copies[key] = _with_copy(self._data[key])
+    def _copy(self, keys: Iterable[int]) -> None:
+        for key in keys:
+            if key in self._parts and key not in self._copies:
+                self._copies[key] = _with_copy(self._parts[key][1])
 
-    def keep(self, tensors: Iterable[Any]) -> None:
-        self._copy([part for tensor in tensors for part in self._held.get(id(tensor), ())])
+    def keep(self, tensors: Iterable[Tensor]) -> None:
+        self._copy(id(part) for tensor in tensors for part in parts_with_values(tensor))
 
     def before_write(self, tensor: Tensor) -> None:
         for part in parts_with_values(tensor):
             self._copy(self._by_storage.get(storage_address(part), ()))
 
     @cached_property
-    def _by_storage(self) -> dict[int, list[Tensor]]:
-        found: dict[int, list[Tensor]] = {}
-        for part in self._parts:
-            found.setdefault(storage_address(self._data[id(part)]), []).append(part)
+    def _by_storage(self) -> dict[int, list[int]]:
+        found = defaultdict(list)
+        for key, (_, data, _) in self._parts.items():
+            found[storage_address(data)].append(key)
         return found
 
-    def sign_the_rest(self) -> None:
-        self._checksums = {k: _checksum(t) for k, t in self._data.items() if k not in self._copies}
-
-    def _touched(self) -> bool:
-        in_place = all(_in_place(part, self._data[id(part)]) for part in self._parts)
-        return not in_place or list(map(version_of, self._parts)) != self._versions
+    def checksum_the_rest(self) -> None:
+        rest = self._parts.keys() - self._copies.keys()
+        self._checksums = {key: _checksum(self._parts[key][1]) for key in rest}
 
     def changed(self) -> bool:
-        return self._touched() or bool(_overwritten(self._copies.values()))
+        parts = self._parts.values()
+        same = all(_in_place(part, data) and version_of(part) == n for part, data, n in parts)
+        return not same or any(_is_overwritten(*copy) for copy in self._copies.values())
 
     def restore(self) -> list[Tensor]:
         "Put the tensors back, and return those whose values are lost."
-        for data, values in _overwritten(self._copies.values()):
-            _write(data, values)
-        lost = {k for k, known in self._checksums.items() if _checksum(self._data[k]) != known}
-        if self._touched():
-            for part, version in zip(self._parts, self._versions, strict=True):
-                if not _put_back(part, self._data[id(part)], version, self._copies.get(id(part))):
-                    lost.add(id(part))
-        return [self._data[key] for key in lost - self._copies.keys()]
+        lost = []
+        written = {key for key, (part, _, n) in self._parts.items() if version_of(part) != n}
+        for key, (part, data, version) in self._parts.items():
+            if not _in_place(part, data):
+                part.data = data
+            if copy := self._copies.get(key):
+                if key in written or _is_overwritten(*copy):  # 0.0 and -0.0 compare equal
+                    _write(*copy)
+                if key in written:
+                    set_version(part, version)
+            known = self._checksums.get(key)
+            if (key in written and not copy) or (known is not None and _checksum(data) != known):
+                lost.append(data)
+        return lost
 
 # %% ../../nbs/guard/snapshot.ipynb #c1c3ad3f
 def _version_setting(tensor: Tensor) -> Setting:
@@ -256,8 +269,8 @@ def _leaves_and_results(tensors: list[Tensor]) -> tuple[list[Tensor], list[Tenso
 Assignment = tuple[Callable[[str, Any], None], str, Any]
 
 
-def _slots(owner: Any) -> list[Assignment]:
-    names = [name for name in getattr(owner, "__slots__", ()) if not name.startswith("__")]
+def _slots(owner: object) -> list[Assignment]:
+    names = slot_names(type(owner))
     assign = partial(object.__setattr__, owner)
     return [(assign, name, getattr(owner, name)) for name in names if hasattr(owner, name)]
 
@@ -275,11 +288,12 @@ _PLAIN = Tensor, nn.Parameter
 class Snapshot:
     "The state of everything that `root` holds."
 
-    def __init__(self, root: Any) -> None:
+    def __init__(self, root: object) -> None:
         found: dict[Kind, list[Any]] = defaultdict(list)
-        for value, kind in walk(root):
+        for value, kind in reach(root):
             found[kind].append(value)
         self.modules: list[nn.Module] = found["module"]
+        self.objects: list[object] = found["object"] + found["opaque"]
         self.arrays = [array for array in found["array"] if array.flags.writeable]
         leaves, self.results = _leaves_and_results(found["tensor"])
         self.leaves = Leaves(leaves)
@@ -301,7 +315,7 @@ class Snapshot:
 
     def keep(self, values: list[Any]) -> None:
         "Copy the values of these tensors and arrays."
-        self.memories.keep(values)
+        self.memories.keep(value for value in values if isinstance(value, Tensor))
         arrays = [value for value in values if isinstance(value, np.ndarray)]
         self._settings.append(Settings((a.copy, partial(np.copyto, a)) for a in arrays))
 
@@ -327,40 +341,55 @@ class Snapshot:
             warn(f"the model wrote to weights too large to back up; they stay changed: {shapes}")
 
 # %% ../../nbs/guard/snapshot.ipynb #9c82795c
-def _expected_writes(snapshot: Snapshot) -> Iterator[Tensor | None]:
+SPARE_BYTES = 128 << 20
+
+
+def _expected_writes(snapshot: Snapshot, traced_only: bool) -> Iterator[Tensor | None]:
     for module in snapshot.modules:
-        if not is_machinery(type(module)):
-            yield from buffer_table(module).values()
+        if (buffers := buffer_table(module)) and not (traced_only and is_machinery(type(module))):
+            yield from buffers.values()
         if vars(module).get("max_norm") is not None or type(module).train is not nn.Module.train:
             yield from parameter_table(module).values()
     for workload in snapshot.modules_of_class(Workload):
         yield from workload.updated_tensors()
+        if workload.trains:  # an unsharded layer shows its gathered weights, not its shards
+            yield from (s for s in fsdp_parts(workload.modules())[1] if s.requires_grad)
     for function in snapshot.modules_of_class(Function):
         yield from tensors_in([s for s in function.state if isinstance(s, TRAINING_STATE)])
 
-# %% ../../nbs/guard/snapshot.ipynb #47133e1a
-SPARE_BYTES = 128 << 20
+
+def _free_bytes() -> int:
+    "The host memory that this process could still take, within its container's limit."
+    import psutil
+
+    free_bytes, group = int(psutil.virtual_memory().available), Path("/sys/fs/cgroup")
+    with suppress(OSError, ValueError, KeyError):  # no cgroup, or no limit
+        used = dict(line.split() for line in (group / "memory.stat").read_text().splitlines())
+        return min(free_bytes, int((group / "memory.max").read_text()) - int(used["anon"]))
+    return free_bytes
 
 
-def _smallest(values: list[Any], spare_bytes: int = SPARE_BYTES) -> list[Any]:
+def _smallest(values: list[Any], spare_bytes: int) -> list[Any]:
     sizes = [total_bytes([v]) if isinstance(v, Tensor) else v.nbytes for v in values]
     order = sorted(range(len(values)), key=sizes.__getitem__)
     totals = accumulate(sizes[i] for i in order)
     return [values[i] for i, total in zip(order, totals, strict=True) if total <= spare_bytes]
 
 
-def protect(root: object, spare_bytes: int = SPARE_BYTES) -> Snapshot:
-    "A snapshot for calls that nobody watches."
+def protect(root: object, traced_only: bool = False, spare_bytes: int = SPARE_BYTES) -> Snapshot:
+    "A snapshot of `root` with the values that calls may change."
     snapshot = Snapshot(root)
-    spare = _smallest(snapshot.arrays + snapshot.tensors, spare_bytes)
-    buffers = [buffer for module in snapshot.modules for buffer in buffer_table(module).values()]
-    snapshot.keep([*_expected_writes(snapshot), *buffers, *spare])
-    snapshot.memories.sign_the_rest()
-    return snapshot
-
-# %% ../../nbs/guard/snapshot.ipynb #adfc56e0
-def protect_traced(root: object) -> Snapshot:
-    "A snapshot for calls whose writes are announced to `memories.before_write`."
-    snapshot = Snapshot(root)
-    snapshot.keep([*_expected_writes(snapshot), *_smallest(snapshot.arrays)])
+    check_restorable([*snapshot.modules, *snapshot.objects, *snapshot.tensors])
+    expected = [t for t in _expected_writes(snapshot, traced_only) if t is not None]
+    needed = total_bytes(part for tensor in expected for part in parts_with_values(tensor))
+    others = snapshot.arrays + ([] if traced_only else snapshot.tensors)
+    if (expected or others) and needed > (free_bytes := _free_bytes()):
+        raise MemoryError(
+            f"restoring the model needs a copy of the {format_mib(needed / MIB)} of weights and "
+            f"buffers that a call writes, and {format_mib(free_bytes / MIB)} of memory are free"
+        )
+    spare = _smallest(others, min(spare_bytes, (free_bytes - needed) // 2)) if others else []
+    snapshot.keep([*expected, *spare])
+    if not traced_only:
+        snapshot.memories.checksum_the_rest()
     return snapshot

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import gc
 import os
-import tempfile
+import weakref
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -15,19 +15,37 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 import torch
+from torch import Tensor
 
 from ..base.errors import DeviceError
-from ..base.torch_private import legacy_memory_events, profiler_is_running
+from fasterbench.base.torch_private import (
+    Op,
+    has_legacy_profiler,
+    legacy_memory_events,
+    profiler_is_running,
+    storage_address,
+)
+from ..guard.writes import Args, Kwargs
 from .clock import Call
+from .ops.cost_rules import operator_name
+from .ops.trace import trace_call
 from ..models.devices import current_device
+from ..models.tensors import has_values, parts_with_values
+from ..models.traversal import tensors_in
 
 # %% auto #0
-__all__ = ['Events', 'record_allocations', 'Usage', 'usage_of']
+__all__ = ['Events', 'record_allocations', 'Usage', 'usage_of', 'sample_mps', 'Reads']
 
 # %% ../../nbs/instruments/allocator.ipynb #68c32306
 Events = list[tuple[float, int]]
 
-# %% ../../nbs/instruments/allocator.ipynb #a2b9a742
+
+def _record_with_legacy(call: Call, kinds: set[str]) -> Events:
+    with legacy_memory_events(kinds) as events:
+        call()
+    return events
+
+
 def _record_with_kineto(call: Call, kinds: set[str]) -> Events:
     if profiler_is_running():
         raise DeviceError("memory on this device cannot be measured while a profiler is running")
@@ -37,18 +55,6 @@ def _record_with_kineto(call: Call, kinds: set[str]) -> Events:
     records = profile.kineto_results.events()
     ours = [r for r in records if r.name() == "[memory]" and r.device_type().name.lower() in kinds]
     return [(record.start_ns() / 1e3, record.nbytes()) for record in ours]
-
-# %% ../../nbs/instruments/allocator.ipynb #bf775fc0
-@contextmanager
-def _without_allocator_notice() -> Iterator[None]:
-    with tempfile.TemporaryFile() as held, open(os.dup(2), "wb") as stderr:
-        try:
-            os.dup2(held.fileno(), 2)
-            yield
-        finally:
-            os.dup2(stderr.fileno(), 2)
-            held.seek(0)
-            stderr.writelines(line for line in held if b"Memory block of unknown size" not in line)
 
 # %% ../../nbs/instruments/allocator.ipynb #60b5dead
 def _in_new_thread(job: Callable[[], Events], device: torch.device) -> Events:
@@ -70,21 +76,26 @@ def _in_new_thread(job: Callable[[], Events], device: torch.device) -> Events:
         return pool.submit(run).result()
 
 # %% ../../nbs/instruments/allocator.ipynb #5f0f4dcf
-def record_allocations(call: Call, *devices: torch.device) -> Events:
-    "The events of `call` on devices of these types."
-    kinds = {device.type for device in devices}
+@contextmanager
+def _without_collections() -> Iterator[None]:
     collecting = gc.isenabled()
     gc.disable()
     try:
-        with _without_allocator_notice():
-            if not kinds <= {"cpu", "cuda"}:
-                return _record_with_kineto(call, kinds)
-            if profiler_is_running():
-                return _in_new_thread(lambda: legacy_memory_events(call, kinds), devices[0])
-            return legacy_memory_events(call, kinds)
+        yield
     finally:
         if collecting:
             gc.enable()
+
+
+def record_allocations(call: Call, *devices: torch.device) -> Events:
+    "The events of `call` on devices of these types."
+    kinds = {device.type for device in devices}
+    with _without_collections():
+        if not (kinds <= {"cpu", "cuda"} and has_legacy_profiler()):
+            return _record_with_kineto(call, kinds)
+        if profiler_is_running():
+            return _in_new_thread(lambda: _record_with_legacy(call, kinds), devices[0])
+        return _record_with_legacy(call, kinds)
 
 # %% ../../nbs/instruments/allocator.ipynb #f439b69c
 class Usage(NamedTuple):
@@ -106,3 +117,31 @@ def usage_of(events: Iterable[tuple[float, int]]) -> Usage:
         peak, area = max(peak, level), area + level * (following - time)
     duration = ordered[-1][0] - ordered[0][0] if ordered else 0
     return Usage(peak, area / duration if duration else peak)
+
+# %% ../../nbs/instruments/allocator.ipynb #cf76e9b5
+def sample_mps(call: Call) -> Usage:
+    "A lower bound on what `call` holds on an Apple GPU."
+    levels = [torch.mps.current_allocated_memory()]
+    trace_call(call, lambda *_: levels.append(torch.mps.current_allocated_memory()))
+    return Usage(max(levels) - levels[0], max(sum(levels) / len(levels) - levels[0], 0))
+
+# %% ../../nbs/instruments/allocator.ipynb #4100c077
+class Reads:
+    "An observer of the storages that a call reads and did not make."
+
+    def __init__(self) -> None:
+        self._seen: set[int] = set()
+        self._found: dict[int, weakref.ref[torch.UntypedStorage]] = {}
+
+    def __call__(self, op: Op, macs: object, args: Args, kwargs: Kwargs, output: object) -> None:
+        made_here = operator_name(op) == "aten.lift_fresh"
+        for tensor in filter(has_values, [] if made_here else tensors_in((args, kwargs))):
+            if (address := storage_address(tensor)) not in self._seen:
+                self._found[address] = weakref.ref(tensor.untyped_storage())
+        self._seen.update(map(storage_address, filter(has_values, tensors_in((args, output)))))
+
+    def lasting_bytes(self, counted: Iterable[Tensor], devices: list[torch.device]) -> int:
+        "The bytes of those that still exist on `devices`, apart from the storages of `counted`."
+        known = {storage_address(part) for tensor in counted for part in parts_with_values(tensor)}
+        storages = [found() for address, found in self._found.items() if address not in known]
+        return sum(one.nbytes() for one in storages if one is not None and one.device in devices)

@@ -5,13 +5,12 @@
 # %% ../../nbs/instruments/sensors.ipynb #ed87f67e
 from __future__ import annotations
 
-import io
 import json
 import logging
 import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -21,7 +20,6 @@ from typing import Any, Protocol
 import torch
 
 from ..base.errors import DeviceError
-from ..guard.settings import keeping_process
 
 # %% auto #0
 __all__ = ['RAPL_ROOT', 'Sensor', 'Nvml', 'Rapl', 'Estimate', 'open_sensor', 'grams_per_kwh']
@@ -118,11 +116,21 @@ def _working_rapl(root: Path) -> Rapl | None:
         return None
 
 # %% ../../nbs/instruments/sensors.ipynb #e648f6dd
+@contextmanager
+def _codecarbon_silenced() -> Iterator[None]:
+    log = logging.getLogger("codecarbon")
+    before = log.disabled, log.level, log.propagate, log.handlers[:]
+    try:
+        log.disabled = True
+        yield
+    finally:
+        log.disabled, level, log.propagate, log.handlers = before
+        log.setLevel(level)
+
+
 @cache
 def _watts_per_core() -> float:
-    logging.getLogger("codecarbon")  # so that its state is among what is kept
-    with keeping_process(), redirect_stdout(io.StringIO()):
-        logging.disable(logging.CRITICAL)
+    with _codecarbon_silenced():
         import psutil
         from codecarbon.core.cpu import DEFAULT_POWER_PER_CORE, TDP
         from codecarbon.core.util import count_cpus, count_physical_cpus

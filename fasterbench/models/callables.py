@@ -47,6 +47,9 @@ def _function_references(function: Any) -> dict[str, object]:
     return found | {"defaults": function.__defaults__, **(function.__kwdefaults__ or {})}
 
 # %% ../../nbs/models/callables.ipynb #06895abe
+_MOST_VALUES = 10_000
+
+
 def _references(value: Any) -> dict[str, object]:
     "What `value` refers to directly, by name."
     if isinstance(value, partial):
@@ -58,15 +61,12 @@ def _references(value: Any) -> dict[str, object]:
     if inspect.isfunction(value):
         return _function_references(inspect.unwrap(value))
     kind = kind_of(value)
-    if kind in ("dict", "mutable", "tuple"):
+    if kind in ("dict", "mutable", "tuple") and len(value) < _MOST_VALUES:
         items = value.items() if kind == "dict" else enumerate(value)
         return {str(key): item for key, item in items if callable(item)}
     return dict(getattr(value, "__dict__", {})) if kind == "object" else {}
 
 # %% ../../nbs/models/callables.ipynb #584fb1a9
-_MOST_VALUES = 10_000
-
-
 def _is_state(value: object) -> bool:
     kind = kind_of(value)
     if kind == "generator" or isinstance(value, TRAINING_STATE):
@@ -77,8 +77,13 @@ def _is_state(value: object) -> bool:
     return "tensor" in kinds and "module" not in kinds and len(kinds) < _MOST_VALUES
 
 
+def _is_pipeline(value: object) -> bool:
+    homes = (str(base.__module__) for base in type(value).__mro__)
+    return any(home.startswith("torch.distributed.pipelining") for home in homes)
+
+
 def _held(value: object, name: str, depth: int) -> Iterator[tuple[str, object]]:
-    if isinstance(value, nn.Module | Tensor) or _is_state(value):
+    if isinstance(value, nn.Module | Tensor) or _is_state(value) or _is_pipeline(value):
         yield name, value
     if depth and not isinstance(value, TRAINING_STATE):
         for inner, reference in _references(value).items():

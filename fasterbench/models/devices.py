@@ -14,7 +14,7 @@ import torch
 from torch import nn
 
 from ..base.errors import DeviceError
-from ..base.torch_private import buffer_table, parameter_table
+from ..base.torch_private import buffer_table, dispatched_to, parameter_table
 from .inputs import Sample
 from .traversal import tensors_in
 from .weights import baked_weights, is_eager_int8
@@ -58,22 +58,30 @@ def device_name(device: torch.device) -> str:
 
 # %% ../../nbs/models/devices.ipynb #10b1a8b9
 def devices_of(model: nn.Module, sample: Sample = None) -> list[torch.device]:
-    "The devices that hold the weights of `model`, else those of `sample`, in order."
+    "The devices that `model` runs on: those of its weights, else those of `sample`, in order."
     held: list[torch.Tensor | None] = []
+    dispatched: list[torch.device] = []
     for module in model.modules():
         held += [*parameter_table(module).values(), *buffer_table(module).values()]
+        dispatched += map(resolve_device, dispatched_to(module))
         if isinstance(module, torch.jit.ScriptModule):
             held += baked_weights(module)
     weights = [tensor for tensor in held if tensor is not None]
     if not weights and is_eager_int8(model):
         return [CPU]
-    return list(dict.fromkeys(tensor.device for tensor in weights or tensors_in(sample))) or [CPU]
+    found = [*dict.fromkeys([*dispatched, *(t.device for t in weights or tensors_in(sample))])]
+    return [device for device in found if device.type != "meta"] or found or [CPU]
 
 # %% ../../nbs/models/devices.ipynb #3ef4b3f4
 def why_immovable(model: nn.Module, device: torch.device) -> str | None:
     "The reason that `model` cannot be brought to `device`, if there is one."
     if device.type != "cpu" and is_eager_int8(model):
         return "an eager int8 (quantized) model runs only on the CPU"
+    if any(map(dispatched_to, model.modules())):
+        stays = "accelerate's hooks keep a model with a device_map on its own devices"
+        return None if devices_of(model) == [device] else stays
+    if any(hasattr(p, "device_mesh") and p.device != device for p in model.parameters()):
+        return "a sharded model stays on its own device"
     if any(tensor.is_meta for tensor in model.parameters()) and device.type != "meta":
         return "the model is on meta, so it has no weights to run with"
     for module in model.modules():

@@ -96,7 +96,7 @@ def _first_layer(model: nn.Module) -> tuple[nn.Module, bool]:
     layer = unwrapped(model)
     home = getattr(getattr(type(layer), "forward", None), "__module__", None) or ""
     sure, child = home.startswith(("torch.nn.", "torch.ao.")), next(layer.children(), None)
-    if child is None or _batch_first(layer) is not None or hasattr(layer, "weight"):
+    if child is None or _batch_first(layer) is not None or "weight" in dir(layer):
         return layer, sure
     first, inner_sure = _first_layer(child)
     return first, sure and inner_sure

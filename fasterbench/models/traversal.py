@@ -5,11 +5,13 @@
 # %% ../../nbs/models/traversal.ipynb #9318c6e2
 from __future__ import annotations
 
+import inspect
 import random
 import sys
 from argparse import Namespace
 from collections import UserDict, UserList, deque
 from collections.abc import Iterator
+from enum import Enum
 from functools import lru_cache
 from types import SimpleNamespace
 from typing import Any, Literal
@@ -21,7 +23,8 @@ from torch import Tensor, nn
 from ..base.torch_private import script_attributes
 
 # %% auto #0
-__all__ = ['Kind', 'TRAINING_STATE', 'is_machinery', 'kind_of', 'walk', 'tensors_in', 'arrays_in']
+__all__ = ['Kind', 'TRAINING_STATE', 'ATOMS', 'Found', 'is_machinery', 'kind_of', 'slot_names', 'contents', 'walk', 'tensors_in',
+           'arrays_in']
 
 # %% ../../nbs/models/traversal.ipynb #6ba0e24e
 Kind = Literal[
@@ -40,18 +43,30 @@ _BASES: dict[Kind, tuple[type, ...]] = {
 }
 
 
-def is_machinery(definition: object) -> bool:
+_DATA = "Dataset", "DataLoader", "Tokenizer", "TokenizerBase"
+
+
+def is_machinery(definition: Any) -> bool:
     "Whether a class or a function belongs to torch or to the standard library."
     package = str(definition.__module__).partition(".")[0]
+    if package in ("abc", "types"):
+        return hasattr(sys.modules[package], definition.__name__)
     return package == "torch" or (package in sys.stdlib_module_names and package != "test")
 
 
+def _is_written_in_python(cls: type) -> bool:
+    return not any(inspect.isbuiltin(vars(base).get("__new__")) for base in cls.__mro__[:-1])
+
+
 @lru_cache(maxsize=1024)
-def _class_kind(cls: Any) -> Kind:
+def _class_kind(cls: type) -> Kind:
     for kind, bases in _BASES.items():
         if issubclass(cls, bases):
             return kind
-    return "object" if cls.__new__ is object.__new__ and not is_machinery(cls) else "opaque"
+    closed = is_machinery(cls) or any(base.__name__.endswith(_DATA) for base in cls.__mro__)
+    return (
+        "opaque" if closed or issubclass(cls, Enum) or not _is_written_in_python(cls) else "object"
+    )
 
 
 def kind_of(value: object) -> Kind:
@@ -64,39 +79,40 @@ def _has_attributes(container: Any) -> bool:
     return bool(container.__dictoffset__) and not is_machinery(container)
 
 
-def _contents(value: Any, kind: Kind) -> list[object]:
+def slot_names(cls: type) -> list[str]:
+    "The attributes that instances of `cls` keep outside their `__dict__`."
+    held = (vars(base).items() for base in cls.__mro__ if "__slots__" in vars(base))
+    return [name for items in held for name, value in items if inspect.ismemberdescriptor(value)]
+
+
+def contents(value: Any, kind: Kind) -> list[object]:
     "What `value` holds directly."
     cls: Any = type(value)
     if kind in ("dict", "mutable", "tuple"):
         items = [*(dict.values(value) if kind == "dict" else value)]
         return [*items, vars(value)] if _has_attributes(cls) else items
     if kind == "object":
-        names = ["__dict__", *getattr(cls, "__slots__", ())]
-        return [getattr(value, name, None) for name in names]
-    if isinstance(value, torch.jit.ScriptModule):
+        return [getattr(value, name, None) for name in ("__dict__", *slot_names(cls))]
+    if kind == "module" and isinstance(value, torch.jit.ScriptModule):
         return [vars(value), *value.children(), *script_attributes(value).values()]
     return [vars(value)] if kind == "module" else []
 
 # %% ../../nbs/models/traversal.ipynb #87cf666b
-_OBJECT_DEPTH = 3
-_ATOMS = frozenset({type(None), bool, int, float, str})
+ATOMS = frozenset({type(None), bool, int, float, str})
+Found = tuple[Any, Kind]
 
 
-def walk(root: object) -> Iterator[tuple[Any, Kind]]:
+def walk(root: object, into_modules: bool = True) -> Iterator[Found]:
     "Everything that `root` holds, itself included, with its kind."
     seen: dict[int, object] = {}
-    stack = [(root, 0)]
+    stack = [root]
     while stack:
-        value, depth = stack.pop()
-        if id(value) in seen:
-            continue
-        seen[id(value)], kind = value, kind_of(value)
-        if kind == "object" and depth == _OBJECT_DEPTH:
-            kind = "opaque"
-        yield value, kind
-        if inside := _contents(value, kind):
-            depth = 0 if kind == "module" else depth + (kind == "object")
-            stack += [(item, depth) for item in reversed(inside) if type(item) not in _ATOMS]
+        value = stack.pop()
+        if id(value) not in seen:
+            seen[id(value)], kind = value, kind_of(value)
+            yield value, kind
+            if (into_modules or kind != "module") and (inside := contents(value, kind)):
+                stack += [item for item in reversed(inside) if type(item) not in ATOMS]
 
 
 def tensors_in(root: object) -> list[Tensor]:

@@ -5,26 +5,30 @@
 # %% ../../nbs/models/workloads.ipynb #8feddefc
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache, partial
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.optim import Optimizer
 
+from ..base.torch_private import version_of
 from .callables import Function, Model, as_module, unwrapped_callable
 from .traversal import tensors_in
 
 # %% auto #0
-__all__ = ['Workload', 'Inference', 'as_workload', 'Phase', 'TrainStep', 'Generate']
+__all__ = ['Workload', 'Inference', 'InferenceWithGradients', 'as_workload', 'Phase', 'TrainStep', 'OwnStep', 'Generate']
 
 # %% ../../nbs/models/workloads.ipynb #c330c555
 class Workload(nn.Module):
     "One call's work on `model`."
 
     description = "inference"  # as the environment of a result names it
-    trains = False  # whether the model runs in training mode
+    trains = False  # whether a call updates weights
+    uses_gradients = False
 
     def __init__(self, model: Model) -> None:
         super().__init__()
@@ -33,6 +37,14 @@ class Workload(nn.Module):
     def entry(self) -> Callable[..., object]:
         "What a call goes to."
         return self
+
+    def mode(self) -> bool | None:
+        "The `training` flag to give the whole model, or `None` to leave each module's own."
+        return False if any(getattr(m, "training", False) for m in self.model.modules()) else None
+
+    def may_train(self) -> bool:
+        "Whether a call could run a backward pass."
+        return self.uses_gradients
 
     def prepare(self) -> None:
         "Change the model as the calls need it. The guard undoes this."
@@ -60,6 +72,23 @@ class Inference(Workload):
     def entry(self) -> Callable[..., object]:
         return unwrapped_callable(self.model)
 
+    def may_train(self) -> bool:
+        return self.uses_gradients or isinstance(self.model, Function)
+
+
+class InferenceWithGradients(Inference):
+    "A forward pass that differentiates, as a force field's does."
+
+    uses_gradients = True
+
+    def entry(self) -> Callable[..., object]:
+        return partial(_with_gradients, super().entry())
+
+
+def _with_gradients(function: Callable[..., object], /, *args: object, **kwargs: object) -> object:
+    with torch.enable_grad():
+        return function(*args, **kwargs)
+
 
 def as_workload(model: Model) -> Workload:
     "`model` as a workload that shares its weights."
@@ -76,6 +105,26 @@ def _default_loss(output: object) -> Tensor:
     return sum(means[1:], means[0])
 
 
+def _checked_loss(loss: Callable[[Any], Tensor]) -> Callable[[Any], Tensor]:
+    if not callable(loss):
+        raise TypeError("loss must be a function from the model's output to a scalar")
+    try:
+        inspect.signature(loss.forward if isinstance(loss, nn.Module) else loss).bind("output")
+    except ValueError:  # a builtin has no signature
+        pass
+    except TypeError as error:
+        raise TypeError(
+            f"loss is called with the model's output alone ({error}): close over the targets, "
+            "as in loss=lambda output: criterion(output, target)"
+        ) from None
+    return loss
+
+
+@cache
+def _takes_closure(step: Callable[..., object]) -> bool:
+    return "closure" in inspect.signature(step).parameters
+
+
 class Phase(nn.Module):
     "A part of a training step. As a module, it gets a row in the layer profile."
 
@@ -88,9 +137,16 @@ class Phase(nn.Module):
 
 # %% ../../nbs/models/workloads.ipynb #0999c9e4
 class TrainStep(Workload):
-    "One training step (forward, backward and optionally an update), to measure as a model."
+    """One training step, to pass wherever a model goes: forward, loss, backward and an update.
 
-    description, trains = "training step", True
+    `loss` turns the model's output into a scalar; close over any targets, as in
+    `lambda output: criterion(output, target)`. By default it is the output's own `loss`, or else
+    the sum of the means of its floating tensors. `optimizer` makes an optimizer from parameters,
+    as `torch.optim.AdamW` does; without one there is no update. A measurement undoes all that
+    the step changes. Called directly, it really trains, and returns the loss.
+    """
+
+    description, trains, uses_gradients = "training step", True, True
 
     def __init__(
         self,
@@ -105,31 +161,53 @@ class TrainStep(Workload):
                 "optimizer must be a function of the parameters, such as torch.optim.AdamW, "
                 "so that the state of your own optimizer is left alone"
             )
-        if loss is not None and not callable(loss):
-            raise TypeError("loss must be a function from the model's output to a scalar")
-        self.loss = Phase(_default_loss if loss is None else loss)
+        self.loss = Phase(_default_loss if loss is None else _checked_loss(loss))
         self.backward = Phase(Tensor.backward)
-        self.update = Phase(lambda optimizer: optimizer.step())
+        self.update = Phase(lambda optimizer, *closure: optimizer.step(*closure))
         vars(self)["make_optimizer"] = optimizer and Function(optimizer)
         self.optimizer: Optimizer | None = None
         self.trained: list[nn.Parameter] = []
 
     def forward(self, *args: object, **kwargs: object) -> Tensor:
+        evaluate = partial(self._evaluate, args, kwargs)
         with torch.enable_grad():
-            loss: Tensor = self.loss(self.model(*args, **kwargs))
-            if not isinstance(loss, Tensor) or loss.numel() != 1:
-                raise ValueError("the loss must be a tensor with one element")
-            if not loss.requires_grad:
-                raise ValueError("nothing to train: the loss depends on no trainable parameter")
-            self.backward(loss)
+            loss = evaluate()
             self.trained = self.trained or [p for p in self.parameters() if p.requires_grad]
             if make_optimizer := vars(self)["make_optimizer"]:
                 self.optimizer = self.optimizer or make_optimizer(self.trained)
-                self.update(self.optimizer)
-            for parameter in self.trained:
-                parameter.grad = None
-            torch.clear_autocast_cache()
+                takes_closure = _takes_closure(type(self.optimizer).step)
+                closure = [self._closure(loss, evaluate)] if takes_closure else []
+                self.update(self.optimizer, *closure)
+            self._drop_gradients()
             return loss.detach()
+
+    def _evaluate(self, args: tuple[object, ...], kwargs: dict[str, object]) -> Tensor:
+        loss = self.loss(self.model(*args, **kwargs))
+        if not isinstance(loss, Tensor) or loss.numel() != 1:
+            raise ValueError("the loss must be a tensor with one element")
+        if not loss.requires_grad:
+            raise ValueError("nothing to train: the loss depends on no trainable parameter")
+        self.backward(loss)
+        return loss
+
+    def _closure(self, loss: Tensor, evaluate: Callable[[], Tensor]) -> Callable[[], Tensor]:
+        versions = list(map(version_of, self.trained))
+
+        def closure() -> Tensor:
+            if list(map(version_of, self.trained)) == versions:
+                return loss
+            self._drop_gradients()
+            return evaluate()
+
+        return closure
+
+    def _drop_gradients(self) -> None:
+        for parameter in self.trained:
+            parameter.grad = None
+        torch.clear_autocast_cache()
+
+    def mode(self) -> bool | None:
+        return None if getattr(self.model, "training", True) else True
 
     def phases(self) -> dict[str, nn.Module]:
         return {"(loss)": self.loss, "(optimizer)": self.update}
@@ -138,11 +216,26 @@ class TrainStep(Workload):
         return self.backward
 
     def updated_tensors(self) -> list[Tensor]:
-        trainable = [parameter for parameter in self.parameters() if parameter.requires_grad]
-        return [*trainable, *(p.grad for p in trainable if p.grad is not None)]
+        return [parameter for parameter in self.parameters() if parameter.requires_grad]
 
     def state_tensors(self) -> list[Tensor]:
         return tensors_in(getattr(self.optimizer, "state", None))
+
+# %% ../../nbs/models/workloads.ipynb #c41b82f3
+class OwnStep(InferenceWithGradients):
+    "A call of a function that trains."
+
+    description, trains = "training step", True
+
+    def mode(self) -> None:
+        return None
+
+    def state_tensors(self) -> list[Tensor]:
+        referred = self.model.state if isinstance(self.model, Function) else []
+        return tensors_in([one.state for one in referred if isinstance(one, Optimizer)])
+
+    def updated_tensors(self) -> list[Tensor]:
+        return [parameter for parameter in self.parameters() if parameter.requires_grad]
 
 # %% ../../nbs/models/workloads.ipynb #95502a1e
 _GREEDY = {"do_sample": False, "num_beams": 1, "num_return_sequences": 1, "use_cache": True}

@@ -1,14 +1,25 @@
-"""Measuring under DistributedDataParallel. Run with torchrun and two ranks."""
+"""How ranks measure together. Run with torchrun and two ranks."""
 
 import copy
 import time
 from datetime import timedelta
+from functools import partial
+from unittest.mock import patch
 
 import torch
 import torch.distributed as dist
+from fastcore.test import test_fail
 from torch import nn
+from torch.distributed.algorithms.ddp_comm_hooks import powerSGD_hook
+from torch.distributed.device_mesh import init_device_mesh
+from torch.distributed.fsdp import FullyShardedDataParallel, fully_shard
+from torch.distributed.optim import ZeroRedundancyOptimizer
+from torch.distributed.pipelining import PipelineStage, ScheduleGPipe
+from torch.distributed.tensor.parallel import ColwiseParallel, RowwiseParallel, parallelize_module
 
 import fasterbench as fb
+from fasterbench.base.errors import DeviceError
+from fasterbench.runtimes.ranks import RanksOutOfStep
 
 dist.init_process_group("gloo", timeout=timedelta(seconds=90))
 rank, calls = dist.get_rank(), []
@@ -64,6 +75,96 @@ for options in (
 
 if rank == 0:  # alone, while the other waits at the barrier
     assert fb.benchmark(fb.TrainStep(measured.module), x, max_time_s=0.05).speed["cpu"].p50_ms > 0
+    assert fb.compute_size(measured).num_params == 72 + 16 + 18
+unnormed = nn.parallel.DistributedDataParallel(nn.Linear(8, 2))
+if rank == 0:
+    assert fb.compute_compute(unnormed, x).macs == 4 * 16
 dist.barrier()
+
+# Sharded ranks stop together, also when only one of the compared models is sharded.
+calls.clear()
+mesh = init_device_mesh("cpu", (2,))
+sharded = fully_shard(Uneven(nn.Linear(8, 7), nn.Linear(7, 2)), mesh=mesh)
+speed = fb.compute_speed(fb.TrainStep(sharded, optimizer=torch.optim.AdamW), x, max_time_s=0.2)
+pair = fb.compare({"plain": net, "sharded": sharded}, x, metrics="speed", max_time_s=0.3)
+assert same_on_all_ranks((len(calls), speed.samples_ms, pair.speedup["sharded"]))
+
+# The last collective of a tensor-parallel model is awaited, so it waits for the slow rank.
+split = nn.Sequential(nn.Linear(8, 8, bias=False), nn.Linear(8, 8, bias=False))
+parallelize_module(split, mesh, {"0": ColwiseParallel(), "1": RowwiseParallel()})
+outputs = []
+split.register_forward_hook(lambda module, args, output: outputs.append(output))
+fb.compute_speed(split, x, warmup=1, steps=2)
+assert [output.completed for output in outputs] == [True] * 3
+
+
+# An error between calls is raised on every rank, with its cause.
+class Fragile(list):
+    """A sample that rank 1 can copy only so many times."""
+
+    def __deepcopy__(self, memo):
+        if rank == 1 and not next(copies, 0):
+            raise OSError("the disk is gone")
+        return Fragile(self)
+
+
+def growing(x, cache):
+    cache.append(1)
+    return sharded(x)
+
+
+for measure in (fb.compute_speed, fb.compute_compute, fb.benchmark):
+    for count in (0, 2) if measure is not fb.compute_compute else (0,):
+        copies = iter([1] * count)
+        test_fail(measure, args=(growing, (x, Fragile())), contains="the disk is gone")
+test_fail(lambda: fb.benchmark(sharded, x[: 4 * rank]), contains="empty batch")
+test_fail(lambda: fb.compute_speed(sharded, x, steps=2 + rank), exc=RanksOutOfStep)
+
+# What `benchmark` or a sweep would report as unavailable is so on every rank.
+no_sensor = DeviceError("no sensor") if rank else None
+with patch(
+    "fasterbench.instruments.sensors._working_rapl", side_effect=no_sensor or (lambda _: None)
+):
+    result = fb.benchmark(sharded, x, metrics=["speed", "energy"], steps=2)
+assert "no sensor" in result.energy["cpu"].unavailable and result.speed["cpu"].p50_ms > 0
+rows = fb.sweep_batch_sizes(
+    sharded,
+    lambda size: torch.empty(2 ** (60 * rank * (size == 2))).new_ones(size, 8),
+    [2, 3],
+    steps=2,
+)
+assert "out of memory" in rows[0]["unavailable"] and rows[1]["p50_ms"] > 0
+
+
+# Inside a call, a rank raises at once, without waiting for the other.
+def failing(error, x):
+    if rank == 1:
+        raise error
+    assert dist.recv(torch.zeros(1), 1, side) == 1
+    raise error
+
+
+side = dist.new_group()
+for error, raised in [(KeyError("k"), KeyError), (MemoryError("full"), RanksOutOfStep)]:
+    job = partial(lambda model, error, x: failing(error, x), sharded, error)
+    test_fail(fb.benchmark, args=(job, x), exc=raised)
+    if rank == 1:
+        dist.send(torch.zeros(1), 0, side)
+
+# What cannot be restored is refused before the first call.
+calls.clear()
+flat = FullyShardedDataParallel(copy.deepcopy(net), device_id=torch.device("cpu"))
+zero = ZeroRedundancyOptimizer(net.parameters(), torch.optim.Adam)
+schedule = ScheduleGPipe(PipelineStage(net, rank, 2, torch.device("cpu")), 2)
+compressed = nn.parallel.DistributedDataParallel(copy.deepcopy(net))
+compressed.register_comm_hook(powerSGD_hook.PowerSGDState(None), powerSGD_hook.powerSGD_hook)
+for model, cause in [
+    (flat, "FSDP1"),
+    (lambda x: (net(x), zero.step()), "ZeRO"),
+    (schedule.step, "a pipeline"),
+    (fb.TrainStep(compressed), "powerSGD_hook has state"),
+]:
+    test_fail(fb.benchmark, args=(model, x), contains=cause, exc=TypeError)
+assert not calls and fb.compute_speed(compressed, x, steps=2).p50_ms > 0
 dist.destroy_process_group()
 print("ranks checked")

@@ -1,9 +1,10 @@
 """What "measuring changes nothing" means, checked without the library's own snapshots."""
 
-import logging
+import gc
 import os
 import random
-import tempfile
+import signal
+import sys
 import threading
 import warnings
 from types import SimpleNamespace
@@ -127,9 +128,6 @@ class Unruly(nn.Module):
             torch.set_num_threads(torch.get_num_threads() % 2 + 1)
             torch.backends.cudnn.benchmark = True
             torch.set_float32_matmul_precision("high")
-            logging.getLogger().setLevel(logging.CRITICAL)
-            logging.getLogger().addHandler(logging.NullHandler())
-            os.chdir(tempfile.gettempdir())
         if self.error:
             torch.set_grad_enabled(not torch.is_grad_enabled())
             raise self.error
@@ -152,7 +150,7 @@ def describe(value):
 
 
 def state(model, sample):
-    root = logging.getLogger()
+    compiler = sys.modules.get("torch._dynamo")
     return {
         **{f"module {name}": (type(m), describe(vars(m))) for name, m in model.named_modules()},
         "state_dict": list(model.state_dict()),
@@ -170,8 +168,8 @@ def state(model, sample):
             nn.Module._compiled_call_impl,
         ),
         "modes": (torch._C._len_torch_dispatch_stack(), torch.autograd._profiler_enabled()),
-        "logging": (root.level, root.handlers[:], root.manager.disable),
-        "directory": os.getcwd(),
+        "process": (signal.getsignal(signal.SIGINT), gc.isenabled(), os.fstat(2).st_ino),
+        "compiler": compiler and (compiler.eval_frame._stance, compiler.config.recompile_limit),
     }
 
 
@@ -185,4 +183,4 @@ def changes(action, model, sample, expected=()):
         except expected as error:
             raised = error
     after = state(model, sample)
-    return [key for key in before if before[key] != after.get(key)], raised
+    return [key for key in before if before[key] not in (None, after.get(key))], raised
