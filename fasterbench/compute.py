@@ -36,7 +36,9 @@ def summarise_compute(operators: Operators) -> ComputeMetrics:
     for caveat in caveats:
         warn(f"the MAC count is {caveat}{advice}")
     macs, by_op = operators.macs.total(), dict(operators.macs.most_common())
-    return ComputeMetrics(macs / 1e6, macs, 2 * macs, by_op, uncounted, caveats=caveats)
+    return ComputeMetrics(
+        macs / 1e6, macs, 2 * macs, by_op, uncounted, caveats=caveats + operators.caveats
+    )
 
 
 def _macs(compute: ComputeMetrics) -> float:

@@ -19,7 +19,7 @@ from ..base.torch_private import fp32_precision, without_dispatch
 from .exclusive import exclusively
 
 # %% auto #0
-__all__ = ['Setting', 'same', 'attribute', 'Settings', 'generator_setting', 'keeping_process']
+__all__ = ['Setting', 'GLOBAL_GENERATORS', 'same', 'attribute', 'Settings', 'generator_setting', 'keeping_process']
 
 # %% ../../nbs/guard/settings.ipynb #1c87fc34
 Setting = tuple[Callable[[], Any], Callable[[Any], Any]]
@@ -70,6 +70,12 @@ class Settings:
             write_back()
 
 # %% ../../nbs/guard/settings.ipynb #9c0bb037
+GLOBAL_GENERATORS: list[Setting] = [
+    (partial(np.random.get_state, legacy=False), np.random.set_state),
+    (random.getstate, random.setstate),
+]
+
+
 def generator_setting(generator: Any) -> Setting:
     "How to read and write the state of a random generator of torch, NumPy or Python."
     if isinstance(generator, np.random.Generator):
@@ -138,8 +144,7 @@ def _torch_settings() -> list[Setting]:
 def _generators(devices: Iterable[torch.device]) -> list[Setting]:
     settings: list[Setting] = [
         (torch.get_rng_state, torch.set_rng_state),
-        (partial(np.random.get_state, legacy=False), np.random.set_state),
-        (random.getstate, random.setstate),
+        *GLOBAL_GENERATORS,
     ]
     if torch.cuda.is_initialized():
         devices = {*devices, *(torch.device("cuda", i) for i in range(torch.cuda.device_count()))}

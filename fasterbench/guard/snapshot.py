@@ -194,7 +194,8 @@ class Memories:
     "Where tensors lie and, after `keep` or `checksum_the_rest`, what they hold."
 
     def __init__(self, tensors: list[Tensor]) -> None:
-        parts = (part for tensor in tensors for part in parts_with_values(tensor))
+        self._parts_of = {id(tensor): parts_with_values(tensor) for tensor in tensors}
+        parts = chain.from_iterable(self._parts_of.values())
         self._parts = {id(part): (part, part.data, version_of(part)) for part in parts}
         self._copies: dict[int, Copy] = {}
         self._checksums: dict[int, list[int]] = {}
@@ -205,7 +206,8 @@ class Memories:
                 self._copies[key] = _with_copy(self._parts[key][1])
 
     def keep(self, tensors: Iterable[Tensor]) -> None:
-        self._copy(id(part) for tensor in tensors for part in parts_with_values(tensor))
+        for tensor in tensors:  # a sparse tensor makes new parts each time it is asked
+            self._copy(map(id, self._parts_of.get(id(tensor)) or parts_with_values(tensor)))
 
     def before_write(self, tensor: Tensor) -> None:
         for part in parts_with_values(tensor):
@@ -303,7 +305,8 @@ class Snapshot:
         versions = [
             _version_setting(t) for t in self.tensors if type(t) not in _PLAIN or t.is_sparse
         ]
-        self._settings = [Settings([*map(generator_setting, found["generator"]), *versions])]
+        self.generators: list[object] = found["generator"]
+        self._settings = [Settings([*map(generator_setting, self.generators), *versions])]
         self._classes = list(map(type, self.modules))
         scripted = map(_scripted, self.modules_of_class(torch.jit.ScriptModule))
         self._assignments = list(chain(*map(_slots, found["object"]), *scripted))

@@ -115,7 +115,7 @@ def peak_flops(probe: Probe, dtype: torch.dtype, largest: int) -> tuple[float, b
     for kernel in _kernels(probe.device, dtype):
         try:
             with warnings.catch_warnings():
-                warnings.simplefilter("ignore")  # torch has deprecated its int8 tensors
+                warnings.filterwarnings("ignore", ".*quantize.*deprecated")
                 for size in sizes:
                     call, flops = kernel(size)
                     seconds = probe.best_s(call, 0.17 * min(1, (2 * size / largest) ** 2))

@@ -42,7 +42,8 @@ def paired_interval(samples: Sequence[float]) -> tuple[float, float]:
     "The median of independent `samples`, and the half-width of its 95% interval."
     values = np.sort(samples)
     outer = max(math.floor((len(values) - 1) / 2 - 0.98 * math.sqrt(len(values))), 0)
-    return float(np.median(values)), float(values[-1 - outer] - values[outer]) / 2
+    median = np.median(values)
+    return float(median), float(max(values[-1 - outer] - median, median - values[outer]))
 
 # %% ../../nbs/instruments/statistics.ipynb #7304cc04
 def trimmed_interval(samples: Sequence[float]) -> tuple[float, float]:

@@ -155,6 +155,9 @@ def _allocations(workload: Workload, calls: Calls, steps: int) -> Allocations:
     )
 
 # %% ../../nbs/runtimes/pytorch.ipynb #78b3907d
+_RANDOM_CONTROL = Caveat(
+    "the model's code reads random numbers, so other calls may do other work", "calls_differ"
+)
 _OWN_STEP = Caveat(
     "the function trains, so it ran with gradients and with its modules' own modes", "own_step"
 )
@@ -295,7 +298,8 @@ class TorchRuntime(Runtime):
     def operators(self, calls: Calls, observe: Observer | None = None) -> Operators:
         may_idle = not isinstance(self.model, Function)
         trace = trace_model(calls.new_call, self._snapshot, observe, may_idle)
-        return Operators(trace.by_op, frozenset(trace.uncounted))
+        caveats = (_RANDOM_CONTROL,) if trace.random_control else ()
+        return Operators(trace.by_op, frozenset(trace.uncounted), caveats)
 
     def allocations(self, calls: Calls, steps: int) -> Allocations:
         return _allocations(self.workload, calls, steps)

@@ -23,6 +23,7 @@ from fasterbench.base.torch_private import (
 )
 from ...guard.snapshot import Snapshot
 from ..clock import Call
+from .random_control import python_generators
 from .trace import Observer, Trace, trace_call
 from ...models.traversal import tensors_in, walk
 from ...models.weights import graph_nodes
@@ -98,10 +99,12 @@ def trace_model(
     "The trace of one call, with every blind spot among its `uncounted`."
     (call, arguments), compiler = new_call(), loaded_compiler()
     parallel = snapshot.modules_of_class(nn.DataParallel)
+    generators = python_generators(snapshot.generators)
     with _watching_threads(snapshot.modules) as missed, _on_first_device(parallel):
         trace, output = trace_call(call, observe, snapshot.memories.before_write)
     if not compiler and not observe and has_compiled():
         return trace_model(new_call, snapshot, may_idle=may_idle)
+    trace.random_control |= generators.changed()
     trace.uncounted |= missed | _direct_calls(snapshot.modules_of_class(torch.jit.ScriptModule))
     idle = may_idle and any(output is tensor for tensor in tensors_in(arguments))
     if _went_outside(trace, arguments, output) or not (trace.operators or idle or trace.uncounted):

@@ -37,6 +37,7 @@ from fasterbench.guard.writes import (
 from ..clock import Call
 from .cost_rules import RULES, USER_RULES, Rule, operator_name
 from .free_ops import is_free
+from .random_control import DRAWING, Draws
 from ...models.tensors import has_values
 
 # %% auto #0
@@ -104,6 +105,7 @@ class Trace:
     exported: dict[int, bool] = field(default_factory=dict)
     imported: set[tuple[int, ...]] = field(default_factory=set)
     detached: Tensor | None = field(default=None, repr=False)
+    random_control: bool = False
 
     def add(self, name: str, macs: int | None, output: object) -> None:
         if macs:
@@ -157,7 +159,7 @@ class _Mode(Watching):
 
     def __init__(self, observe: Observer | None, before_write: Announce) -> None:
         super().__init__(before_write)
-        self.trace, self.observe = Trace(), observe
+        self.trace, self.draws, self.observe = Trace(), Draws(), observe
 
     def __torch_dispatch__(
         self, op: Op, types: Iterable[type], args: Args = (), kwargs: Kwargs | None = None
@@ -177,6 +179,8 @@ class _Mode(Watching):
             announce_writes(self.before_write, operator.written, args, kwargs)
         output = operator.run(*args, **kwargs)
         self.trace.operators += 1
+        if self.draws.tensors or operator.name in DRAWING:
+            self.draws.follow(operator.name, args, output)
         if not operator.free or operator.name in _CROSSINGS or self.observe or USER_RULES:
             self.record(operator, args, kwargs, output)
         return output
@@ -197,4 +201,5 @@ def trace_call(
     with eagerly(), mode:
         output = call()
     mode.trace.check_export()
+    mode.trace.random_control = mode.draws.were_read
     return mode.trace, output
