@@ -8,6 +8,7 @@ from __future__ import annotations
 import io
 import re
 import warnings
+import weakref
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import nullcontext
@@ -158,6 +159,8 @@ def _is_session(value: object) -> bool:
 
 
 def _named(name: str, value: object, depth: int = 4) -> Iterator[tuple[str, object]]:
+    if type(value) in weakref.ProxyTypes:  # it holds nothing, and may be dead
+        return
     yield name, value
     members: Iterable[tuple[object, object]] = ()
     if isinstance(value, dict):
