@@ -181,7 +181,9 @@ def _checksum(tensor: Tensor) -> list[int]:
     end = start + max(len(data) - start, 0) // 8 * 8
     sums = []
     for words in data[start:end].view(torch.int64).split(_CHUNK_WORDS) if end > start else ():
-        sums.append((words >> 32).add_(words).mul_(_multipliers(data.device)[: len(words)]).sum())
+        odd = _multipliers(data.device)[: len(words)]
+        mixed = torch.addcmul(odd, odd, words)
+        sums.append(mixed.bitwise_xor_(mixed >> 32).sum())
     return [*data[:start].tolist(), *data[end:].tolist(), *map(int, sums)]
 
 # %% ../../nbs/guard/snapshot.ipynb #38328c7b
