@@ -618,8 +618,6 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                 'fasterbench/guard/snapshot.py'),
                                             'fasterbench.guard.snapshot._members': ( 'guard/snapshot.html#_members',
                                                                                      'fasterbench/guard/snapshot.py'),
-                                            'fasterbench.guard.snapshot._multipliers': ( 'guard/snapshot.html#_multipliers',
-                                                                                         'fasterbench/guard/snapshot.py'),
                                             'fasterbench.guard.snapshot._refill': ( 'guard/snapshot.html#_refill',
                                                                                     'fasterbench/guard/snapshot.py'),
                                             'fasterbench.guard.snapshot._restore_leaf': ( 'guard/snapshot.html#_restore_leaf',

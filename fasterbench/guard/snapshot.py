@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from itertools import accumulate, chain
 from operator import is_
 from pathlib import Path
@@ -163,28 +163,21 @@ def _write(data: Tensor, values: Tensor) -> None:
         data.copy_(values)
 
 # %% ../../nbs/guard/snapshot.ipynb #823df39c
-_CHUNK_WORDS = 1 << 16
+_ROW_WORDS = 1021
 
 
-@cache
-def _multipliers(device: torch.device) -> Tensor:
-    odd = np.random.default_rng(0).integers(2**62, size=_CHUNK_WORDS) * 2 + 1
-    return torch.from_numpy(odd).to(device)
-
-
-def _checksum(tensor: Tensor) -> list[int]:
+def _checksum(tensor: Tensor) -> bytes:
     if tensor.is_quantized or tensor.is_conj() or tensor.is_neg() or not tensor.numel():
-        return []
+        return b""
     span = 1 + sum((n - 1) * step for n, step in zip(tensor.shape, tensor.stride(), strict=True))
     data = tensor.as_strided((span,), (1,)).view(torch.uint8)
     start = -int(data.storage_offset()) % 8
-    end = start + max(len(data) - start, 0) // 8 * 8
-    sums = []
-    for words in data[start:end].view(torch.int64).split(_CHUNK_WORDS) if end > start else ():
-        odd = _multipliers(data.device)[: len(words)]
-        mixed = torch.addcmul(odd, odd, words)
-        sums.append(mixed.bitwise_xor_(mixed >> 32).sum())
-    return [*data[:start].tolist(), *data[end:].tolist(), *map(int, sums)]
+    end = start + max(len(data) - start, 0) // (8 * _ROW_WORDS) * 8 * _ROW_WORDS
+    pieces = [data[:start].clone(), data[end:].clone()]
+    if end > start:
+        table = data[start:end].view(torch.int64).view(-1, _ROW_WORDS)
+        pieces += [table.sum(0), table.sum(1)]
+    return b"".join(piece.cpu().numpy().tobytes() for piece in pieces)
 
 # %% ../../nbs/guard/snapshot.ipynb #38328c7b
 def _in_place(tensor: Tensor, data: Tensor) -> bool:
@@ -200,7 +193,7 @@ class Memories:
         parts = chain.from_iterable(self._parts_of.values())
         self._parts = {id(part): (part, part.data, version_of(part)) for part in parts}
         self._copies: dict[int, Copy] = {}
-        self._checksums: dict[int, list[int]] = {}
+        self._checksums: dict[int, bytes] = {}
 
     def _copy(self, keys: Iterable[int]) -> None:
         for key in keys:

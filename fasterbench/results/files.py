@@ -62,8 +62,10 @@ def read_saved(path: FilePath) -> dict[str, Any]:
             f"{path} has the newer format {version}, and this release reads up to "
             f"{FORMAT_VERSION}: upgrade fasterbench"
         )
-    if version not in range(1, FORMAT_VERSION + 1) or content.get("format") != FORMAT:
+    if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise ValueError(f"{path} is not a saved result: write one with save(), not to_json()")
+    if version not in range(1, FORMAT_VERSION + 1):
+        raise ValueError(f"{path} is damaged: its format_version is {version!r}, not a format")
     return dict(content)
 
 # %% ../../nbs/results/files.ipynb #56f5460a
