@@ -77,10 +77,8 @@ def conditions(environment: Mapping[str, object]) -> list[str]:
     threads = "1 thread" if text["threads"] == "1" else f"{text['threads']} threads"
     hardware = f"{text['cpu']}, {threads}"
     hardware += f", {text['accelerators']}" if environment["accelerators"] else ""
-    return [
-        f"{text['workload'].capitalize()}, input {text['inputs']}",
-        f"{hardware}, torch {text['torch']}",
-    ]
+    runtime = text.get("runtime", f"torch {text['torch']}")
+    return [f"{text['workload'].capitalize()}, input {text['inputs']}", f"{hardware}, {runtime}"]
 
 # %% ../../nbs/results/result.ipynb #c06ee6f8
 Entries = dict[str, Metrics]  # by device; a metric that has no device is under an empty name

@@ -11,6 +11,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
 from math import nan
+from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeVar
 
 import torch
@@ -36,7 +37,7 @@ if TYPE_CHECKING:
     from torch.distributed import ProcessGroup
 
 # %% auto #0
-__all__ = ['OUTSIDE', 'ROOT', 'RUNTIMES', 'R', 'Weights', 'Operators', 'Allocations', 'Layer', 'Layers', 'Runtime',
+__all__ = ['OUTSIDE', 'ROOT', 'RUNTIMES', 'R', 'Weights', 'Operators', 'Allocations', 'Layer', 'Layers', 'ColdStart', 'Runtime',
            'register_runtime', 'runtime_for', 'Calls']
 
 # %% ../../nbs/runtimes/protocol.ipynb #ff86cf4f
@@ -126,6 +127,14 @@ class Layers(NamedTuple):
     operators: Operators
     has_backward: bool = False
 
+# %% ../../nbs/runtimes/protocol.ipynb #0d1ed259
+class ColdStart(NamedTuple):
+    "Python source that imports a runtime, loads a model and its inputs, and calls it."
+
+    imports: str
+    load: str
+    call: str
+
 # %% ../../nbs/runtimes/protocol.ipynb #dab33a33
 class Runtime:
     "One model, in whatever runs it."
@@ -158,6 +167,14 @@ class Runtime:
     def threads(self) -> int | float:
         "The number of CPU threads that a call uses, or NaN."
         return nan
+
+    def version(self) -> str:
+        "The runtime's name and release."
+        return self.name
+
+    def precision(self) -> str:
+        "The number format that the model ran in, which a runtime may choose by itself."
+        return "unknown"
 
     def description(self) -> str:
         "What a call does."
@@ -219,6 +236,12 @@ class Runtime:
     ) -> Layers:
         "A record for every layer, timed if a warm `timer` is given."
         raise Unavailable(f"{self.name} does not list its layers")
+
+    def cold_start(
+        self, folder: Path, args: Args, kwargs: Kwargs, device: torch.device
+    ) -> ColdStart:
+        "Write what a fresh process needs into `folder`, which will be its working directory."
+        raise Unavailable(f"{self.name} cannot start its model in a fresh process")
 
 # %% ../../nbs/runtimes/protocol.ipynb #22b10f6e
 RUNTIMES: list[type[Runtime]] = []

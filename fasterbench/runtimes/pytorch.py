@@ -34,7 +34,7 @@ from ..models.devices import Device, check_placement, device_name, devices_of
 from ..models.inputs import Batch, Inputs, batch_of
 from ..models.parameters import count_caveats, parameters_by_module, unsaved_caveats
 from ..models.sparsity import has_hidden_zeros, sparsity_of
-from ..models.tensors import distinct, part_bytes, parts_with_values, total_bytes
+from ..models.tensors import distinct, part_bytes, parts, parts_with_values, total_bytes
 from ..models.traversal import tensors_in, walk
 from ..models.weights import bytes_by_dtype, disk_bytes, stored_tensors, tensor_attributes
 from fasterbench.models.workloads import (
@@ -189,6 +189,14 @@ def _description(workload: Workload) -> str:
         return f"{workload.description} (exported in {mode} mode)"
     return workload.description
 
+# %% ../../nbs/runtimes/pytorch.ipynb #759e4f7f
+def _precision(model: nn.Module) -> str:
+    stored = [t for t in stored_tensors(model) if not nn.parameter.is_lazy(t)]
+    matrices = [part for t in stored if t.dim() > 1 for part in parts(t) if part.dim() > 1]
+    dtypes = {t.dtype for t in matrices} - {torch.int64, torch.bool}  # positions and masks
+    names = sorted(str(dtype).removeprefix("torch.") for dtype in dtypes)
+    return f"{' and '.join(names)} weights" if names else "unknown"
+
 # %% ../../nbs/runtimes/pytorch.ipynb #8165be9f
 @register_runtime
 class TorchRuntime(Runtime):
@@ -236,6 +244,12 @@ class TorchRuntime(Runtime):
 
     def threads(self) -> int:
         return torch.get_num_threads()
+
+    def version(self) -> str:
+        return f"torch {torch.__version__}"
+
+    def precision(self) -> str:
+        return _precision(self.workload.model)
 
     def description(self) -> str:
         return _description(self.workload)
