@@ -11,6 +11,7 @@ from .speed import SpeedMetrics, compute_speed, compute_speed_multi, sweep_batch
 from .compute import ComputeMetrics, compute_compute, register_op_cost
 from .memory import MemoryMetrics, compute_memory, compute_memory_multi
 from .energy import EnergyMetrics, compute_energy, compute_energy_multi
+from .startup import StartupMetrics, compute_startup
 
 from .benchmark import BenchmarkResult, Inputs, benchmark
 from .compare import Comparison, InconclusiveError, RegressionError, compare
@@ -43,6 +44,7 @@ __all__ = [
     "SPECS",
     "SizeMetrics",
     "SpeedMetrics",
+    "StartupMetrics",
     "TrainStep",
     "_measuring",
     "_on_device",
@@ -58,6 +60,7 @@ __all__ = [
     "compute_size",
     "compute_speed",
     "compute_speed_multi",
+    "compute_startup",
     "create_radar_plot",
     "get_model_size",
     "get_num_parameters",

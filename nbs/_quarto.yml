@@ -35,6 +35,7 @@ website:
               - compute.ipynb
               - memory.ipynb
               - energy.ipynb
+              - startup.ipynb
               - core.ipynb
           - { section: Compare and gate, contents: [compare.ipynb] }
           - { section: Find the cost, contents: [profiling.ipynb, roofline.ipynb] }

@@ -128,11 +128,12 @@ def _findings(comparison: Comparison, limits: dict[str, float | None]) -> Iterat
         yield Finding(name, "Output", "", "", nan, 0, inf, inf, note)
     for quantity, limit in gated(limits):
         for name, result in candidates:
-            finding = finding_of(name, quantity, (baseline, result), limit)
+            pair = baseline, result
+            finding = finding_of(name, quantity, pair, limit)
             if quantity.metric == "speed":
                 yield from _latency_findings(finding, comparison)
             else:
-                yield finding if quantity.exact else unpaired(finding, (baseline, result), "")
+                yield finding if quantity.exact else unpaired(finding, quantity, pair, "")
 
 # %% ../../nbs/results/comparison.ipynb #ed85d7e5
 def _verdict(comparison: Comparison, name: str) -> str:

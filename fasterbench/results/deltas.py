@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from math import hypot, inf, isnan
 from typing import Literal
 
@@ -18,7 +19,7 @@ from .registry import AnyQuantity, asked_for
 from .result import BenchmarkResult
 
 # %% auto #0
-__all__ = ['Change', 'DRIFT', 'ReportMetricDelta', 'mismatches', 'delta_of', 'unpaired', 'findings_of']
+__all__ = ['Change', 'ReportMetricDelta', 'mismatches', 'delta_of', 'unpaired', 'findings_of']
 
 # %% ../../nbs/results/deltas.ipynb #da94a4d0
 Change = Literal["better", "worse", "same", "within noise", "inconclusive", "unknown"]
@@ -47,7 +48,6 @@ class ReportMetricDelta:
     verdict: Change = "unknown"
 
 # %% ../../nbs/results/deltas.ipynb #8134a38a
-DRIFT = 0.10
 _MUST_MATCH = ("cpu", "cores", "accelerators", "threads", "inputs", "batch_size", "workload")
 
 
@@ -68,8 +68,20 @@ def _half_width(result: BenchmarkResult, device: str) -> float:
     return max(abs(ms / speed.p50_ms - 1) for ms in ends_ms)
 
 
-def _noise(pair: Pair, device: str) -> float:
-    return hypot(*(_half_width(result, device) for result in pair))
+def _half_range(quantity: AnyQuantity, result: BenchmarkResult, device: str) -> float:
+    "How far the quantity's own samples lie from its value, as a fraction."
+    metrics, value = quantity.metrics(result, device), quantity.value(result, device)
+    samples = quantity.samples(metrics) if quantity.samples and metrics else ()
+    return max(abs(one / value - 1) for one in samples) if len(samples) > 1 and value else inf
+
+
+def _noise(quantity: AnyQuantity, pair: Pair, device: str) -> float:
+    width = partial(_half_range, quantity) if quantity.samples else _half_width
+    return hypot(*(width(result, device) for result in pair))
+
+
+def _both_unstable(quantity: AnyQuantity, pair: Pair, device: str) -> bool:
+    return not quantity.samples and all(_unstable(result, device) for result in pair)
 
 
 def mismatches(pair: Pair) -> list[str]:
@@ -88,9 +100,10 @@ def _verdict(quantity: AnyQuantity, device: str, pair: Pair, finding: Finding) -
         return "unknown"
     if quantity.exact and low == high:
         return "same"
-    if not quantity.exact and high <= low * (1 + _noise(pair, device)) * (1 + DRIFT):
+    noise = (1 + _noise(quantity, pair, device)) * (1 + quantity.drift)
+    if not quantity.exact and high <= low * noise:
         return "within noise"
-    if not quantity.exact and all(_unstable(result, device) for result in pair):
+    if not quantity.exact and _both_unstable(quantity, pair, device):
         return "inconclusive"
     return "better" if (finding.change < 0) == quantity.lower_is_better else "worse"
 
@@ -105,15 +118,15 @@ def delta_of(quantity: AnyQuantity, device: str, pair: Pair) -> ReportMetricDelt
     return ReportMetricDelta(*names, *numbers, verdict == "better", quantity.unit, verdict)
 
 # %% ../../nbs/results/deltas.ipynb #096ec3ae
-def unpaired(finding: Finding, pair: Pair, device: str) -> Finding:
+def unpaired(finding: Finding, quantity: AnyQuantity, pair: Pair, device: str) -> Finding:
     "`finding` on a noisy quantity, widened by the noise and the drift."
     if isnan(finding.change):
         return finding
     if differing := ", ".join(mismatches(pair)):
         return replace(finding, least=-1, most=inf, reason=f"the runs differ in {differing}")
-    ratio, noise = 1 + finding.change, 1 + _noise(pair, device)
-    least, most = ratio / noise / (1 + DRIFT) - 1, ratio * noise - 1
-    if all(_unstable(result, device) for result in pair):
+    ratio, noise = 1 + finding.change, 1 + _noise(quantity, pair, device)
+    least, most = ratio / noise / (1 + quantity.drift) - 1, ratio * noise - 1
+    if _both_unstable(quantity, pair, device):
         return replace(finding, least=-1, most=most, reason="both runs are unstable")
     return replace(finding, least=least, most=most, reason=f"not paired, {between(least, most)}")
 
@@ -123,4 +136,4 @@ def findings_of(name: str, pair: Pair, limits: dict[str, float | None]) -> Itera
     for quantity, limit in gated(limits):
         for device in [device for asked, device in asked_for(pair) if asked is quantity] or [""]:
             finding = finding_of(name, quantity, pair, limit, device)
-            yield finding if quantity.exact else unpaired(finding, pair, device)
+            yield finding if quantity.exact else unpaired(finding, quantity, pair, device)

@@ -18,11 +18,12 @@ if TYPE_CHECKING:
     from fasterbench.results.result import BenchmarkResult
 
 # %% auto #0
-__all__ = ['M', 'METRICS', 'AnyQuantity', 'Quantity', 'Metric', 'register_metric', 'metrics_in_order', 'quantities', 'gates',
-           'by_device', 'asked_for']
+__all__ = ['M', 'DRIFT', 'METRICS', 'AnyQuantity', 'Quantity', 'Metric', 'register_metric', 'metrics_in_order', 'quantities',
+           'gates', 'by_device', 'asked_for']
 
 # %% ../../nbs/results/registry.ipynb #cb19bfca
 M = TypeVar("M", bound=Metrics)
+DRIFT = 0.10
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class Quantity(Generic[M]):
     gate: str | None = None
     exact: bool = True
     lower_is_better: bool = True
+    samples: Callable[[M], Sequence[float]] | None = None
+    drift: float = DRIFT
     metric: str = ""  # filled in by `register_metric`
 
     def metrics(self, result: BenchmarkResult, device: str | None = None) -> M | None:

@@ -127,7 +127,8 @@ class BenchmarkResult(Displayed, Mapping[str, Any]):
     - `speed`, `memory`, `energy`: dicts from a device's name to `SpeedMetrics`, `MemoryMetrics`
       and `EnergyMetrics`, as in `result.speed["cpu"].p50_ms`.
     - `environment`: a dict of the hardware, versions, threads and input.
-    - `extra`: any other registered metric, by name. It is also an attribute of the result.
+    - `extra`: any other registered metric, by name. It is also an attribute of the result, as in
+      `result.startup["cpu"].ready_ms`.
 
     A result is also a flat mapping of its scalars, for loggers and data frames, with keys such
     as `"compute_macs"` and `"speed_cpu_p50_ms"`.

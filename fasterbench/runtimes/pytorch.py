@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from math import nan
+from pathlib import Path
 from traceback import walk_tb
 from typing import TYPE_CHECKING
 
@@ -48,6 +49,7 @@ from fasterbench.runtimes.protocol import (
     OUTSIDE,
     Allocations,
     Calls,
+    ColdStart,
     Layers,
     Operators,
     Runtime,
@@ -55,6 +57,7 @@ from fasterbench.runtimes.protocol import (
     register_runtime,
 )
 from .pytorch_layers import measure_layers
+from .pytorch_start import send_model
 
 if TYPE_CHECKING:
     from torch.distributed import ProcessGroup
@@ -328,3 +331,10 @@ class TorchRuntime(Runtime):
         if timer and any(len(wrapper.device_ids) > 1 for wrapper in parallel):
             raise DeviceError("layers cannot be timed in DataParallel's threads: pass model.module")
         return measure_layers(self.workload, calls, timer, steps, with_traffic)
+
+    def cold_start(
+        self, folder: Path, args: Args, kwargs: Kwargs, device: torch.device
+    ) -> ColdStart:
+        if self.process_groups(timed=True):
+            raise Unavailable("a model that is spread over ranks cannot start in one process")
+        return send_model(self.workload, folder, args, kwargs, device)

@@ -8,12 +8,14 @@ import sys
 import threading
 import warnings
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import numpy as np
 import torch
 from torch import nn
 
 import fasterbench as fb
+from fasterbench.instruments.process import CallRaised
 from fasterbench.models.callables import as_module
 
 QUICK = {"warmup": 1, "steps": 2}
@@ -60,6 +62,12 @@ def generation(model, sample, device):
     )
 
 
+def startup(model, sample, device):
+    """A process would take seconds, so it fails at once: the model is saved, then called here."""
+    with patch("fasterbench.startup.start_process", side_effect=CallRaised("no process")):
+        fb.compute_startup(model, sample, device=device)
+
+
 # Every public function that takes a model, as a function of (model, sample, device).
 ENTRY_POINTS = {
     "_on_device": inside(fb._on_device),
@@ -88,6 +96,7 @@ ENTRY_POINTS = {
     ),
     "benchmark_generation": generation,
     "benchmark": lambda m, x, d: fb.benchmark(m, x, devices=devices(d), **QUICK),
+    "compute_startup": startup,
 }
 
 
