@@ -6,6 +6,7 @@ from importlib.util import module_from_spec as _module_from_spec
 
 # Runtimes and metrics register themselves on import. Results list the metrics in this order.
 from .runtimes import pytorch as _pytorch  # noqa: F401
+from .runtimes import openvino_runtime as _openvino_runtime  # noqa: F401
 from .size import SizeMetrics, compute_size, get_model_size, get_num_parameters
 from .speed import SpeedMetrics, compute_speed, compute_speed_multi, sweep_batch_sizes, sweep_latency, sweep_threads
 from .compute import ComputeMetrics, compute_compute, register_op_cost
