@@ -5,7 +5,10 @@ from importlib.machinery import ModuleSpec as _ModuleSpec
 from importlib.util import module_from_spec as _module_from_spec
 
 # Runtimes and metrics register themselves on import. Results list the metrics in this order.
+# The latest runtime is asked first: torch takes any model, and `torch_files` any path.
 from .runtimes import pytorch as _pytorch  # noqa: F401
+from .runtimes import torch_files as _torch_files  # noqa: F401
+from .runtimes import aot_inductor as _aot_inductor  # noqa: F401
 from .runtimes import openvino_runtime as _openvino_runtime  # noqa: F401
 from .size import SizeMetrics, compute_size, get_model_size, get_num_parameters
 from .speed import SpeedMetrics, compute_speed, compute_speed_multi, sweep_batch_sizes, sweep_latency, sweep_threads

@@ -16,10 +16,12 @@ import numpy as np
 
 from .analysis.measuring import together
 from .analysis.output_error import Numbers, broken, distance, numbers_in
+from .base.caveats import Caveat
 from .benchmark import benchmark
 from .display.progress import Progress, progress_line
 from .guard.settings import keeping_process
 from .instruments.clock import MAX_TIME_S
+from .instruments.idle_threads import NEVER_IDLE, threads_compete, wait_until_idle
 from .instruments.pairing import MARGIN, interleave, speedup_with_stalls
 from .models.callables import Model
 from .models.devices import Device, choose_devices
@@ -73,7 +75,8 @@ def _same_input(first: Inputs, second: Inputs) -> bool:
     if first is second:
         return True
     both = [numbers_in((inputs.args, inputs.kwargs)) for inputs in (first, second)]
-    return not any(both) or distance(*both)[0] <= 0.02
+    error, note = distance(*both)
+    return not any(both) or (error <= 0.02 and not note)
 
 
 def _output_errors(
@@ -102,6 +105,13 @@ def _open_together(stack: ExitStack, runs: Mapping[str, Run]) -> dict[str, Numbe
     return outputs
 
 
+def _warm_up_together(runs: Iterable[Run], ranks: Ranks) -> tuple[bool, list[Caveat]]:
+    "Warm the models up. Return whether turns must wait for idle threads, and any caveat."
+    crowded = threads_compete(run.warm_up for run in runs)
+    crowded_anywhere, never_idle = ranks.slowest([crowded, crowded and not wait_until_idle()])
+    return (False, [NEVER_IDLE]) if never_idle else (bool(crowded_anywhere), [])
+
+
 def _time_in_turns(
     models: _Models,
     device: Device | None,
@@ -117,15 +127,15 @@ def _time_in_turns(
     results, speedups = {}, {}
     with ExitStack() as stack:
         errors = _output_errors(models, _open_together(stack, runs))
-        for run in runs.values():
-            run.warm_up()
+        must_wait, shared_caveats = _warm_up_together(runs.values(), ranks)
         timers = [run.timer for run in runs.values()]
         sizes = ranks.slowest([run.runtime.held_bytes() for run in runs.values()])
-        turns = interleave(timers, margin, max_time_s, sizes, progress)
+        pause = wait_until_idle if must_wait else None
+        turns = interleave(timers, margin, max_time_s, sizes, progress, pause)
         for (name, run), own in zip(runs.items(), turns, strict=True):
             runtime, inputs, first_ms = run.runtime, run.inputs, run.timer.first_call_ms
             size, _, caveats = run.batch
-            caveats = (*caveats, *run.caveats())
+            caveats = (*caveats, *run.caveats(), *shared_caveats)
             speed = summarise_speed(own.samples_ms, size, first_ms, runtime.threads(), caveats)
             (key,) = choose_devices([device], runtime.devices(inputs))
             environment = describe_environment(runtime, inputs, run.devices)

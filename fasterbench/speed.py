@@ -7,10 +7,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from math import isnan
 from numbers import Integral
 from typing import Any
 
 import torch  # noqa: F401
+from torch import (
+    Tensor,
+    nn,  # noqa: F401
+)
 
 from .analysis.measuring import measure_on_devices, measure_one, together
 from .base.errors import is_out_of_memory, out_of_memory
@@ -26,6 +31,8 @@ from fasterbench.models.inputs import (
     as_inputs,
     check_shape,
     random_inputs,
+    random_sample,
+    random_tokens,
     with_batch_size,
 )
 from .results.metrics import SpeedMetrics, summarise_speed, warn_unavailable
@@ -94,6 +101,22 @@ def compute_speed_multi(
     return measure_on_devices(SPEED, model, sample, devices, Timing(warmup, steps, max_time_s))
 
 # %% ../nbs/speed.ipynb #60a8f633
+def _random_inputs(model: Model, shape: Sequence[int]) -> Iterator[Tensor]:
+    "What the layers of a module suggest. Any other model is offered floats, and then token ids."
+    if isinstance(model, nn.Module):
+        return random_inputs(model, shape)
+    return (make(nn.Module(), shape) for make in (random_sample, random_tokens))
+
+
+def _own_threads(speed: SpeedMetrics, wanted: object) -> SpeedMetrics:
+    "`speed`, unless it was not measured on the threads that were `wanted`."
+    if wanted is None or speed.unavailable or speed.threads == wanted:
+        return speed
+    count = "an unknown number" if isnan(speed.threads) else speed.threads
+    reason = f"the model chooses its own threads ({count}); in place of a session, pass its path"
+    return SpeedMetrics(unavailable=reason)
+
+
 def _speed_of_first(
     model: Model, samples: Iterable[Sample], device: Device | None, timing: Timing
 ) -> SpeedMetrics:
@@ -121,6 +144,7 @@ def _sweep(
         try:
             with together([model]), keeping_process():
                 speed = _speed_of_first(model, make_samples(), device, timing)
+            speed = _own_threads(speed, setting.get("threads"))
         except Exception as error:
             if not is_out_of_memory(error):
                 raise
@@ -142,6 +166,7 @@ def sweep_threads(
 ) -> list[dict[str, Any]]:
     """The latency on the CPU at each number of threads. Torch's own number is restored.
 
+    A path is opened with each count. A live session keeps its own, and any other is unavailable.
     Returns a dict for each count, with the fields of `SpeedMetrics` except `samples_ms`.
     """
     cores = available_cores()
@@ -159,7 +184,7 @@ def sweep_threads(
     samples = [({"threads": count}, partial(with_threads, count)) for count in counts]
     return _sweep(model, samples, "cpu", Timing(warmup, steps))
 
-# %% ../nbs/speed.ipynb #5c09137a
+# %% ../nbs/speed.ipynb #78f85867
 def sweep_batch_sizes(
     model: Model,  # anything that can be measured
     input_shape: Sample,  # a shape without the batch, a real sample, or a function of the size
@@ -185,7 +210,7 @@ def sweep_batch_sizes(
         elif isinstance(input_shape, tuple | list) and all(
             isinstance(n, Integral) for n in input_shape
         ):
-            for x in random_inputs(model, (size, *input_shape)):
+            for x in _random_inputs(runtime.model, (size, *input_shape)):
                 if (dim := runtime.batch(Inputs((x,))).dim) is None:
                     raise ValueError(NO_BATCH)
                 yield x.movedim(0, dim).contiguous()
@@ -195,7 +220,7 @@ def sweep_batch_sizes(
 
     sizes = check_counts("batch_sizes", batch_sizes, most=2**48)
     samples = [({"batch_size": size}, partial(samples_of, size)) for size in sizes]
-    rows = _sweep(model, samples, device, Timing(warmup, steps))
+    rows = _sweep(runtime.model, samples, device, Timing(warmup, steps))
     return [
         row | {"latency_per_sample_ms": row["p50_ms"] / stated.get(size, size)}
         for row, size in zip(rows, sizes, strict=True)
@@ -216,8 +241,8 @@ def sweep_latency(
     Returns a dict for each shape, with `shape` (as text) and the fields of `SpeedMetrics` except
     `samples_ms`.
     """
-    checked = [check_shape(shape) for shape in shapes]
+    checked, model = [check_shape(shape) for shape in shapes], runtime_for(model).model
     samples = [
-        ({"shape": shape_text(shape)}, partial(random_inputs, model, shape)) for shape in checked
+        ({"shape": shape_text(shape)}, partial(_random_inputs, model, shape)) for shape in checked
     ]
     return _sweep(model, samples, device, Timing(warmup, steps))

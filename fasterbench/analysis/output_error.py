@@ -14,14 +14,15 @@ import torch
 from torch import Tensor
 
 from ..base.caveats import Caveat
-from ..display.formats import shape_text
+from ..display.formats import shape_text, some_of
 from ..models.traversal import kind_of, tensors_in
 
 # %% auto #0
-__all__ = ['Numbers', 'numbers_in', 'broken', 'distance']
+__all__ = ['Place', 'Numbers', 'numbers_in', 'broken', 'distance']
 
 # %% ../../nbs/analysis/output_error.ipynb #da86e243
-Numbers = dict[tuple[object, ...], Tensor]
+Place = tuple[object, ...]  # the keys and indices that lead to an array
+Numbers = dict[Place, Tensor]
 
 
 def _members(value: object) -> Iterable[tuple[object, object]]:
@@ -32,7 +33,7 @@ def _members(value: object) -> Iterable[tuple[object, object]]:
     return enumerate(tensors_in(value) if kind_of(value) == "object" else ())
 
 
-def _leaves(value: object, path: tuple[object, ...]) -> Iterator[tuple[tuple[object, ...], Tensor]]:
+def _leaves(value: object, path: Place) -> Iterator[tuple[Place, Tensor]]:
     if isinstance(value, Tensor) and not value.is_nested:
         dense = value.dequantize() if value.is_quantized else value.to_dense()
         yield path, dense.detach().to("cpu", copy=True)
@@ -49,11 +50,29 @@ def numbers_in(value: object) -> Numbers:
     return dict(_leaves(value, ()))
 
 # %% ../../nbs/analysis/output_error.ipynb #ec2b776a
+def _named(numbers: Numbers) -> set[Place]:
+    return {place for place in numbers if any(isinstance(key, str) for key in place)}
+
+
+def _partners(baseline: Numbers, other: Numbers) -> dict[Place, Place]:
+    "The place in `other` for each array of `baseline` that has a partner."
+    shared = set(baseline) if baseline.keys() == other.keys() else _named(baseline) & _named(other)
+    rest = ([place for place in side if place not in shared] for side in (baseline, other))
+    partners = {place: place for place in shared} | dict(zip(*rest, strict=False))
+    return {place: partners[place] for place in baseline if place in partners}
+
+
+def _pairs(baseline: Numbers, other: Numbers) -> Iterator[tuple[Tensor, Tensor]]:
+    return (
+        (baseline[first], other[second]) for first, second in _partners(baseline, other).items()
+    )
+
+
 def _mismatch(baseline: Numbers, other: Numbers) -> str | None:
     "Why two outputs cannot be compared number by number, if they cannot."
     if not baseline or not other:
         return "there are no numbers to compare"
-    if len(baseline) != len(other):
+    if len(baseline) != len(other) and not (_named(baseline) or _named(other)):
         return f"it has {len(other)} arrays and the baseline has {len(baseline)}"
     for first, second in _pairs(baseline, other):
         if first.shape != second.shape:
@@ -62,9 +81,14 @@ def _mismatch(baseline: Numbers, other: Numbers) -> str | None:
     return None
 
 
-def _pairs(baseline: Numbers, other: Numbers) -> Iterator[tuple[Tensor, Tensor]]:
-    paths = baseline if baseline.keys() == other.keys() else other
-    return zip(baseline.values(), (other[path] for path in paths), strict=True)
+def _unpaired(baseline: Numbers, other: Numbers) -> Caveat | None:
+    partners = _partners(baseline, other)
+    alone = [place for place in baseline if place not in partners]
+    whose = "the baseline's" if alone else "its"
+    alone = alone or [place for place in other if place not in partners.values()]
+    names = some_of([".".join(map(str, place)) for place in alone], 3)
+    text = f"the output error leaves out what has no partner: {whose} output {names}"
+    return Caveat(text, "unpaired_output") if alone else None
 
 
 def _wide(array: Tensor) -> Tensor:
@@ -83,7 +107,7 @@ def _share(numbers: Numbers, test: Callable[[Tensor], Tensor]) -> float:
 def broken(baseline: Numbers, other: Numbers, same_input: bool = True) -> Caveat | None:
     "What is wrong with `other`, if it has NaN or infinities of its own."
     nans = _share(other, torch.isnan)
-    if same_input and not _mismatch(baseline, other):
+    if same_input and len(baseline) == len(other) and not _mismatch(baseline, other):
         new_nan = new_infinity = False
         for pair in _pairs(baseline, other):
             first, second = map(_wide, pair)
@@ -96,7 +120,7 @@ def broken(baseline: Numbers, other: Numbers, same_input: bool = True) -> Caveat
 
 # %% ../../nbs/analysis/output_error.ipynb #b99605a9
 def distance(baseline: Numbers, other: Numbers) -> tuple[float, str | None]:
-    "The relative L2 distance of `other` from `baseline`, or NaN and the reason."
+    "The relative L2 distance of `other` from `baseline` and any note, or NaN and the reason."
     if reason := broken(baseline, other) or _mismatch(baseline, other):
         return math.nan, reason
     if _share(baseline, torch.isnan):
@@ -107,7 +131,7 @@ def distance(baseline: Numbers, other: Numbers) -> tuple[float, str | None]:
         first, second = _wide(first), _wide(second)
         own[0] += float((first - second)[first != second].abs().square().sum())
         own[1] += float(first[first.isfinite()].abs().square().sum())
-    return max(_relative(*own) for own in sums.values()), None
+    return max(_relative(*own) for own in sums.values()), _unpaired(baseline, other)
 
 
 def _relative(difference: float, norm: float) -> float:

@@ -22,16 +22,17 @@ from torch.nn.parallel import DistributedDataParallel
 from torch.utils import _python_dispatch
 
 # %% auto #0
-__all__ = ['FROZEN_PARAMETER', 'Op', 'PYTREE_LOGGER', 'WRAPPED', 'storage_address', 'is_wrapper', 'wrapped_values', 'is_fake',
-           'coo_parts', 'version_of', 'set_version', 'base_of', 'gradient_hooks', 'saves_tensors',
-           'backward_keeps_graph', 'node_number', 'after_backward', 'parameter_table', 'buffer_table',
-           'has_forward_hooks', 'dispatched_to', 'intercepting', 'state_holder', 'script_attributes',
-           'set_script_attribute', 'script_graphs', 'owner_of', 'script_class', 'script_method', 'DispatchMode',
-           'in_dispatch_mode', 'without_dispatch', 'qualified_name', 'schema_arguments', 'map_functions',
-           'is_composite', 'has_own_kernel', 'recipe_of', 'unwrapped', 'is_compiled', 'loaded_compiler', 'has_compiled',
-           'eagerly', 'outside_recompile_limit', 'communication_hooks', 'new_reducer', 'fsdp_parts',
-           'start_fsdp_afresh', 'profiler_is_running', 'has_legacy_profiler', 'legacy_memory_events', 'fp32_precision',
-           'int8_product', 'float8_product', 'missing_name']
+__all__ = ['FROZEN_PARAMETER', 'Op', 'PYTREE_LOGGER', 'WRAPPED', 'LoadedPackage', 'PACKAGE_IMPORT', 'PACKAGE_LOADER',
+           'storage_address', 'is_wrapper', 'wrapped_values', 'is_fake', 'coo_parts', 'version_of', 'set_version',
+           'base_of', 'gradient_hooks', 'saves_tensors', 'backward_keeps_graph', 'node_number', 'after_backward',
+           'parameter_table', 'buffer_table', 'has_forward_hooks', 'dispatched_to', 'intercepting', 'state_holder',
+           'script_attributes', 'set_script_attribute', 'script_graphs', 'owner_of', 'script_class', 'script_method',
+           'DispatchMode', 'in_dispatch_mode', 'without_dispatch', 'qualified_name', 'schema_arguments',
+           'map_functions', 'is_composite', 'has_own_kernel', 'recipe_of', 'unwrapped', 'is_compiled',
+           'loaded_compiler', 'has_compiled', 'eagerly', 'outside_recompile_limit', 'communication_hooks',
+           'new_reducer', 'fsdp_parts', 'start_fsdp_afresh', 'profiler_is_running', 'has_legacy_profiler',
+           'legacy_memory_events', 'fp32_precision', 'int8_product', 'float8_product', 'load_package',
+           'package_signature', 'flattened', 'missing_name']
 
 # %% ../../nbs/base/torch_private.ipynb #809a209d
 _C: Any = torch._C
@@ -435,6 +436,30 @@ def int8_product(left: Tensor, right: Tensor) -> Tensor:
 
 def float8_product(left: Tensor, right: Tensor, scale: Tensor) -> Tensor:
     return torch._scaled_mm(left, right, scale, scale, out_dtype=torch.bfloat16)
+
+# %% ../../nbs/base/torch_private.ipynb #d87e84d4
+LoadedPackage = Any  # torch's class for it is private
+PACKAGE_IMPORT, PACKAGE_LOADER = (
+    "import torch._inductor.package",
+    "torch._inductor.aoti_load_package",
+)
+
+
+def load_package(path: str) -> LoadedPackage:
+    from torch.export.pt2_archive._package import AOTICompiledModel
+
+    return AOTICompiledModel(_C._aoti.AOTIModelPackageLoader(path, "model", False, 1, -1))
+
+
+def package_signature(package: LoadedPackage) -> list[str]:
+    "The structures of a package's arguments and of its output, as JSON."
+    return list(package.loader.get_call_spec())
+
+
+def flattened(value: object) -> tuple[list[Any], Callable[[list[Any]], object]]:
+    "The leaves of `value` in torch's order, and a function that rebuilds it from others."
+    leaves, structure = torch.utils._pytree.tree_flatten(value)
+    return leaves, structure.unflatten
 
 # %% ../../nbs/base/torch_private.ipynb #5f2f1965
 def missing_name(error: BaseException) -> str | None:

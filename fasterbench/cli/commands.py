@@ -19,13 +19,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import torch
 from torch import nn
 
+from ..base.file_kinds import FileKind, file_kind
 from ..benchmark import benchmark
-from .file_kinds import FileKind, file_kind, wrong_file
-from .sources import load_source, make_inputs
+from .sources import load_source, make_inputs, wrong_argument
 from ..compare import compare
 from ..display.documents import Document, as_markdown, as_page, as_text
 from ..generation import benchmark_generation
-from ..models.callables import as_module
+from ..models.callables import Model
 from ..models.devices import resolve_device
 from ..models.inputs import Sample, copy_sample, random_sample
 from ..models.traversal import tensors_in
@@ -38,6 +38,7 @@ from ..results.gate import InconclusiveError, RegressionError
 from ..results.registry import gates
 from ..results.result import BenchmarkResult
 from ..roofline import RooflineAnalyzer
+from ..runtimes.protocol import runtime_for
 from ..utils import write_file
 
 if TYPE_CHECKING:
@@ -65,19 +66,28 @@ def _converted(model: nn.Module, dtype: torch.dtype, name: str) -> nn.Module:
     return model
 
 
-def _load(name: str, args: Namespace, sample: Sample = None) -> tuple[nn.Module, Sample]:
+def _module(model: Model, name: str, purpose: str) -> nn.Module:
+    if not isinstance(model, nn.Module):
+        raise ValueError(f"{purpose} needs a torch module, and {name} is fixed as it was saved")
+    return model
+
+
+def _load(name: str, args: Namespace, sample: Sample = None) -> tuple[Model, Sample]:
     source = load_source(name)
-    model = as_module(source.model)
-    model = _converted(model, args.dtype, name) if args.dtype else model
+    model = runtime_for(source.model).model
+    if args.dtype:
+        model = _converted(_module(model, name, "--dtype"), args.dtype, name)
     sample = source.sample if sample is None else sample
     if args.input:
-        sample = make_inputs(model, args.input)
+        sample = make_inputs(model if isinstance(model, nn.Module) else nn.Module(), args.input)
     elif sample is None:
         raise ValueError(f"{name} does not state its input: add --input, as in --input 1x3x224x224")
     elif args.dtype:
         floating = [tensor for tensor in tensors_in(sample) if tensor.is_floating_point()]
         sample = copy_sample(sample, replaced={id(t): t.to(args.dtype) for t in floating})
-    return TrainStep(model, optimizer=torch.optim.AdamW) if args.train else model, sample
+    if args.train:
+        model = TrainStep(_module(model, name, "--train"), optimizer=torch.optim.AdamW)
+    return model, sample
 
 
 def _options(args: Namespace, *names: str) -> dict[str, Any]:
@@ -132,7 +142,7 @@ def roofline(args: Namespace) -> Outcome:
 
 
 def generate(args: Namespace) -> Outcome:
-    model = as_module(load_source(args.model).model)
+    model = _module(runtime_for(load_source(args.model).model).model, args.model, "generate")
     options = _options(args, "prompt_tokens", "new_tokens", "batch_size", "device", "max_time_s")
     result = benchmark_generation(model.to(args.dtype) if args.dtype else model, **options)
     return Outcome(str(result), result.as_dict())
@@ -144,7 +154,7 @@ def _is_saved(name: str) -> bool:
         return name.lower().endswith(".json") or path.is_fifo()
     kind = file_kind(path)
     if kind in (FileKind.CONFIG, FileKind.JSON, FileKind.LFS_POINTER, FileKind.EMPTY):
-        raise wrong_file(path)
+        raise wrong_argument(path)
     return kind is FileKind.RESULT or path.suffix.lower() == ".json"
 
 
@@ -165,11 +175,15 @@ def _compare_saved(args: Namespace) -> tuple[ComparisonReport, dict[str, object]
 
 
 def _compare_models(args: Namespace, limited: list[str]) -> tuple[Comparison, dict[str, object]]:
-    models: dict[str, tuple[nn.Module, Sample]] = {}
+    models: dict[str, tuple[Model, Sample]] = {}
     for name in args.models:
         sample = next(iter(models.values()))[1] if models else None
         label = f"{name} ({len(models) + 1})" if name in models else name
         models[label] = _load(name, args, sample)
+    modules = [pair for pair in models.values() if isinstance(pair[0], nn.Module)]
+    for label, (model, _) in models.items():
+        if modules and not isinstance(model, nn.Module):
+            models[label] = model, modules[0][1]
     needed = [gates()[name].metric for name in limited]
     metrics = [*(args.metrics or ["size", "compute", "memory"]), *needed]
     comparison = compare(models, metrics=metrics, **_options(args, "device", "max_time_s"))

@@ -15,9 +15,9 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from .. import __version__
+from ..base.file_kinds import FileKind, file_kind
 from . import commands
-from .file_kinds import MODEL_NAMES, FileKind, file_kind
-from .sources import parse_dtype, parse_input
+from .sources import MODEL_NAMES, parse_dtype, parse_input
 from ..display.formats import printable
 from ..results.registry import gates
 from ..utils import descriptor_of

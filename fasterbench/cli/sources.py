@@ -22,17 +22,40 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from .file_kinds import MODEL_NAMES, FileKind, file_kind, wrong_file
+from ..base.file_kinds import ADVICE, FileKind, file_kind, wrong_file
 from ..display.formats import some_of
 from ..models.callables import Model
 from ..models.inputs import Inputs, Sample, random_sample, random_tokens
+from ..runtimes.protocol import runtime_for
 from ..utils import warn
 
 if TYPE_CHECKING:
     from transformers import PreTrainedModel
 
 # %% auto #0
-__all__ = ['Source', 'load_source', 'InputSpec', 'parse_dtype', 'parse_input', 'make_inputs']
+__all__ = ['MODEL_NAMES', 'wrong_argument', 'Source', 'load_source', 'InputSpec', 'parse_dtype', 'parse_input', 'make_inputs']
+
+# %% ../../nbs/cli/sources.ipynb #80781363
+MODEL_NAMES = (
+    "torchvision:NAME, timm:NAME, hf:ID, a transformers folder, file.py:NAME, "
+    "package.module:NAME, a .pt2 from export or AOTInductor, TorchScript, .onnx or OpenVINO's .xml"
+)
+_BUILD = "pass file.py:NAME, a function that builds the model and loads its weights"
+_ADVICE = ADVICE | {
+    FileKind.PICKLED: "it is never unpickled here, so pass file.py:NAME, a function that loads it",
+    FileKind.CHECKPOINT: _BUILD,
+    FileKind.SAFETENSORS: f"pass its folder if that has a config.json, or else {_BUILD}",
+    FileKind.CONFIG: "pass the folder that holds it and the weights",
+    FileKind.RESULT: "pass a model, or give two saved results to fasterbench compare",
+    FileKind.JSON: "write a result with --save, not --json",
+    FileKind.PYTHON: "say which model in it to measure, as in {path}:build",
+    FileKind.OTHER: f"a model is {MODEL_NAMES}",
+}
+
+
+def wrong_argument(path: Path) -> ValueError:
+    "An error that says what the file at `path` is, and what to pass."
+    return wrong_file(path, _ADVICE)
 
 # %% ../../nbs/cli/sources.ipynb #34a07dec
 class Source(NamedTuple):
@@ -133,7 +156,7 @@ def _from_folder(folder: Path) -> Source:
         for pattern in ("config.json", "*.safetensors", "pytorch_model*.bin"):
             for path in sorted(folder.glob(pattern)):
                 if file_kind(path) in (FileKind.LFS_POINTER, FileKind.TRUNCATED, FileKind.EMPTY):
-                    raise wrong_file(path) from error
+                    raise wrong_argument(path) from error
         try:
             json.loads((folder / "config.json").read_text("utf-8"))
         except ValueError as cause:  # transformers does not say what is wrong with it
@@ -232,15 +255,20 @@ def _model_in(module: ModuleType, where: str, name: str) -> Source:
     return Source(model)
 
 # %% ../../nbs/cli/sources.ipynb #ca211852
+_MODEL_KINDS = {
+    FileKind.EXPORT,
+    FileKind.TORCHSCRIPT,
+    FileKind.AOTINDUCTOR,
+    FileKind.ONNX,
+    FileKind.OPENVINO,
+}
+
+
 def _from_file(path: Path) -> Source:
-    kind = file_kind(path)
-    with path.open("rb") as file:
-        if kind is FileKind.TORCHSCRIPT:
-            return Source(torch.jit.load(file, None if torch.cuda.is_available() else "cpu"))
-        if kind is FileKind.EXPORT:
-            program = torch.export.load(file)
-            return Source(program, program.example_inputs and Inputs(*program.example_inputs))
-    raise wrong_file(path)
+    if file_kind(path) not in _MODEL_KINDS:
+        raise wrong_argument(path)
+    runtime = runtime_for(path.absolute())  # another model's code may change the directory
+    return Source(runtime.model, runtime.example())
 
 # %% ../../nbs/cli/sources.ipynb #6989fd05
 _LIBRARIES = {"torchvision": _from_torchvision, "timm": _from_timm, "hf": _from_transformers}

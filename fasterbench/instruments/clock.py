@@ -88,6 +88,12 @@ class Timer:
         self.pace_s = max(elapsed_s / count, 1e-7)
         return samples_ms
 
+    def wait(self, pause: Callable[[], object]) -> None:
+        "Call `pause` between calls. Its time counts as elapsed, and is in no sample."
+        start = self.clock()
+        pause()
+        self.elapsed_s += self.slowest([(self.clock() - start) / 1e9])[0]
+
     def run_until(
         self,
         label: str,

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import median
 from typing import TYPE_CHECKING, Literal
@@ -180,10 +180,14 @@ def _quickest_ms(timer: Timer) -> float:
     return min(samples_ms)
 
 
-def _turn_lengths(typical_ms: Sequence[float], sizes: Sequence[float]) -> list[int]:
-    if sizes and all(0 < max(values) <= 1.5 * min(values) for values in (typical_ms, sizes)):
+def _turn_lengths(
+    typical_ms: Sequence[float], sizes: Sequence[float], pausing: bool = False
+) -> list[int]:
+    alike = sizes and all(0 < max(values) <= 1.5 * min(values) for values in (typical_ms, sizes))
+    if alike and not pausing:
         return [1] * len(typical_ms)
-    turn_ms = min(max(*typical_ms, _SHORTEST_TURN_MS), _LONGEST_TURN_MS)
+    shortest_ms = _LONGEST_TURN_MS if pausing else _SHORTEST_TURN_MS
+    turn_ms = min(max(*typical_ms, shortest_ms), _LONGEST_TURN_MS)
     return [
         1 if ms >= _LONGEST_TURN_MS else min(max(3, round(turn_ms / max(ms, 1e-6))), 300)
         for ms in typical_ms
@@ -196,15 +200,18 @@ def interleave(
     max_time_s: float,
     sizes: Sequence[float] = (),
     progress: Progress = no_progress,
+    pause: Callable[[], object] | None = None,  # called before each turn
 ) -> list[Turns]:
     "Time warmed-up `timers` in rounds, each in a new random order. The first is the baseline."
-    lengths = _turn_lengths([_quickest_ms(timer) for timer in timers], sizes)
+    lengths = _turn_lengths([_quickest_ms(timer) for timer in timers], sizes, pause is not None)
     turns, order = [Turns() for _ in timers], list(range(len(timers)))
     rng, next_look = random.Random(0), 20
     start_s = sum(timer.elapsed_s for timer in timers)
     while True:
         rng.shuffle(order)
         for i in order:
+            if pause:
+                timers[i].wait(pause)
             third = lengths[i] // 3
             extra = third if rng.random() < 0.25 else 0
             turns[i].add(timers[i].run(lengths[i] + extra)[third + extra :])

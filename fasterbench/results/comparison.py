@@ -196,7 +196,8 @@ def _conclusion(comparison: Comparison) -> Iterator[str]:
     yield f"Pareto front on latency and {axis}: {', '.join(comparison.pareto())}."
     for name, why in comparison.output_notes.items():
         fails = " It fails every check and is never chosen." if name in _broken(comparison) else ""
-        yield as_caveat(why).within(f"{name}: no output error, as ", f".{fails}")
+        lead = "no output error, as " if isnan(comparison.output_error[name]) else ""
+        yield as_caveat(why).within(f"{name}: {lead}", f".{fails}")
     yield from _stall_notes(comparison)
     if len({result.environment.get("batch_size") for result in comparison.results.values()}) > 1:
         yield "The batch sizes differ, and every figure is for a whole call."
@@ -229,7 +230,7 @@ class Comparison(Published):
     - `results`: its `BenchmarkResult`, whose `p50_ms` is the baseline's over the speed-up
     - `speedup`: its `Speedup` over the baseline, with `ratio`, `low`, `high`, `verdict` and `mean`
     - `output_error`: the relative L2 distance of its output from the baseline's
-    - `output_notes`: the reason, for each output error that is NaN
+    - `output_notes`: why an output error is NaN, or which outputs it leaves out
     - `quality`: the `mean` and `std` of its scores; empty without a `quality` function
     - `margin`: the least difference in speed that counts, as a fraction
 

@@ -164,6 +164,10 @@ class Runtime:
         "How many samples `inputs` are to this model."
         return batch_of(inputs)
 
+    def example(self) -> Inputs | None:
+        "A sample, if the model's file holds one or states all its shapes."
+        return None
+
     def threads(self) -> int | float:
         "The number of CPU threads that a call uses, or NaN."
         return nan
