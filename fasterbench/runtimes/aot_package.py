@@ -163,8 +163,8 @@ def find_loaded(signature: Sequence[str], weights: Collection[str]) -> Contents 
     "The contents of the loaded package with this call signature and these weights' names."
     found = []
     with suppress(OSError):
-        mapped = Path("/proc/self/maps").read_text(errors="replace")
-        for folder in set(re.findall(r" (/.*/data/aotinductor/[^/\n]+)/.*\.so", mapped)):
+        mapped = Path("/proc/self/maps").read_text(errors="replace")  # some end in "(deleted)"
+        for folder in set(re.findall(r"(?m) (/.*/data/aotinductor/[^/\n]+)/.*\.so$", mapped)):
             files = sorted(Path(folder).iterdir())
             source = "".join(f.read_text(errors="replace") for f in files if f.suffix == ".cpp")
             names = set(re.findall(r'\.original_fqn = "(.*)";', source))
