@@ -184,7 +184,7 @@ class OpenVinoRuntime(Runtime):
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)
-        self._version = import_runtime("openvino").__version__.partition("-")[0]
+        self._release = import_runtime("openvino").__version__.partition("-")[0]
         self.path = Path(model) if isinstance(model, str | os.PathLike) else None
         self._compiled: CompiledModel | None = None if self.path else model
         self._request: InferRequest | None = None
@@ -259,7 +259,7 @@ class OpenVinoRuntime(Runtime):
         return nan if self._compiled is None else _threads(self._compiled)
 
     def version(self) -> str:
-        return f"{self.name} {self._version}"
+        return f"{self.name} {self._release}"
 
     def precision(self) -> str:
         with suppress(RuntimeError):  # a plugin need not show its kernels
