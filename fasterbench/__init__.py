@@ -10,6 +10,7 @@ from .runtimes import pytorch as _pytorch  # noqa: F401
 from .runtimes import torch_files as _torch_files  # noqa: F401
 from .runtimes import aot_inductor as _aot_inductor  # noqa: F401
 from .runtimes import openvino_runtime as _openvino_runtime  # noqa: F401
+from .runtimes import onnx_runtime as _onnx_runtime  # noqa: F401
 from .size import SizeMetrics, compute_size, get_model_size, get_num_parameters
 from .speed import SpeedMetrics, compute_speed, compute_speed_multi, sweep_batch_sizes, sweep_latency, sweep_threads
 from .compute import ComputeMetrics, compute_compute, register_op_cost
