@@ -10,16 +10,17 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from ..guard.writes import Args, Kwargs
+from ..models.inputs import Inputs, random_sample
 from ..models.traversal import arrays_in
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['Port', 'unused', 'feed']
+__all__ = ['Port', 'unused', 'feed', 'example_for']
 
 # %% ../../nbs/runtimes/feeds.ipynb #12d59d90
 class Port(NamedTuple):
@@ -108,3 +109,15 @@ def feed(ports: Sequence[Port], args: Args, kwargs: Kwargs) -> dict[str, NDArray
         return {port.name: _converted(port, matched[port.name]) for port in ports}
     except ValueError as error:
         raise ValueError(f"{error}. The model expects {'; '.join(map(str, ports))}") from None
+
+# %% ../../nbs/runtimes/feeds.ipynb #b99a38b4
+def example_for(ports: Sequence[Port]) -> Inputs | None:
+    "Random floats, or ones, for each port. It is `None` if a shape is open or a port takes text."
+    tensors = []
+    for seed, port in enumerate(ports):
+        shape, family = [n for n in port.shape or () if isinstance(n, int)], _family(port.dtype)
+        if port.shape != tuple(shape) or family not in ("float", "whole"):
+            return None
+        dtype = torch.float32 if family == "float" else torch.int64
+        tensors.append(random_sample(nn.Module(), shape, dtype, seed))
+    return Inputs(tuple(tensors))

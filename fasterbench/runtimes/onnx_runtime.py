@@ -26,7 +26,7 @@ from ..instruments.ops.trace import Observer
 from ..models.callables import Model
 from ..models.devices import CPU, Device, resolve_device
 from ..models.inputs import Inputs
-from .feeds import Port, feed, unused
+from .feeds import Port, example_for, feed, unused
 from .onnx_costs import ONNX_RULES
 from .onnx_graph import OnnxGraph, onnx_parameters, onnx_weights, read_onnx
 from .onnx_layers import onnx_layers
@@ -258,6 +258,9 @@ class OnnxRuntime(Runtime):
                 stack.callback(self._session.enable_fallback)
                 self._session.disable_fallback()
             yield
+
+    def example(self) -> Inputs | None:
+        return example_for(_ports(self._session))
 
     def threads(self) -> int | float:
         import psutil

@@ -25,7 +25,7 @@ from ..instruments.ops.trace import Observer
 from ..models.callables import Model
 from ..models.devices import CPU, Device, parse_device, resolve_device
 from ..models.inputs import Inputs
-from .feeds import Port, feed, unused
+from .feeds import Port, example_for, feed, unused
 from fasterbench.runtimes.openvino_graph import (
     dtype_name,
     graph_costs,
@@ -254,6 +254,10 @@ class OpenVinoRuntime(Runtime):
         if self._request is None:
             self._request = self._ready().create_infer_request()
         return _bind(self._request, ports, arrays)
+
+    def example(self) -> Inputs | None:
+        source: Graph | CompiledModel = self._graph if self.path else self.model
+        return example_for([_port(value, {}) for value in source.inputs])
 
     def threads(self) -> int | float:
         return nan if self._compiled is None else _threads(self._compiled)
