@@ -53,14 +53,14 @@ def _kernel(event: dict[str, Any]) -> OnnxKernel:
         for key in ("input_type_shape", "output_type_shape")
     )
     return OnnxKernel(
-        event["name"].removesuffix("_kernel_time"),
+        re.sub("_kernel_time$", "", event["name"]),
         args["op_name"],
         args["provider"],
         event["dur"],
         inputs[0][0] if inputs else "",
         [shape for _, shape in inputs],
         [shape for _, shape in outputs],
-        {key: int(args[key]) for key in args if key.startswith("mem_") or key.endswith("_size")},
+        {key: int(args[key]) for key in args if key.startswith("mem_") or key.endswith("size")},
     )
 
 
@@ -72,7 +72,7 @@ def _calls(events: list[dict[str, Any]]) -> Iterator[list[OnnxKernel]]:
         if event["name"] == "model_run":
             yield kernels
             kernels, outermost = [], []
-        elif event["name"].endswith("_kernel_time"):
+        elif event["name"].endswith("kernel_time"):
             kernels.append(_kernel(event))
             while outermost and outermost[-1]["ts"] >= event["ts"]:
                 kernels[-1].time_us -= outermost.pop()["dur"]
