@@ -23,6 +23,7 @@ website:
         contents:
           - { text: Overview, href: index.ipynb }
           - guide/numbers.ipynb
+          - guide/runtimes.ipynb
           - guide/from_pypi.ipynb
       - { section: Tutorials, contents: "tutorials/*" }
       - section: Reference
