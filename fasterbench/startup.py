@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isnan, nan
 from pathlib import Path
 from statistics import median
@@ -76,12 +76,13 @@ def _summarise(starts: Sequence[Start]) -> StartupMetrics:
     if max(ready_ms) > 1.5 * min(ready_ms):
         low, high = format_ms(min(ready_ms)), format_ms(max(ready_ms))
         caveats.append(Caveat(f"unstable: the first answer took {low} to {high}", "unstable"))
+    metrics = StartupMetrics(*middle, ready_ms, peaks_mib)
     if any(isnan(start.runtime_mib) for start in starts):
-        middle = middle._replace(runtime_mib=nan)
+        metrics = replace(metrics, runtime_mib=nan)
         caveats.append(_NO_PEAK)
     if any(map(isnan, peaks_mib)):
-        middle, peaks_mib = middle._replace(process_mib=nan), ()
-    return StartupMetrics(*middle, ready_ms, peaks_mib, caveats=tuple(caveats))
+        metrics = replace(metrics, process_mib=nan, process_samples_mib=())
+    return replace(metrics, caveats=tuple(caveats))
 
 
 def _cold_start(run: Run, folder: Path) -> ColdStart:
