@@ -164,7 +164,7 @@ def _read_batch(model: nn.Module | None, inputs: Inputs) -> Batch:
     if graphs := next(filter(None, map(_graphs_in, data)), None):
         return Batch(graphs, None)
     arrays = [array for array in arrays_in(data) if array.ndim and not _is_empty(array)]
-    for value, _ in walk(data):
+    for value, _ in list(walk(data)):  # closing a generator early would swallow a Ctrl-C
         if isinstance(value, PackedSequence):
             return Batch(int(value.batch_sizes[0]), None)
         if arrays and value is arrays[0]:

@@ -143,7 +143,7 @@ class _Rows:
         return [(self.layers[self.first[module]].name, module)]
 
     def _place(self, module: nn.Module, row: int) -> int:
-        for above in self.lineage(row):
+        for above in list(self.lineage(row)):
             if self.modules[above] is module:
                 return above
         for key, inner in self._path(self.modules[row], module):
