@@ -32,7 +32,7 @@ def summarise_compute(operators: Operators) -> ComputeMetrics:
         return ComputeMetrics(uncounted_ops=uncounted, unavailable=OUTSIDE)
     caveats = (leaves_out(uncounted),) if uncounted else ()
     teachable = operators.uncounted - operators.unseen
-    advice = "; register_op_cost can teach it an operator" if teachable else ""
+    advice = "; register_op_cost can teach it a torch operator" if teachable else ""
     for caveat in caveats:
         warn(f"the MAC count is {caveat}{advice}")
     macs, by_op = operators.macs.total(), dict(operators.macs.most_common())

@@ -131,14 +131,21 @@ class Reads:
 
     def __init__(self) -> None:
         self._seen: set[int] = set()
+        self._borrowed: set[int] = set()  # storages over memory that torch did not allocate
         self._found: dict[int, weakref.ref[torch.UntypedStorage]] = {}
 
     def __call__(self, op: Op, macs: object, args: Args, kwargs: Kwargs, output: object) -> None:
         made_here = operator_name(op) == "aten.lift_fresh"
         for tensor in filter(has_values, [] if made_here else tensors_in((args, kwargs))):
             if (address := storage_address(tensor)) not in self._seen:
-                self._found[address] = weakref.ref(tensor.untyped_storage())
+                self._found[address] = weakref.ref(storage := tensor.untyped_storage())
+                self._borrowed.update([] if storage.resizable() else [address])
         self._seen.update(map(storage_address, filter(has_values, tensors_in((args, output)))))
+
+    def has_foreign(self, counted: Iterable[Tensor]) -> bool:
+        "Whether another runtime or library holds any of them, apart from those of `counted`."
+        known = {storage_address(part) for tensor in counted for part in parts_with_values(tensor)}
+        return bool(self._borrowed - known)
 
     def lasting_bytes(self, counted: Iterable[Tensor], devices: list[torch.device]) -> int:
         "The bytes of those that still exist on `devices`, apart from the storages of `counted`."

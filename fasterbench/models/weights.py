@@ -248,7 +248,11 @@ def _saved_length(state: dict[str, object], quantized: bool) -> int:
     skipping = nullcontext() if quantized else torch.serialization.skip_data()  # it refuses int8
     with skipping, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Serializing tensors on the meta device")
-        torch.save(state, tally)
+        try:
+            torch.save(state, tally)
+        except RuntimeError as error:  # the writer fails to close a file that Ctrl-C cut short
+            cause = error.__context__
+            raise cause if isinstance(cause, KeyboardInterrupt) else error from None
     return int(tally.length)
 
 # %% ../../nbs/models/weights.ipynb #4e35def7

@@ -12,17 +12,16 @@ from pathlib import Path
 from typing import Any
 
 from ..base.caveats import Caveat, as_caveat
+from ..base.file_kinds import FORMAT, MAX_FILE_BYTES
 from .metrics import Metrics
 from .registry import M, Metric
 from ..utils import FilePath, write_file
 
 # %% auto #0
-__all__ = ['FORMAT', 'FORMAT_VERSION', 'MAX_FILE_BYTES', 'FORMAT_1_FIELDS', 'strict_json', 'write_saved', 'read_saved',
-           'saved_fields', 'read_fields']
+__all__ = ['FORMAT_VERSION', 'FORMAT_1_FIELDS', 'strict_json', 'write_saved', 'read_saved', 'saved_fields', 'read_fields']
 
 # %% ../../nbs/results/files.ipynb #964be155
-FORMAT, FORMAT_VERSION = "fasterbench.result", 2
-MAX_FILE_BYTES = 128 << 20
+FORMAT_VERSION = 2
 
 
 def _plain(value: object) -> object:

@@ -141,12 +141,14 @@ def _allocations(workload: Workload, calls: Calls, steps: int) -> Allocations:
     weight_bytes, input_bytes = total_bytes(weights), total_bytes(tensors_in(calls.arguments))
     reserved_bytes = sum(map(_reserved_bytes, calls.devices))
     operators = calls.runtime.operators(calls, reads)
+    held = _kept_tensors(model).values()
     if operators.saw_nothing and not weight_bytes:
         raise Unavailable(OUTSIDE)
     counted = [*weights, *workload.state_tensors()]
     other_bytes = max(reads.lasting_bytes(counted, calls.devices) * warm, _bucket_bytes(workload))
     caveats = [_FOUND_ONLY] if isinstance(model, Function) else []
-    if unseen := operators.unseen.union(*missing):
+    foreign = ["memory that another runtime holds"] if reads.has_foreign([*counted, *held]) else []
+    if unseen := operators.unseen.union(*missing, foreign):
         caveats.append(leaves_out(unseen))
     return Allocations(
         weight_bytes,
