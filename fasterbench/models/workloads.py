@@ -5,11 +5,12 @@
 # %% ../../nbs/models/workloads.ipynb #8feddefc
 from __future__ import annotations
 
+import copy
 import inspect
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache, partial
-from typing import Any
+from typing import Any, cast
 
 import torch
 from torch import Tensor, nn
@@ -17,7 +18,9 @@ from torch.optim import Optimizer
 
 from ..base.torch_private import version_of
 from .callables import Function, Model, as_module, unwrapped_callable
-from .traversal import tensors_in
+from .devices import devices_of
+from .inputs import Batch, Inputs, copy_sample, with_batch_size
+from .traversal import arrays_in, tensors_in
 
 # %% auto #0
 __all__ = ['Workload', 'Inference', 'InferenceWithGradients', 'as_workload', 'Phase', 'TrainStep', 'OwnStep', 'Generate']
@@ -29,6 +32,7 @@ class Workload(nn.Module):
     description = "inference"  # as the environment of a result names it
     trains = False  # whether a call updates weights
     uses_gradients = False
+    autocast: torch.dtype | None = None  # what a call casts to, by itself
 
     def __init__(self, model: Model) -> None:
         super().__init__()
@@ -64,6 +68,14 @@ class Workload(nn.Module):
     def state_tensors(self) -> list[Tensor]:
         "The tensors that the workload itself keeps between calls."
         return []
+
+    def input_tensors(self) -> list[Tensor]:
+        "The tensors that are part of each call's input, beside the sample."
+        return []
+
+    def with_batch_size(self, batch: Batch, size: int) -> Workload:
+        "The workload, on the same model, for a sample that was `batch` and has `size` samples."
+        return self
 
 # %% ../../nbs/models/workloads.ipynb #7b9f0ec0
 class Inference(Workload):
@@ -105,19 +117,43 @@ def _default_loss(output: object) -> Tensor:
     return sum(means[1:], means[0])
 
 
-def _checked_loss(loss: Callable[[Any], Tensor]) -> Callable[[Any], Tensor]:
-    if not callable(loss):
+def _checked_loss(loss: Callable[..., Tensor] | None, has_target: bool) -> Callable[..., Tensor]:
+    if loss is None and has_target:
+        raise TypeError(
+            "a target needs a loss, such as loss=nn.CrossEntropyLoss(); a model that computes "
+            "its own loss takes its labels in the sample"
+        )
+    if loss is None:
+        return _default_loss
+    if not callable(loss) or isinstance(loss, type):
         raise TypeError("loss must be a function from the model's output to a scalar")
     try:
-        inspect.signature(loss.forward if isinstance(loss, nn.Module) else loss).bind("output")
+        signature = inspect.signature(loss.forward if isinstance(loss, nn.Module) else loss)
+        signature.bind(*["output", "target"][: 1 + has_target])
     except ValueError:  # a builtin has no signature
         pass
     except TypeError as error:
         raise TypeError(
-            f"loss is called with the model's output alone ({error}): close over the targets, "
-            "as in loss=lambda output: criterion(output, target)"
+            f"with a target, the loss is called as loss(output, target) ({error})"
+            if has_target
+            else f"loss is called with the model's output alone ({error}): pass target=, or "
+            "close over the targets, as in loss=lambda output: criterion(output, target)"
         ) from None
     return loss
+
+
+def _resized_target(target: object, batch: Batch, size: int) -> object:
+    by_sample = isinstance(target, list) and len(target) == batch.size
+    if not (by_sample or any(array.ndim for array in arrays_in(target))):
+        return target  # the same for any batch
+    try:
+        inputs = with_batch_size(Inputs((target if by_sample else (target,),)), batch, size)
+    except ValueError:
+        raise ValueError(
+            f"the target cannot be resized with the batch, as it does not hold {batch.size} "
+            "samples: give it a batch dimension, and reshape it in the loss"
+        ) from None
+    return inputs.args[0] if by_sample else cast(tuple[object], inputs.args[0])[0]
 
 
 @cache
@@ -139,11 +175,13 @@ class Phase(nn.Module):
 class TrainStep(Workload):
     """One training step, to pass wherever a model goes: forward, loss, backward and an update.
 
-    `loss` turns the model's output into a scalar; close over any targets, as in
-    `lambda output: criterion(output, target)`. By default it is the output's own `loss`, or else
-    the sum of the means of its floating tensors. `optimizer` makes an optimizer from parameters,
-    as `torch.optim.AdamW` does; without one there is no update. A measurement undoes all that
-    the step changes. Called directly, it really trains, and returns the loss.
+    `loss` turns the model's output into a scalar. By default it is the output's own `loss`, or
+    else the sum of the means of its floating tensors. With a `target` it is called as
+    `loss(output, target)`; the target goes to the model's device, and is resized with the batch.
+    `optimizer` makes an optimizer from parameters, as `torch.optim.AdamW` does; without one there
+    is no update. With `autocast`, the forward pass and the loss run under `torch.autocast` to
+    that dtype, and the loss is not scaled. A measurement undoes all that the step changes.
+    Called directly, it really trains, and returns the loss.
     """
 
     description, trains, uses_gradients = "training step", True, True
@@ -152,8 +190,10 @@ class TrainStep(Workload):
         self,
         model: Model,  # the model to train
         *,
-        loss: Callable[[Any], Tensor] | None = None,  # from the output to a scalar
+        loss: Callable[..., Tensor] | None = None,  # from the output, and any target, to a scalar
         optimizer: Callable[..., Optimizer] | None = None,  # called with the parameters
+        target: object = None,  # the labels of the sample: a tensor, or anything that holds some
+        autocast: torch.dtype | None = None,  # `torch.bfloat16` or `torch.float16`
     ) -> None:
         super().__init__(model)
         if optimizer is not None and not callable(optimizer):
@@ -161,7 +201,11 @@ class TrainStep(Workload):
                 "optimizer must be a function of the parameters, such as torch.optim.AdamW, "
                 "so that the state of your own optimizer is left alone"
             )
-        self.loss = Phase(_default_loss if loss is None else _checked_loss(loss))
+        if autocast not in (None, torch.bfloat16, torch.float16):
+            raise ValueError(f"autocast is torch.bfloat16, torch.float16 or None, not {autocast!r}")
+        self.autocast = autocast
+        self.targets: tuple[object, ...] = () if target is None else (target,)
+        self.loss = Phase(_checked_loss(loss, bool(self.targets)))
         self.backward = Phase(Tensor.backward)
         self.update = Phase(lambda optimizer, *closure: optimizer.step(*closure))
         vars(self)["make_optimizer"] = optimizer and Function(optimizer)
@@ -182,13 +226,20 @@ class TrainStep(Workload):
             return loss.detach()
 
     def _evaluate(self, args: tuple[object, ...], kwargs: dict[str, object]) -> Tensor:
-        loss = self.loss(self.model(*args, **kwargs))
+        with self._casting():
+            loss = self.loss(self.model(*args, **kwargs), *self.targets)
         if not isinstance(loss, Tensor) or loss.numel() != 1:
             raise ValueError("the loss must be a tensor with one element")
         if not loss.requires_grad:
             raise ValueError("nothing to train: the loss depends on no trainable parameter")
         self.backward(loss)
         return loss
+
+    def _casting(self) -> AbstractContextManager[object]:
+        if self.autocast is None:
+            return nullcontext()  # the caller's own autocast stays in force
+        kind = next(self.parameters(), torch.empty(0)).device.type
+        return torch.autocast("cpu" if kind == "meta" else kind, self.autocast)
 
     def _closure(self, loss: Tensor, evaluate: Callable[[], Tensor]) -> Callable[[], Tensor]:
         versions = list(map(version_of, self.trained))
@@ -208,6 +259,19 @@ class TrainStep(Workload):
 
     def mode(self) -> bool | None:
         return None if getattr(self.model, "training", True) else True
+
+    def prepare(self) -> None:
+        if self.targets:  # a model on several devices takes its target where the user placed it
+            first, *others = devices_of(self.model, self.targets)
+            self.targets = copy_sample(self.targets, None if others else first)
+
+    def input_tensors(self) -> list[Tensor]:
+        return tensors_in(self.targets)
+
+    def with_batch_size(self, batch: Batch, size: int) -> Workload:
+        resized = copy.copy(self)
+        resized.targets = tuple(_resized_target(target, batch, size) for target in self.targets)
+        return resized
 
     def phases(self) -> dict[str, nn.Module]:
         return {"(loss)": self.loss, "(optimizer)": self.update}

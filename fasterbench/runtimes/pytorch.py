@@ -138,13 +138,14 @@ def _allocations(workload: Workload, calls: Calls, steps: int) -> Allocations:
     usages, missing = zip(*(_usage_of_call(workload, calls) for _ in range(steps)), strict=True)
     kept = [tensor for key, tensor in _kept_tensors(model).items() if key in before]
     weights = [tensor for tensor in [*stored_tensors(model), *kept] if not tensor.is_meta]
-    weight_bytes, input_bytes = total_bytes(weights), total_bytes(tensors_in(calls.arguments))
+    weight_bytes = total_bytes(weights)
+    input_bytes = total_bytes([*tensors_in(calls.arguments), *workload.input_tensors()])
     reserved_bytes = sum(map(_reserved_bytes, calls.devices))
     operators = calls.runtime.operators(calls, reads)
     held = _kept_tensors(model).values()
     if operators.saw_nothing and not weight_bytes:
         raise Unavailable(OUTSIDE)
-    counted = [*weights, *workload.state_tensors()]
+    counted = [*weights, *workload.state_tensors(), *workload.input_tensors()]
     other_bytes = max(reads.lasting_bytes(counted, calls.devices) * warm, _bucket_bytes(workload))
     caveats = [_FOUND_ONLY] if isinstance(model, Function) else []
     foreign = ["memory that another runtime holds"] if reads.has_foreign([*counted, *held]) else []
@@ -254,7 +255,8 @@ class TorchRuntime(Runtime):
         return f"torch {torch.__version__}"
 
     def precision(self) -> str:
-        return _precision(self.workload.model)
+        stored, cast_to = _precision(self.workload.model), self.workload.autocast
+        return f"{stored}, {str(cast_to).removeprefix('torch.')} autocast" if cast_to else stored
 
     def description(self) -> str:
         return _description(self.workload)

@@ -65,4 +65,10 @@ for model in (int8, torch.jit.script(int8), lambda x: int8(x)):
 bias = torch.ones(3)
 stuck = fb.TrainStep(linear, loss=lambda y: (y + bias).sum())
 assert "does not run there" in fb.compute_speed_multi(stuck, sample, steps=2)["sim"].unavailable
+
+# A target follows the model to the device, whatever holds it, and comes back as it was.
+target = {"y": torch.ones(5, 3)}
+aimed = fb.TrainStep(linear, loss=lambda y, t: (y * t["y"]).sum(), target=target)
+assert fb.compute_speed(aimed, sample, device="sim", steps=2).p50_ms > 0
+assert aimed.targets[0] is target and target["y"].is_cpu
 print("moves checked")
