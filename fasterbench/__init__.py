@@ -22,6 +22,7 @@ from .benchmark import BenchmarkResult, Inputs, benchmark
 from .compare import Comparison, InconclusiveError, RegressionError, compare
 from .core import _measuring, _on_device
 from .generation import GenerationMetrics, benchmark_generation
+from .history import load
 from .plot import SPECS, create_radar_plot, plot_latency, plot_sweep
 from .profiling import LayerProfiler
 from .report import ComparisonReport, Report, ReportMetricDelta
@@ -69,6 +70,7 @@ __all__ = [
     "create_radar_plot",
     "get_model_size",
     "get_num_parameters",
+    "load",
     "measure_peaks",
     "parse_metric_value",
     "plot_latency",

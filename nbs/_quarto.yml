@@ -43,7 +43,7 @@ website:
           - { section: Train, contents: [training.ipynb] }
           - { section: Generate, contents: [generation.ipynb] }
           - section: Report
-            contents: [report.ipynb, plot.ipynb, guide/saved_results.ipynb, utils.ipynb]
+            contents: [report.ipynb, plot.ipynb, history.ipynb, guide/saved_results.ipynb, utils.ipynb]
           - guide/command_line.ipynb
       - { section: Evidence, contents: "benchmarks/*" }
       - section: Internals

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 # %% auto #0
 __all__ = ['Caveat', 'leaves_out', 'as_caveat']
@@ -27,8 +27,11 @@ class Caveat(str):
         return Caveat(before + self + after, self.code)
 
     @classmethod
-    def __get_pydantic_core_schema__(cls, _: type, schema_of: Callable[[type], object]) -> object:
-        return schema_of(str)
+    def __get_pydantic_core_schema__(cls, *_: object) -> object:
+        from pydantic_core import core_schema
+
+        text = core_schema.is_instance_schema(str)
+        return core_schema.no_info_after_validator_function(as_caveat, text)
 
 
 def leaves_out(missed: Iterable[str]) -> Caveat:

@@ -17,6 +17,7 @@ from ..display.formats import MISSING, format_ms, significant
 from ..instruments.clock import TAIL_SAMPLES
 from ..instruments.pairing import MARGIN, Speedup
 from .deltas import unpaired
+from .files import Saved
 from .gate import Finding, between, enforce, finding_of, gated
 from .metrics import SpeedMetrics
 from .registry import asked_for, quantities
@@ -224,7 +225,7 @@ def _tradeoff_chart(comparison: Comparison) -> Figure:
 
 # %% ../../nbs/results/comparison.ipynb #a2694057
 @dataclass(frozen=True, repr=False)
-class Comparison(Published):
+class Comparison(Published, Saved, kind="comparison"):
     """Several models, timed in turns against the first. Each dictionary is by model name.
 
     - `results`: its `BenchmarkResult`, whose `p50_ms` is the baseline's over the speed-up
@@ -234,21 +235,28 @@ class Comparison(Published):
     - `quality`: the `mean` and `std` of its scores; empty without a `quality` function
     - `margin`: the least difference in speed that counts, as a fraction
 
-    `baseline` is the name of the first model.
+    `baseline` is the name of the first model. `save` writes all of it, and `load` reads it back.
     """
 
     results: dict[str, BenchmarkResult]
     speedup: dict[str, Speedup]
     output_error: dict[str, float]
     quality: dict[str, Quality] = field(default_factory=dict)
-    output_notes: dict[str, str] = field(default_factory=dict)
+    output_notes: dict[str, Caveat | str] = field(default_factory=dict)
     margin: float = MARGIN
 
     def __post_init__(self) -> None:
+        by_model = self.speedup, self.output_error, self.quality or self.results
+        if not self.results or any(self.results.keys() - one.keys() for one in by_model):
+            raise ValueError("each model needs a result, a speed-up and an output error")
+        if any(own.ratio <= 0 or own.low <= 0 or own.high <= 0 for own in self.speedup.values()):
+            raise ValueError("a speed-up must be above 0")
         results, base_ms = dict(self.results), _speed(self, self.baseline).p50_ms
         for name in list(results)[1:]:
             results[name] = _with_latency(results[name], base_ms / self.speedup[name].ratio)
         object.__setattr__(self, "results", results)
+        notes = {name: as_caveat(note) for name, note in self.output_notes.items()}
+        object.__setattr__(self, "output_notes", notes)
 
     @property
     def baseline(self) -> str:

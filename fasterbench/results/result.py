@@ -5,9 +5,8 @@
 # %% ../../nbs/results/result.ipynb #4cda3355
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -16,11 +15,11 @@ from ..display.documents import Displayed, Document, Table
 from ..display.formats import some_of
 from fasterbench.results.files import (
     FORMAT_1_FIELDS,
+    Saved,
     read_fields,
-    read_saved,
     saved_fields,
     strict_json,
-    write_saved,
+    to_saved,
 )
 from fasterbench.results.metrics import (
     IN_TABLE,
@@ -34,6 +33,7 @@ from fasterbench.results.metrics import (
     notes_of,
 )
 from .registry import METRICS, by_device, metrics_in_order
+from ..runtimes.environment import without_labels
 from ..utils import FilePath, warn
 
 if TYPE_CHECKING:
@@ -84,24 +84,15 @@ def conditions(environment: Mapping[str, object]) -> list[str]:
 Entries = dict[str, Metrics]  # by device; a metric that has no device is under an empty name
 
 
-def _saved(result: BenchmarkResult) -> dict[str, object]:
-    content: dict[str, object] = {}
-    for name, metric in METRICS.items():
-        entries = {device: saved_fields(one) for device, one in by_device(result, name).items()}
-        if entries or name in FORMAT_1_FIELDS:
-            content[name] = entries if metric.per_device else entries.get("")
-    return content | {"environment": result.environment}
-
-
-def _read_entries(content: dict[str, object], name: str, path: FilePath) -> Entries:
-    metric, saved, where = METRICS[name], content.get(name, False), f"{path} is damaged: {name}"
+def _read_entries(content: dict[str, object], name: str) -> Entries:
+    metric, saved = METRICS[name], content.get(name, False)
     if name not in content and name not in FORMAT_1_FIELDS:
         return {}
     if not metric.per_device:
-        return {} if saved is None else {"": read_fields(metric, saved, where)}
+        return {} if saved is None else {"": read_fields(metric, saved, name)}
     if not isinstance(saved, dict):
-        raise ValueError(f"{where} is missing")
-    return {device: read_fields(metric, one, f"{where}.{device}") for device, one in saved.items()}
+        raise ValueError(f"{name} is missing")
+    return {device: read_fields(metric, one, f"{name}.{device}") for device, one in saved.items()}
 
 
 def _fields(found: Mapping[str, Entries]) -> dict[str, Any]:
@@ -120,13 +111,14 @@ def result_of(found: Mapping[str, Entries], environment: dict[str, Any]) -> Benc
 
 # %% ../../nbs/results/result.ipynb #68487d18
 @dataclass(frozen=True, repr=False, eq=False)
-class BenchmarkResult(Displayed, Mapping[str, Any]):
+class BenchmarkResult(Displayed, Saved, Mapping[str, Any], kind="result"):
     """The metrics of one model. Printing it gives a table.
 
     - `size`, `compute`: `SizeMetrics` and `ComputeMetrics`, or `None` if not asked for.
     - `speed`, `memory`, `energy`: dicts from a device's name to `SpeedMetrics`, `MemoryMetrics`
       and `EnergyMetrics`, as in `result.speed["cpu"].p50_ms`.
-    - `environment`: a dict of the hardware, versions, threads and input.
+    - `environment`: a dict of the hardware, versions, threads and input, and of the result's
+      `name`, the time it was `created`, the `host` and the working directory's `commit`.
     - `extra`: any other registered metric, by name. It is also an attribute of the result, as in
       `result.startup["cpu"].ready_ms`.
 
@@ -167,8 +159,9 @@ class BenchmarkResult(Displayed, Mapping[str, Any]):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, BenchmarkResult):
             return super().__eq__(other)
-        mine, theirs = (json.loads(strict_json(_saved(result))) for result in (self, other))
-        return bool(mine == theirs)
+        pair = (replace(one, environment=without_labels(one.environment)) for one in (self, other))
+        mine, theirs = map(to_saved, pair)
+        return mine == theirs
 
     def as_dict(self) -> dict[str, Any]:
         "The flat mapping as a dictionary. Samples and breakdowns are left out."
@@ -184,21 +177,32 @@ class BenchmarkResult(Displayed, Mapping[str, Any]):
 
         return pandas.DataFrame([self._flat])
 
-    def save(self, path: FilePath) -> None:
-        "Write everything to a JSON file. A failure leaves any earlier file as it was."
-        write_saved(path, _saved(self))
+    def _saved(self) -> dict[str, object]:
+        content: dict[str, object] = {}
+        for name, metric in METRICS.items():
+            entries = {device: saved_fields(one) for device, one in by_device(self, name).items()}
+            if entries or name in FORMAT_1_FIELDS:
+                content[name] = entries if metric.per_device else entries.get("")
+        return content | {"environment": self.environment}
 
     @classmethod
-    def load(cls, path: FilePath) -> BenchmarkResult:
-        "Read what `save` wrote in this or an earlier release. A damaged file raises `ValueError`."
-        content = read_saved(path)
+    def _from_saved(cls, content: dict[str, Any], path: FilePath) -> BenchmarkResult:
         if not isinstance(content.get("environment"), dict):
-            raise ValueError(f"{path} is damaged: environment is missing")
-        found = {name: _read_entries(content, name, path) for name in METRICS}
+            raise ValueError("environment is missing")
+        found = {name: _read_entries(content, name) for name in METRICS}
         unknown = content.keys() - found.keys() - {"format", "format_version", "environment"}
-        if unknown and content["format_version"] > 1:
+        if unknown and content.get("format_version") != 1:
             warn(f"{path} has metrics that are not known here: {', '.join(sorted(unknown))}")
         return cls(**_fields(found), environment=content["environment"])
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, *_: object) -> object:
+        "Inside another saved result, it has the form of its own file."
+        from pydantic_core import core_schema
+
+        return core_schema.with_info_after_validator_function(
+            lambda content, info: cls._from_saved(content, info.context), core_schema.dict_schema()
+        )
 
     def _document(self) -> Document:
         entries = entries_of(self)
@@ -223,7 +227,7 @@ def notes_by_model(results: Mapping[str, BenchmarkResult]) -> list[Caveat]:
 # %% ../../nbs/results/result.ipynb #a2281dd7
 def environment_table(results: Mapping[str, BenchmarkResult]) -> list[Table]:
     "The environment of `results`: a table of what they share, and one of what they do not."
-    environments = [result.environment for result in results.values()]
+    environments = [without_labels(result.environment) for result in results.values()]
     shared, differing = [], []
     for key in dict.fromkeys(key for environment in environments for key in environment):
         values = [environment.get(key, "unknown") for environment in environments]

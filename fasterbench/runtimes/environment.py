@@ -9,8 +9,9 @@ import os
 import platform
 import re
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from datetime import datetime, timezone
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['available_cores', 'hardware_name', 'describe_tensors', 'describe_environment']
+__all__ = ['LABELS', 'available_cores', 'hardware_name', 'describe_tensors', 'labels', 'without_labels', 'describe_environment']
 
 # %% ../../nbs/runtimes/environment.ipynb #e7bfb6c5
 def available_cores() -> int:
@@ -70,6 +71,29 @@ def describe_tensors(value: object) -> list[str]:
     return [f"{_shape_of(array)} {str(array.dtype).removeprefix('torch.')}" for array in arrays]
 
 # %% ../../nbs/runtimes/environment.ipynb #4b6c84f6
+def _commit() -> str | None:
+    with suppress(OSError, subprocess.SubprocessError):
+        command, quiet = ["git", "rev-parse", "--verify", "HEAD"], subprocess.DEVNULL
+        return (
+            subprocess.check_output(command, stdin=quiet, stderr=quiet, timeout=5).decode().strip()
+        )
+    return None
+
+
+LABELS = ("name", "created", "host", "commit")
+
+
+def labels(name: str | None = None) -> dict[str, str | None]:
+    "The `LABELS` of a result that is made at this moment."
+    created = datetime.now(timezone.utc).isoformat(timespec="milliseconds")
+    return dict(zip(LABELS, (name, created, platform.node(), _commit()), strict=True))
+
+
+def without_labels(environment: Mapping[str, object]) -> dict[str, object]:
+    "The conditions in `environment`."
+    return {key: value for key, value in environment.items() if key not in LABELS}
+
+# %% ../../nbs/runtimes/environment.ipynb #44245ef5
 def describe_environment(
     runtime: Runtime, inputs: Inputs, devices: Iterable[torch.device]
 ) -> dict[str, Any]:
@@ -94,4 +118,5 @@ def describe_environment(
         "python": platform.python_version(),
         "torch": str(torch.__version__),
         "fasterbench": __version__,
+        **labels(),
     }
