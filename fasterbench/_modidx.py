@@ -355,6 +355,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
             'fasterbench.display.charts': { 'fasterbench.display.charts.Dot': ('display/charts.html#dot', 'fasterbench/display/charts.py'),
                                             'fasterbench.display.charts._add_names': ( 'display/charts.html#_add_names',
                                                                                        'fasterbench/display/charts.py'),
+                                            'fasterbench.display.charts._dashes': ( 'display/charts.html#_dashes',
+                                                                                    'fasterbench/display/charts.py'),
                                             'fasterbench.display.charts._draw_dots': ( 'display/charts.html#_draw_dots',
                                                                                        'fasterbench/display/charts.py'),
                                             'fasterbench.display.charts._draw_roofs': ( 'display/charts.html#_draw_roofs',

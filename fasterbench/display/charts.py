@@ -5,7 +5,6 @@
 # %% ../../nbs/display/charts.ipynb #88e9df62
 from __future__ import annotations
 
-import itertools
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -70,15 +69,19 @@ class Dot(NamedTuple):
     share: float
 
 
+def _dashes(index: int) -> Style:
+    "Solid, dashed, dotted, and then dashes with ever more dots, so that no two lines look alike."
+    pattern = [(), (4, 2), (1, 2)][index] if index < 3 else (4, 2) + (1, 2) * (index - 2)
+    return {"linestyle": (0, pattern)}
+
+
 def _draw_roofs(axes: Axes, slopes: Mapping[str, float], roofs: Mapping[str, float]) -> None:
     left, right = axes.get_xlim()
-    styles = itertools.cycle(["-", "--", ":", "-."])
     top, fastest = max(roofs.values()), max(slopes.values())
-    for label, rate in slopes.items():
-        axes.plot([left, top / rate], [left * rate, top], next(styles), color=GREY, label=label)
-    styles = itertools.cycle(["-", "--", ":", "-."])
-    for label, rate in roofs.items():
-        axes.plot([rate / fastest, right], [rate, rate], next(styles), color="black", label=label)
+    for i, (label, rate) in enumerate(slopes.items()):
+        axes.plot([left, top / rate], [left * rate, top], color=GREY, label=label, **_dashes(i))
+    for i, (label, rate) in enumerate(roofs.items()):
+        axes.plot([rate / fastest, right], [rate, rate], color="black", label=label, **_dashes(i))
 
 
 def _draw_dots(axes: Axes, dots: Sequence[Dot], groups: Sequence[str]) -> None:
@@ -124,7 +127,8 @@ def roofline_chart(
     log_axis(axes.xaxis)
     log_axis(axes.yaxis)
     lines, labels = axes.get_legend_handles_labels()
-    axes.legend(lines, labels, loc="upper center", bbox_to_anchor=(0.5, -0.11), ncols=3, **_LEGEND)
+    below: Style = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.11), "handlelength": 4}
+    axes.legend(lines, labels, ncols=3, **below, **_LEGEND)
     _add_names(figure, _number_dots(axes, dots[:5]), names)
     return figure
 
