@@ -22,17 +22,19 @@ from torch.nn.parallel import DistributedDataParallel
 from torch.utils import _python_dispatch
 
 # %% auto #0
-__all__ = ['FROZEN_PARAMETER', 'Op', 'PYTREE_LOGGER', 'WRAPPED', 'LoadedPackage', 'PACKAGE_IMPORT', 'PACKAGE_LOADER',
-           'storage_address', 'is_wrapper', 'wrapped_values', 'is_fake', 'coo_parts', 'version_of', 'set_version',
-           'base_of', 'gradient_hooks', 'saves_tensors', 'backward_keeps_graph', 'node_number', 'after_backward',
-           'parameter_table', 'buffer_table', 'has_forward_hooks', 'dispatched_to', 'intercepting', 'state_holder',
-           'script_attributes', 'set_script_attribute', 'script_graphs', 'owner_of', 'script_class', 'script_method',
-           'DispatchMode', 'in_dispatch_mode', 'without_dispatch', 'qualified_name', 'schema_arguments',
-           'map_functions', 'is_composite', 'has_own_kernel', 'recipe_of', 'unwrapped', 'is_compiled',
-           'loaded_compiler', 'has_compiled', 'eagerly', 'outside_recompile_limit', 'communication_hooks',
-           'new_reducer', 'fsdp_parts', 'start_fsdp_afresh', 'profiler_is_running', 'has_legacy_profiler',
-           'legacy_memory_events', 'fp32_precision', 'int8_product', 'float8_product', 'load_package',
-           'package_signature', 'flattened', 'missing_name']
+__all__ = ['FROZEN_PARAMETER', 'Op', 'PYTREE_LOGGER', 'WRAPPED', 'FakeMode', 'FAKE_LOGGER', 'GROUPED_PRODUCT', 'LoadedPackage',
+           'PACKAGE_IMPORT', 'PACKAGE_LOADER', 'storage_address', 'is_wrapper', 'wrapped_values', 'is_fake',
+           'coo_parts', 'version_of', 'set_version', 'base_of', 'gradient_hooks', 'saves_tensors',
+           'backward_keeps_graph', 'node_number', 'after_backward', 'parameter_table', 'buffer_table',
+           'has_forward_hooks', 'dispatched_to', 'intercepting', 'state_holder', 'script_attributes',
+           'set_script_attribute', 'script_graphs', 'owner_of', 'script_class', 'script_method', 'DispatchMode',
+           'in_dispatch_mode', 'without_dispatch', 'qualified_name', 'schema_arguments', 'map_functions',
+           'is_composite', 'has_own_kernel', 'recipe_of', 'unwrapped', 'is_compiled', 'loaded_compiler', 'has_compiled',
+           'eagerly', 'outside_recompile_limit', 'communication_hooks', 'new_reducer', 'fsdp_parts',
+           'start_fsdp_afresh', 'in_backward', 'in_fake_mode', 'outside_fake_mode', 'new_fake_mode', 'fake_on_cpu',
+           'needs_values', 'has_no_fake_kernel', 'temporary_kernels', 'efficient_attention', 'fake_ranks',
+           'profiler_is_running', 'has_legacy_profiler', 'legacy_memory_events', 'fp32_precision', 'int8_product',
+           'float8_product', 'load_package', 'package_signature', 'flattened', 'missing_name']
 
 # %% ../../nbs/base/torch_private.ipynb #809a209d
 _C: Any = torch._C
@@ -395,6 +397,71 @@ def start_fsdp_afresh(modules: Iterable[nn.Module]) -> None:
                 weight.all_gather_outputs, weight._unsharded_inner_tensors = [], []
                 weight.unsharded_accumulated_grad = None
                 weight.to_sharded()
+
+# %% ../../nbs/base/torch_private.ipynb #f6a18a24
+FakeMode = Any  # torch's class for it is private
+FAKE_LOGGER, GROUPED_PRODUCT = "torch._subclasses.fake_tensor", "aten._grouped_mm.default"
+
+
+def in_backward() -> bool:
+    "Whether this thread is running a backward pass."
+    return bool(_C._current_graph_task_id() != -1)
+
+
+def in_fake_mode() -> bool:
+    "Whether every new tensor of this thread is fake."
+    return _C._get_dispatch_mode(_C._TorchDispatchModeKey.FAKE) is not None
+
+
+def outside_fake_mode() -> AbstractContextManager[object]:
+    return torch._subclasses.fake_tensor.unset_fake_temporarily()
+
+
+def new_fake_mode() -> FakeMode:
+    "A context in which operators give fake tensors, whatever they are given."
+    return torch._subclasses.FakeTensorMode(allow_non_fake_inputs=True)
+
+
+def fake_on_cpu(mode: FakeMode, on_meta: Tensor) -> Tensor:
+    return torch._subclasses.FakeTensor(mode, on_meta, torch.device("cpu"))
+
+
+def needs_values(error: BaseException) -> bool:
+    "Whether `error` says that the values of a fake tensor were asked for."
+    own = torch._subclasses.fake_tensor
+    return isinstance(error, own.DataDependentOutputException | own.DynamicOutputShapeException)
+
+
+def has_no_fake_kernel(error: BaseException) -> bool:
+    own = torch._subclasses.fake_tensor
+    return isinstance(error, own.UnsupportedOperatorException | own.UnsupportedFakeTensorException)
+
+
+def temporary_kernels() -> AbstractContextManager[torch.library.Library]:
+    "A library of kernels for aten's operators, which are removed on exit."
+    return torch.library._scoped_library("aten", "IMPL")
+
+
+def efficient_attention(*args: object, **kwargs: object) -> Tensor:
+    output: Tensor = torch.ops.aten._scaled_dot_product_efficient_attention(*args, **kwargs)[0]
+    return output
+
+
+@contextmanager
+def fake_ranks(world_size: int, modules: Iterable[nn.Module]) -> Iterator[None]:
+    "Make this process rank 0 of a group that sends nothing. `modules` may be sharded over it."
+    from torch.distributed._composable_state import _module_state_mapping
+    from torch.testing._internal.distributed.fake_pg import FakeStore
+
+    hook, plain = sys.excepthook, [m for m in modules if m not in _module_state_mapping]
+    torch.distributed.init_process_group("fake", store=FakeStore(), rank=0, world_size=world_size)
+    try:
+        yield
+    finally:
+        torch.distributed.destroy_process_group()
+        sys.excepthook = hook
+        for module in plain:
+            _module_state_mapping.pop(module, None)
 
 # %% ../../nbs/base/torch_private.ipynb #6f141f80
 def profiler_is_running() -> bool:

@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import pairwise
 from typing import NamedTuple
 
 import torch
@@ -34,7 +35,8 @@ from ..models.tensors import has_values, parts_with_values
 from ..models.traversal import tensors_in
 
 # %% auto #0
-__all__ = ['Events', 'record_allocations', 'Usage', 'usage_of', 'sample_mps', 'Reads']
+__all__ = ['Events', 'without_collections', 'record_allocations', 'Usage', 'usage_of', 'sample_mps', 'mark', 'workspaces',
+           'Reads']
 
 # %% ../../nbs/instruments/allocator.ipynb #68c32306
 Events = list[tuple[float, int]]
@@ -77,7 +79,8 @@ def _in_new_thread(job: Callable[[], Events], device: torch.device) -> Events:
 
 # %% ../../nbs/instruments/allocator.ipynb #5f0f4dcf
 @contextmanager
-def _without_collections() -> Iterator[None]:
+def without_collections() -> Iterator[None]:
+    "A context in which the garbage collector does not run."
     collecting = gc.isenabled()
     gc.disable()
     try:
@@ -90,7 +93,7 @@ def _without_collections() -> Iterator[None]:
 def record_allocations(call: Call, *devices: torch.device) -> Events:
     "The events of `call` on devices of these types."
     kinds = {device.type for device in devices}
-    with _without_collections():
+    with without_collections():
         if not (kinds <= {"cpu", "cuda"} and has_legacy_profiler()):
             return _record_with_kineto(call, kinds)
         if profiler_is_running():
@@ -124,6 +127,28 @@ def sample_mps(call: Call) -> Usage:
     levels = [torch.mps.current_allocated_memory()]
     trace_call(call, lambda *_: levels.append(torch.mps.current_allocated_memory()))
     return Usage(max(levels) - levels[0], max(sum(levels) / len(levels) - levels[0], 0))
+
+# %% ../../nbs/instruments/allocator.ipynb #433cdeb3
+_MARK_BYTES = 1021
+
+
+def mark() -> None:
+    "Leave a pair of events that `workspaces` knows."
+    torch.UntypedStorage(_MARK_BYTES)
+
+
+def workspaces(events: Events) -> list[int]:
+    "For each `mark`, the most that was taken since the one before and has been given back."
+    sizes = [size for _, size in sorted(events, key=lambda event: event[0]) if size]
+    found, level, highest = [], 0, None
+    for size, following in pairwise([*sizes, 0]):
+        if size == _MARK_BYTES == -following:
+            found.append(0 if highest is None else max(highest - level, 0))
+            highest = None
+        elif size > 0:
+            highest = level + size if highest is None else max(highest, level + size)
+        level += size
+    return found
 
 # %% ../../nbs/instruments/allocator.ipynb #4100c077
 class Reads:

@@ -5,7 +5,7 @@
 # %% ../../nbs/models/tensors.ipynb #0bfad240
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 
 import torch
 from torch import Tensor, nn
@@ -84,6 +84,7 @@ def part_bytes(part: Tensor) -> int:
     return min(size, part.untyped_storage().nbytes()) if has_values(part) else size
 
 
-def total_bytes(tensors: Iterable[Tensor]) -> int:
-    "The bytes that `tensors` hold between them."
-    return sum(map(part_bytes, distinct(part for tensor in tensors for part in parts(tensor))))
+def total_bytes(tensors: Iterable[Tensor], rounded: Callable[[int], int] = int) -> int:
+    "The bytes that `tensors` hold between them, with those of each part `rounded`."
+    found = distinct(part for tensor in tensors for part in parts(tensor))
+    return sum(map(rounded, map(part_bytes, found)))
