@@ -22,7 +22,7 @@ from .benchmark import BenchmarkResult, Inputs, benchmark
 from .compare import Comparison, InconclusiveError, RegressionError, compare
 from .core import _measuring, _on_device
 from .generation import GenerationMetrics, benchmark_generation
-from .history import load
+from .history import History, history, load
 from .plot import SPECS, create_radar_plot, plot_latency, plot_sweep
 from .profiling import LayerProfiler
 from .report import ComparisonReport, Report, ReportMetricDelta
@@ -38,6 +38,7 @@ __all__ = [
     "EnergyMetrics",
     "GenerationMetrics",
     "HardwarePeaks",
+    "History",
     "InconclusiveError",
     "Inputs",
     "LayerProfiler",
@@ -70,6 +71,7 @@ __all__ = [
     "create_radar_plot",
     "get_model_size",
     "get_num_parameters",
+    "history",
     "load",
     "measure_peaks",
     "parse_metric_value",

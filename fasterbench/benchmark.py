@@ -41,6 +41,7 @@ def benchmark(
     steps: int | None = None,  # timed calls; by default until the median is known
     max_time_s: float = MAX_TIME_S,  # bounds the timed calls on each device
     country_iso: str | None = None,  # for carbon, such as "FRA"; by default the world average
+    name: str | None = None,  # what the result is called in a history
     progress: bool = True,  # show a long run's progress in a terminal or a notebook
 ) -> BenchmarkResult:
     """Measure what `model` costs, leave it as it was, and return a `BenchmarkResult`.
@@ -50,6 +51,8 @@ def benchmark(
     are raised as they are.
     """
     names, timing = check_names("metric", metrics, METRICS), Timing(warmup, steps, max_time_s)
+    if not isinstance(name, str | None):
+        raise TypeError(f"name must be text, not {type(name).__name__}")
     if country_iso is not None:
         grams_per_kwh(country_iso)
     timed = any(METRICS[name].per_device for name in names)
@@ -65,6 +68,6 @@ def benchmark(
             if name in names
         ]
         found, used = measure_all(runtime, inputs, wanted, timing, report)
-        result = result_of(found, describe_environment(runtime, inputs, used))
+        result = result_of(found, describe_environment(runtime, inputs, used) | {"name": name})
     warn_unavailable(entries_of(result))
     return result

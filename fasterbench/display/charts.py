@@ -5,7 +5,8 @@
 # %% ../../nbs/display/charts.ipynb #88e9df62
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+import math
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 # %% auto #0
 __all__ = ['bar_chart', 'Dot', 'roofline_chart', 'histogram_chart', 'sweep_chart', 'interval_chart', 'tradeoff_chart',
-           'radar_chart']
+           'radar_chart', 'Reading', 'history_chart']
 
 # %% ../../nbs/display/charts.ipynb #ae9799ca
 _LEGEND: Style = {"frameon": False, "fontsize": 9}
@@ -256,4 +257,57 @@ def radar_chart(
     axes.set(rlabel_position=180 / len(labels))
     axes.tick_params(axis="x", pad=16)
     _add_names(figure, lines, names)
+    return figure
+
+# %% ../../nbs/display/charts.ipynb #fa32e818
+class Reading(NamedTuple):
+    "One result's place from 1, its value with an interval, and what sets it apart."
+
+    place: int
+    value: float
+    low: float
+    high: float
+    changed: bool = False  # its conditions are not those of the reading before it
+    rough: bool = False  # it is an estimate or a bound
+
+
+def _draw_series(axes: Axes, readings: Sequence[Reading], style: Style) -> Line2D:
+    line: list[tuple[float, float]] = []
+    for one in readings:
+        line += [(np.nan, np.nan)] * one.changed + [(one.place, one.value)]
+    axes.plot(*zip(*line, strict=True), color=style["color"], linewidth=1)
+    if bars := [(one.place, one.low, one.high) for one in readings if one.low <= one.high]:
+        axes.vlines(*zip(*bars, strict=True), color=style["color"], linewidth=2, alpha=0.6)
+    for rough in (True, False):
+        own = [one for one in readings if one.rough == rough]
+        x, y = [one.place for one in own], [one.value for one in own]
+        (mark,) = axes.plot(x, y, ls="", ms=5, fillstyle="none" if rough else "full", **style)
+    return mark
+
+
+def history_chart(
+    series: Mapping[str, Sequence[Reading]],
+    ticks: Sequence[Sequence[str]],  # the lines of each place's label
+    label: str,
+    text_of: Callable[[float], str],
+    notes: Sequence[str] = (),
+) -> Figure:
+    "Each series of readings, with a dashed line before each one whose conditions changed."
+    figure, (axes,) = new_figure((8, 4), notes=notes, names=series)
+    marks = [_draw_series(axes, own, look(i)) for i, own in enumerate(series.values())]
+    readings = [one for own in series.values() for one in own]
+    for place in sorted({one.place for one in readings if one.changed}):
+        axes.axvline(place - 0.5, color=GREY, linestyle="--", linewidth=1)
+    values = [one.value for one in readings if np.isfinite(one.value)]
+    if values and max(values) > 20 * min(values) > 0:
+        axes.set_yscale("log")
+        log_axis(axes.yaxis)
+    else:
+        axes.set_ylim(min([0, *values]), 1.08 * axes.get_ylim()[1])
+    axes.yaxis.set_major_formatter(lambda value, _: text_of(value) if value else "0")
+    places = range(len(ticks), 0, -math.ceil(len(ticks) / 8))[::-1]
+    texts = ["\n".join(map(plain, filter(None, ticks[place - 1]))) for place in places]
+    axes.set_xticks(places, texts, fontsize=8)
+    axes.set(ylabel=label, xlim=(0.4, len(ticks) + 0.6))
+    _add_names(figure, marks, series)
     return figure
