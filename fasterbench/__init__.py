@@ -18,7 +18,7 @@ from .memory import MemoryMetrics, compute_memory, compute_memory_multi
 from .energy import EnergyMetrics, compute_energy, compute_energy_multi
 from .startup import StartupMetrics, compute_startup
 
-from .benchmark import BenchmarkResult, Inputs, benchmark
+from .benchmark import BenchmarkResult, Inputs, Samples, benchmark
 from .compare import Comparison, InconclusiveError, RegressionError, compare
 from .core import _measuring, _on_device
 from .generation import GenerationMetrics, benchmark_generation
@@ -49,6 +49,7 @@ __all__ = [
     "RooflineAnalyzer",
     "RooflinePoint",
     "SPECS",
+    "Samples",
     "SizeMetrics",
     "SpeedMetrics",
     "StartupMetrics",

@@ -13,7 +13,12 @@ from .instruments.clock import MAX_TIME_S
 from .instruments.sensors import grams_per_kwh
 from .models.callables import Model
 from .models.devices import Devices, choose_devices
-from .models.inputs import Inputs, Sample, as_inputs
+from fasterbench.models.inputs import (
+    Inputs,
+    Sample,
+    Samples,  # noqa: F401
+    as_samples,
+)
 from .results.metrics import warn_unavailable
 from .results.registry import METRICS
 from .results.result import BenchmarkResult, entries_of, result_of
@@ -22,15 +27,15 @@ from .runtimes.protocol import runtime_for
 from .runtimes.run import Timing
 from .utils import check_names
 
-_all_ = ["BenchmarkResult", "Inputs"]
+_all_ = ["BenchmarkResult", "Inputs", "Samples"]
 
 # %% auto #0
-__all__ = ['benchmark', 'BenchmarkResult', 'Inputs']
+__all__ = ['benchmark', 'BenchmarkResult', 'Inputs', 'Samples']
 
 # %% ../nbs/benchmark.ipynb #2129817c
 def benchmark(
     model: Model,  # a module, an exported program, a `TrainStep` or any callable
-    sample: Sample,  # a tensor, a tuple of arguments, a mapping of keywords, or `Inputs`
+    sample: Sample,  # a tensor, a tuple of arguments, a mapping of keywords, `Inputs`, `Samples`
     *,
     metrics: str | Iterable[str] = ("size", "speed", "compute", "memory", "energy"),
     devices: Devices = None,  # by default where the model is, and the accelerator
@@ -59,15 +64,15 @@ def benchmark(
     own = {"speed": speed_devices, "memory": memory_devices, "energy": energy_devices}
     options = {"energy": {"country_iso": country_iso}}
     with together([model] if timed else []), progress_line(progress) as report:
-        runtime, inputs = runtime_for(model), as_inputs(sample)
+        runtime, samples = runtime_for(model), as_samples(sample)
         if devices is not None:  # it may be an iterator, and each metric reads it
-            devices = list(choose_devices(devices, runtime.devices(inputs)).values())
+            devices = list(choose_devices(devices, runtime.devices(samples.items[0])).values())
         wanted = [
             (metric.using(**options.get(name, {})), devices if own.get(name) is None else own[name])
             for name, metric in METRICS.items()
             if name in names
         ]
-        found, used = measure_all(runtime, inputs, wanted, timing, report)
-        result = result_of(found, describe_environment(runtime, inputs, used) | {"name": name})
+        found, used = measure_all(runtime, samples, wanted, timing, report)
+        result = result_of(found, describe_environment(runtime, samples, used) | {"name": name})
     warn_unavailable(entries_of(result))
     return result

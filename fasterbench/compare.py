@@ -5,7 +5,7 @@
 # %% ../nbs/compare.ipynb #25e64dbd
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
@@ -14,8 +14,16 @@ from typing import Any
 
 import numpy as np
 
-from .analysis.measuring import together
-from .analysis.output_error import Numbers, broken, distance, numbers_in
+from .analysis.measuring import speed_of, together
+from fasterbench.analysis.output_error import (
+    Gap,
+    Numbers,
+    broken,
+    distance,
+    error_over,
+    gap_between,
+    numbers_in,
+)
 from .base.caveats import Caveat
 from .benchmark import benchmark
 from .display.progress import Progress, progress_line
@@ -25,10 +33,9 @@ from .instruments.idle_threads import NEVER_IDLE, threads_compete, wait_until_id
 from .instruments.pairing import MARGIN, interleave, speedup_with_stalls
 from .models.callables import Model
 from .models.devices import Device, choose_devices
-from .models.inputs import Inputs, Sample, as_inputs
+from .models.inputs import Inputs, Sample, Samples, as_samples
 from .results.comparison import Comparison, Quality
 from .results.gate import InconclusiveError, RegressionError
-from .results.metrics import summarise_speed
 from .results.registry import METRICS
 from .results.result import BenchmarkResult
 from .runtimes.environment import describe_environment
@@ -43,7 +50,7 @@ _all_ = ["Comparison", "InconclusiveError", "RegressionError"]
 __all__ = ['compare', 'Comparison', 'InconclusiveError', 'RegressionError']
 
 # %% ../nbs/compare.ipynb #efd44cf8
-_Models = dict[str, tuple[Runtime, Inputs]]
+_Models = dict[str, tuple[Runtime, Samples]]
 
 
 def _with_inputs(models: Mapping[str, Model], sample: Sample) -> _Models:
@@ -51,58 +58,66 @@ def _with_inputs(models: Mapping[str, Model], sample: Sample) -> _Models:
         raise ValueError(
             "models must map two or more different names to models, the baseline first"
         )
-    found, shared = {}, None if sample is None else as_inputs(sample)
+    found, shared = {}, None if sample is None else as_samples(sample)
     for name, entry in models.items():
         model, own = entry, shared
         if isinstance(entry, tuple) and len(entry) == 2:
-            model, own = entry[0], as_inputs(entry[1])
+            model, own = entry[0], as_samples(entry[1])
         if own is None:
             raise ValueError(f"{name!r} has no sample: pass one for all, or a (model, sample) pair")
         found[str(name)] = runtime_for(model), own
+    counts = {name: len(samples) for name, (_, samples) in found.items()}
+    if len(set(counts.values())) > 1:
+        raise ValueError(f"items are paired, so every model needs as many, but they have {counts}")
     return found
 
 # %% ../nbs/compare.ipynb #55533e67
-def _first_output(run: Run) -> Numbers:
-    "The output of the first call, with the same random numbers for every model."
+def _next_output(run: Run, copy: bool) -> Numbers:
+    "The output of the next call, with the same random numbers for every model."
     outputs: list[object] = []
     with keeping_process(run.devices):
         run.timer.run(1, keep=outputs.append)
-    return numbers_in(outputs[0])
+    return numbers_in(outputs[0], copy)
 
 
 def _same_input(first: Inputs, second: Inputs) -> bool:
     "Whether two inputs are equal, up to the rounding of a narrower type."
     if first is second:
         return True
-    both = [numbers_in((inputs.args, inputs.kwargs)) for inputs in (first, second)]
+    both = [numbers_in((inputs.args, inputs.kwargs), copy=False) for inputs in (first, second)]
     error, note = distance(*both)
     return not any(both) or (error <= 0.02 and not note)
 
 
-def _output_errors(
-    models: _Models, outputs: dict[str, Numbers]
-) -> dict[str, tuple[float, str | None]]:
-    baseline, *others = models
-    errors: dict[str, tuple[float, str | None]] = {baseline: (0.0, None)}
-    for name in others:
-        if _same_input(models[baseline][1], models[name][1]):
-            errors[name] = distance(outputs[baseline], outputs[name])
-        else:
-            fault = broken(outputs[baseline], outputs[name], same_input=False)
-            errors[name] = nan, fault or "its input differs from the baseline's"
-    return errors
+def _next_gaps(baseline: Run, others: Sequence[Run]) -> list[Gap]:
+    "Call every model on its next item. Only the baseline's output is kept while another runs."
+    inputs, expected = baseline.calls.inputs, _next_output(baseline, copy=True)
+
+    def gap_of(run: Run) -> Gap:
+        same_input = _same_input(inputs, run.calls.inputs)
+        output = _next_output(run, copy=False)
+        if same_input:
+            return gap_between(expected, output)
+        fault = broken(expected, output, same_input=False)
+        return Gap(None, fault or "its input differs from the baseline's")
+
+    return [gap_of(run) for run in others]
 
 # %% ../nbs/compare.ipynb #976ea212
-def _open_together(stack: ExitStack, runs: Mapping[str, Run]) -> dict[str, Numbers]:
-    "Open all the models, and return their first outputs, which also settle how each is run."
+def _open_together(
+    stack: ExitStack, runs: Mapping[str, Run]
+) -> dict[str, tuple[float, str | None]]:
+    "Open all the models, and return the output errors of a pass, which settles how each is run."
     opened = {name: stack.enter_context(run).calls for name, run in runs.items()}
-    outputs = {name: _first_output(run) for name, run in runs.items()}
+    baseline, *others = runs.values()
+    by_item = baseline.each("checking outputs", lambda _: _next_gaps(baseline, others))
     for name, calls in opened.items():
         if calls.runtime.modes_changed():
             raise ValueError(
                 f"{name!r} shares layers with a model in another mode: pass a copy.deepcopy"
             )
-    return outputs
+    errors = [error_over(gaps) for gaps in zip(*by_item, strict=True)]
+    return dict(zip(runs, [(0.0, None), *errors], strict=True))
 
 
 def _warm_up_together(runs: Iterable[Run], ranks: Ranks) -> tuple[bool, list[Caveat]]:
@@ -126,19 +141,16 @@ def _time_in_turns(
     }
     results, speedups = {}, {}
     with ExitStack() as stack:
-        errors = _output_errors(models, _open_together(stack, runs))
+        errors = _open_together(stack, runs)
         must_wait, shared_caveats = _warm_up_together(runs.values(), ranks)
         timers = [run.timer for run in runs.values()]
         sizes = ranks.slowest([run.runtime.held_bytes() for run in runs.values()])
         pause = wait_until_idle if must_wait else None
         turns = interleave(timers, margin, max_time_s, sizes, progress, pause)
         for (name, run), own in zip(runs.items(), turns, strict=True):
-            runtime, inputs, first_ms = run.runtime, run.inputs, run.timer.first_call_ms
-            size, _, caveats = run.batch
-            caveats = (*caveats, *run.caveats(), *shared_caveats)
-            speed = summarise_speed(own.samples_ms, size, first_ms, runtime.threads(), caveats)
-            (key,) = choose_devices([device], runtime.devices(inputs))
-            environment = describe_environment(runtime, inputs, run.devices)
+            speed = speed_of(run, own.samples_ms, (*run.caveats(), *shared_caveats))
+            (key,) = choose_devices([device], run.runtime.devices(run.samples.items[0]))
+            environment = describe_environment(run.runtime, run.samples, run.devices)
             results[name] = BenchmarkResult(speed={key: speed}, environment=environment)
             speedups[name] = speedup_with_stalls(turns[0], own, margin)
     notes = {name: why for name, (_, why) in errors.items() if why}
@@ -188,11 +200,11 @@ def compare(
         comparison = retrying(
             partial(_time_in_turns, given, device, margin, max_time_s, progress, ranks)
         )
-        for done, (name, (runtime, inputs)) in enumerate(given.items()):
+        for done, (name, (runtime, samples)) in enumerate(given.items()):
             progress(f"measuring {name}", done / len(given))
             if others:
                 rest = benchmark(
-                    runtime.model, inputs, metrics=others, devices=[device], progress=False
+                    runtime.model, samples, metrics=others, devices=[device], progress=False
                 )
                 comparison.results[name] = replace(rest, speed=comparison.results[name].speed)
             if quality:

@@ -165,7 +165,7 @@ def benchmark_generation(
         progress_line() as progress,
         Run(runtime_for(generate), as_inputs(inputs), device, timing, progress) as run,
     ):
-        run.inputs = copy_sample(run.inputs, run.devices[0])  # also if the model is on several
+        run.samples = copy_sample(run.samples, run.devices[0])  # also if the model is on several
         load = Load()
         times_ms, cache_bytes = _time_tokens(generate, run)
         busy = load.caveats()

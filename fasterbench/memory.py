@@ -23,9 +23,8 @@ __all__ = ['compute_memory', 'compute_memory_multi', 'MemoryMetrics']
 # %% ../nbs/memory.ipynb #f6bd8b36
 def _measure_memory(run: Run, steps: int = 1) -> MemoryMetrics:
     run.warm_up()
-    run.report("recording memory")
     try:
-        held = run.runtime.allocations(run.calls, steps)
+        held = run.allocations(steps)
     except Unavailable as error:
         return MemoryMetrics(device=run.device_name, unavailable=str(error))
     return MemoryMetrics(

@@ -23,7 +23,7 @@ from .display.documents import Document, Shown
 from .display.progress import progress_line
 from .models.callables import Model
 from .models.devices import Device
-from .models.inputs import Sample, as_inputs
+from .models.inputs import Sample, as_samples
 from .runtimes.protocol import Layer, runtime_for
 from .runtimes.run import Run, Timing
 from .utils import check_count, check_names
@@ -48,7 +48,7 @@ class LayerProfiler:
         model: Model,  # anything that can be measured
         sample: Sample,  # its input
     ) -> None:
-        self.model, self.sample = runtime_for(model).model, as_inputs(sample)
+        self.model, self.sample = runtime_for(model).model, as_samples(sample)
         self._layers: list[Layer] = []
         self._metrics: list[str] = []
         self._device: Device | None = None

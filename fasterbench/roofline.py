@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from math import isnan, nan
-from statistics import median
+from statistics import mean, median
 from typing import TYPE_CHECKING
 
 from .analysis.layer_rows import layer_notes
@@ -22,7 +22,7 @@ from .instruments.clock import MAX_TIME_S
 from .instruments.ops.traffic import Precision
 from .models.callables import Model
 from .models.devices import Device, device_name, parse_device
-from .models.inputs import Sample, as_inputs
+from .models.inputs import Sample, as_samples
 from .runtimes.protocol import runtime_for
 from .runtimes.run import Run, Timing, retrying
 from .utils import check_count
@@ -107,7 +107,7 @@ class RooflineAnalyzer:
         sample: Sample,  # its input
         peaks: HardwarePeaks | None = None,  # by default measured, for each type in use
     ) -> None:
-        self.model, self.sample = runtime_for(model).model, as_inputs(sample)
+        self.model, self.sample = runtime_for(model).model, as_samples(sample)
         self.peaks = self._given = peaks
         self.results: list[RooflinePoint] = []
         self.latency_ms = nan
@@ -132,7 +132,8 @@ class RooflineAnalyzer:
                 raise DeviceError(
                     f"the peaks are of {self._given.device}, the model runs on {run.device_name}"
                 )
-            self.latency_ms = median(retrying(run.samples_ms, run.restore))
+            samples_ms, items = retrying(run.samples_ms, run.restore), len(run.samples)
+            self.latency_ms = mean(median(samples_ms[item::items]) for item in range(items))
             layers = run.layers(timed=True, with_traffic=True).layers
         self._roofs, self.peaks = find_roofs(layers, run.devices[0], self._given)
         ran = [layer for layer in layers if layer.calls]

@@ -6,9 +6,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from math import isnan
 from numbers import Integral
+from statistics import mean
 from typing import Any
 
 import torch  # noqa: F401
@@ -17,7 +19,7 @@ from torch import (
     nn,  # noqa: F401
 )
 
-from .analysis.measuring import measure_on_devices, measure_one, together
+from .analysis.measuring import measure_on_devices, measure_one, speed_of, together
 from .base.errors import is_out_of_memory, out_of_memory
 from .display.formats import format_ms, format_rate, shape_text
 from .guard.settings import keeping_process
@@ -28,14 +30,14 @@ from fasterbench.models.inputs import (
     NO_BATCH,
     Inputs,
     Sample,
-    as_inputs,
+    as_samples,
     check_shape,
     random_inputs,
     random_sample,
     random_tokens,
     with_batch_size,
 )
-from .results.metrics import SpeedMetrics, summarise_speed, warn_unavailable
+from .results.metrics import SpeedMetrics, warn_unavailable
 from .results.registry import Metric, Quantity, register_metric
 from .runtimes.environment import available_cores
 from .runtimes.protocol import runtime_for
@@ -49,9 +51,7 @@ __all__ = ['compute_speed', 'compute_speed_multi', 'sweep_threads', 'sweep_batch
 
 # %% ../nbs/speed.ipynb #031afe70
 def _measure_speed(run: Run) -> SpeedMetrics:
-    samples_ms = run.samples_ms()
-    caveats = *run.batch.caveats, *run.busy
-    return summarise_speed(samples_ms, run.batch.size, run.first_call_ms, run.threads, caveats)
+    return speed_of(run, run.samples_ms(), run.busy)
 
 
 _QUANTITIES: list[Quantity[SpeedMetrics]] = [
@@ -204,9 +204,9 @@ def sweep_batch_sizes(
 
     def samples_of(size: int) -> Iterator[Sample]:
         if callable(input_shape):
-            inputs = as_inputs(input_shape(size))
-            stated[size] = inputs.batch_size or size
-            yield Inputs(inputs.args, inputs.kwargs, stated[size])
+            made = as_samples(input_shape(size))
+            stated[size] = mean(inputs.batch_size or size for inputs in made)
+            yield made.map(lambda inputs: replace(inputs, batch_size=inputs.batch_size or size))
         elif isinstance(input_shape, tuple | list) and all(
             isinstance(n, Integral) for n in input_shape
         ):
@@ -215,8 +215,8 @@ def sweep_batch_sizes(
                     raise ValueError(NO_BATCH)
                 yield x.movedim(0, dim).contiguous()
         else:
-            inputs = as_inputs(input_shape)
-            yield with_batch_size(inputs, runtime.batch(inputs), size)
+            given = as_samples(input_shape)
+            yield given.map(lambda inputs: with_batch_size(inputs, runtime.batch(inputs), size))
 
     sizes = check_counts("batch_sizes", batch_sizes, most=2**48)
     samples = [({"batch_size": size}, partial(samples_of, size)) for size in sizes]

@@ -19,6 +19,7 @@ from .instruments.process import CallRaised, Start, scratch_folder, start_proces
 from .models.callables import Model
 from .models.devices import Device
 from .models.inputs import Sample
+from .models.traversal import arrays_in
 from .results.metrics import Metrics, Row
 from .results.registry import Metric, Quantity, register_metric
 from .runtimes.packages import NO_TELEMETRY
@@ -85,9 +86,15 @@ def _summarise(starts: Sequence[Start]) -> StartupMetrics:
     return replace(metrics, caveats=tuple(caveats))
 
 
+def _largest_item(run: Run) -> int:
+    sizes = [sum(array.nbytes for array in arrays_in(inputs)) for inputs in run.samples]
+    return sizes.index(max(sizes))
+
+
 def _cold_start(run: Run, folder: Path) -> ColdStart:
     "Write the model as it was given, whatever other metrics have done with it."
     run.restore()
+    run.calls.cycle.position = _largest_item(run)
     run.calls.next_call()  # checks and copies the sample, and calls nothing
     try:
         return run.runtime.cold_start(folder, *run.calls.arguments, run.devices[0])
@@ -97,11 +104,12 @@ def _cold_start(run: Run, folder: Path) -> ColdStart:
 
 def _call_here(run: Run) -> None:
     "Raise the model's own error as it is, or `TryAgain` once it is known how it must be run."
+    one_pass = len(run.samples)
     try:
-        run.timer.run(1)
+        run.timer.run(one_pass)
     except TryAgain:
         run.restore()
-        retrying(lambda: run.timer.run(1), run.restore)
+        retrying(lambda: run.timer.run(one_pass), run.restore)
         raise
 
 
@@ -160,6 +168,7 @@ def compute_startup(
 
     If the model cannot be sent to a process, or a process crashes or hangs, the result is
     unavailable, with the reason and a warning. The model's own errors are raised as they are.
+    Of `Samples`, the processes get the item with the most bytes.
     """
     check_count("runs", runs or 0, most=1000)
     check_number("timeout_s", timeout_s, most=86_400)

@@ -9,10 +9,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from statistics import mean
 from typing import Any, NamedTuple, cast
 
 import torch
 
+from ..base.caveats import Caveat
 from fasterbench.base.errors import (
     DeviceError,
     Unavailable,
@@ -25,8 +27,8 @@ from ..display.progress import Progress, progress_line
 from ..guard.exclusive import exclusively
 from ..models.callables import Model
 from ..models.devices import Device, Devices, choose_devices
-from ..models.inputs import Inputs, Sample, as_inputs
-from ..results.metrics import warn_unavailable
+from ..models.inputs import Sample, Samples, as_samples
+from ..results.metrics import SpeedMetrics, summarise_speed, warn_unavailable
 from ..results.registry import M, Metric
 from ..results.result import Entries
 from ..runtimes.protocol import Runtime, runtime_for
@@ -34,7 +36,7 @@ from ..runtimes.ranks import Ranks
 from ..runtimes.run import AUTOMATIC, Run, Timing, retrying
 
 # %% auto #0
-__all__ = ['Wanted', 'together', 'measure_one', 'measure_all', 'measure_on_devices']
+__all__ = ['Wanted', 'together', 'measure_one', 'speed_of', 'measure_all', 'measure_on_devices']
 
 # %% ../../nbs/analysis/measuring.ipynb #779951b6
 @contextmanager
@@ -73,11 +75,21 @@ def measure_one(
     "`metric` on one device, with a warning if it is unavailable."
     timed = metric.per_device
     with together([model] if timed else []), progress_line(timed) as progress:
-        runtime, inputs = runtime_for(model), as_inputs(sample)
-        with Run(runtime, inputs, device, timing, progress, [metric.name], traced_only) as run:
+        runtime = runtime_for(model)
+        with Run(runtime, sample, device, timing, progress, [metric.name], traced_only) as run:
             result = _measure(metric, run)
     warn_unavailable([("", result)])
     return result
+
+# %% ../../nbs/analysis/measuring.ipynb #eaa1dc46
+def speed_of(run: Run, samples_ms: Sequence[float], known: Iterable[Caveat] = ()) -> SpeedMetrics:
+    "The statistics of `samples_ms`, which are whole passes of `run`."
+    size = mean(batch.size for batch in run.batches)
+    guesses = next((batch.caveats for batch in run.batches if batch.caveats), ())
+    first_ms, threads = run.timer.first_call_ms, run.runtime.threads()
+    return summarise_speed(
+        samples_ms, size, first_ms, threads, (*guesses, *known), len(run.samples)
+    )
 
 # %% ../../nbs/analysis/measuring.ipynb #7bebbd31
 def _attempt(metric: Metric[M], run: Run, optional: bool = False) -> M:
@@ -115,10 +127,10 @@ def _plan(runtime: Runtime, home: list[torch.device], wanted: Wanted) -> dict[st
 
 # %% ../../nbs/analysis/measuring.ipynb #866f2513
 def measure_all(
-    runtime: Runtime, inputs: Inputs, wanted: Wanted, timing: Timing, progress: Progress
+    runtime: Runtime, samples: Samples, wanted: Wanted, timing: Timing, progress: Progress
 ) -> tuple[dict[str, Entries], list[torch.device]]:
     "The entries of each wanted metric, and the devices that hold the model or ran it."
-    used = runtime.devices(inputs)
+    used = runtime.devices(samples.items[0])
     found: dict[str, Entries] = {metric.name: {} for metric, _ in wanted}
     waiting = [metric for metric, _ in wanted if not metric.per_device]
 
@@ -129,13 +141,13 @@ def measure_all(
 
     for name, (device, metrics, optional) in _plan(runtime, used, wanted).items():
         names = [metric.name for metric in metrics]
-        with Run(runtime, inputs, device, timing, progress, names) as run:
+        with Run(runtime, samples, device, timing, progress, names) as run:
             for metric in sorted(metrics, key=lambda metric: not metric.encloses):
                 found[metric.name][name] = _attempt(metric, run, optional)
             if not all(found[metric][name].unavailable for metric in names):
                 used = [*used, *run.devices]
                 measure_waiting(run)
-    with Run(runtime, inputs, None, timing, progress) as run:
+    with Run(runtime, samples, None, timing, progress) as run:
         measure_waiting(run)
     return found, used
 
@@ -145,7 +157,7 @@ def measure_on_devices(
 ) -> dict[str, M]:
     "`metric` on each of `devices`, by name, with a warning for each reason that one failed."
     with together([model]), progress_line() as progress:
-        runtime, inputs = runtime_for(model), as_inputs(sample)
-        found, _ = measure_all(runtime, inputs, [(metric, devices)], timing, progress)
+        runtime, samples = runtime_for(model), as_samples(sample)
+        found, _ = measure_all(runtime, samples, [(metric, devices)], timing, progress)
     warn_unavailable(found[metric.name].items())
     return cast(dict[str, M], found[metric.name])

@@ -6,19 +6,20 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from numbers import Number
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from ..base.caveats import Caveat
+from ..base.caveats import Caveat, as_caveat
 from ..display.formats import shape_text, some_of
 from ..models.traversal import kind_of, tensors_in
 
 # %% auto #0
-__all__ = ['Place', 'Numbers', 'numbers_in', 'broken', 'distance']
+__all__ = ['Place', 'Numbers', 'numbers_in', 'broken', 'Gap', 'gap_between', 'distance', 'error_over']
 
 # %% ../../nbs/analysis/output_error.ipynb #da86e243
 Place = tuple[object, ...]  # the keys and indices that lead to an array
@@ -33,21 +34,22 @@ def _members(value: object) -> Iterable[tuple[object, object]]:
     return enumerate(tensors_in(value) if kind_of(value) == "object" else ())
 
 
-def _leaves(value: object, path: Place) -> Iterator[tuple[Place, Tensor]]:
+def _leaves(value: object, path: Place, copy: bool) -> Iterator[tuple[Place, Tensor]]:
     if isinstance(value, Tensor) and not value.is_nested:
-        dense = value.dequantize() if value.is_quantized else value.to_dense()
-        yield path, dense.detach().to("cpu", copy=True)
+        dense = (value.dequantize() if value.is_quantized else value.to_dense()).detach()
+        yield path, dense.to("cpu", copy=True) if copy else dense
     elif isinstance(value, np.ndarray | np.number | Number):
-        if np.asarray(value).dtype.kind in "biufc":
-            yield path, torch.from_numpy(np.array(value))
+        if (array := np.asarray(value)).dtype.kind in "biufc":
+            shareable = array.flags.writeable and min(array.strides, default=0) >= 0
+            yield path, torch.from_numpy(array if shareable and not copy else array.copy())
     elif not type(value).__name__.endswith("Cache"):
         for key, item in _members(value):
-            yield from _leaves(item, (*path, key))
+            yield from _leaves(item, (*path, key), copy)
 
 
-def numbers_in(value: object) -> Numbers:
-    "Copies of the arrays and numbers in `value`, by path."
-    return dict(_leaves(value, ()))
+def numbers_in(value: object, copy: bool = True) -> Numbers:
+    "The arrays and numbers in `value`, by path."
+    return dict(_leaves(value, (), copy))
 
 # %% ../../nbs/analysis/output_error.ipynb #ec2b776a
 def _named(numbers: Numbers) -> set[Place]:
@@ -90,9 +92,22 @@ def _unpaired(baseline: Numbers, other: Numbers) -> Caveat | None:
     text = f"the output error leaves out what has no partner: {whose} output {names}"
     return Caveat(text, "unpaired_output") if alone else None
 
+# %% ../../nbs/analysis/output_error.ipynb #9d15fc24
+_PIECE = 2**15
 
-def _wide(array: Tensor) -> Tensor:
-    return array.to(torch.complex128 if array.is_complex() else torch.float64)
+
+def _pieces(array: Tensor) -> Iterator[Tensor]:
+    "`array` in flat, wide pieces on the host, which depend only on its shape."
+    if array.numel() <= _PIECE:
+        yield array.cpu().to(torch.complex128 if array.is_complex() else torch.float64).flatten()
+    else:
+        rows = _PIECE * len(array) // array.numel()
+        for start in range(0, len(array), rows or 1):
+            yield from _pieces(array[start : start + rows] if rows else array[start])
+
+
+def _paired_pieces(first: Tensor, second: Tensor) -> Iterator[tuple[Tensor, Tensor]]:
+    return zip(_pieces(first), _pieces(second), strict=True)
 
 # %% ../../nbs/analysis/output_error.ipynb #3358a3f7
 _HOLDS_NAN = Caveat("it holds NaN", "nan_output")
@@ -101,7 +116,8 @@ _HOLDS_INFINITY = Caveat("it holds infinities that the baseline's lacks", "infin
 
 def _share(numbers: Numbers, test: Callable[[Tensor], Tensor]) -> float:
     arrays = [a for a in numbers.values() if a.is_floating_point() or a.is_complex()]
-    return sum(int(test(_wide(a)).sum()) for a in arrays) / max(sum(map(torch.numel, arrays)), 1)
+    found = sum(int(test(piece).sum()) for array in arrays for piece in _pieces(array))
+    return found / max(sum(map(torch.numel, arrays)), 1)
 
 
 def broken(baseline: Numbers, other: Numbers, same_input: bool = True) -> Caveat | None:
@@ -110,31 +126,78 @@ def broken(baseline: Numbers, other: Numbers, same_input: bool = True) -> Caveat
     if same_input and len(baseline) == len(other) and not _mismatch(baseline, other):
         new_nan = new_infinity = False
         for pair in _pairs(baseline, other):
-            first, second = map(_wide, pair)
-            new_nan |= bool((second.isnan() & ~first.isnan()).any())
-            new_infinity |= bool((second.isinf() & (first != second)).any())
+            for first, second in _paired_pieces(*pair):
+                new_nan |= bool((second.isnan() & ~first.isnan()).any())
+                new_infinity |= bool((second.isinf() & (first != second)).any())
     else:
         new_nan = nans > _share(baseline, torch.isnan)
         new_infinity = _share(other, torch.isinf) > 0 == _share(baseline, torch.isinf)
     return _HOLDS_NAN if new_nan or nans == 1 else _HOLDS_INFINITY if new_infinity else None
 
 # %% ../../nbs/analysis/output_error.ipynb #b99605a9
-def distance(baseline: Numbers, other: Numbers) -> tuple[float, str | None]:
-    "The relative L2 distance of `other` from `baseline` and any note, or NaN and the reason."
-    if reason := broken(baseline, other) or _mismatch(baseline, other):
-        return math.nan, reason
-    if _share(baseline, torch.isnan):
-        return math.nan, "the baseline's holds NaN"
-    sums = {True: [0.0, 0.0], False: [0.0, 0.0]}  # squared difference and norm, by floatingness
-    for first, second in _pairs(baseline, other):
-        own = sums[first.is_floating_point() or first.is_complex()]
-        first, second = _wide(first), _wide(second)
-        own[0] += float((first - second)[first != second].abs().square().sum())
-        own[1] += float(first[first.isfinite()].abs().square().sum())
-    return max(_relative(*own) for own in sums.values()), _unpaired(baseline, other)
+def _squares(first: Tensor, second: Tensor) -> tuple[float, float]:
+    "The sums of the squares of the difference, and of `first`."
+    difference, norm = (float(x.abs().square().sum()) for x in (first - second, first))
+    if math.isfinite(difference + norm):
+        return difference, norm
+    unequal, finite = (first - second)[first != second], first[first.isfinite()]
+    return float(unequal.abs().square().sum()), float(finite.abs().square().sum())
 
 
 def _relative(difference: float, norm: float) -> float:
     if not norm:
         return math.inf if difference else 0.0
     return math.sqrt(difference / norm)
+
+
+class Gap(NamedTuple):
+    "What is known of the distance between two outputs."
+
+    sums: tuple[float, ...] | None  # `_squares` of the integers, then of the floats
+    note: str | None = None  # the reason, if there are no sums
+
+    @property
+    def distance(self) -> float:
+        sums = self.sums
+        return max(_relative(*sums[:2]), _relative(*sums[2:])) if sums else math.nan
+
+
+def gap_between(baseline: Numbers, other: Numbers) -> Gap:
+    "How far `other` is from `baseline`."
+    if reason := _mismatch(baseline, other):
+        return Gap(None, broken(baseline, other) or reason)
+    if not (_is_finite(baseline) and _is_finite(other)):
+        if fault := broken(baseline, other):
+            return Gap(None, fault)
+        if _share(baseline, torch.isnan):
+            return Gap(None, "the baseline's holds NaN")
+    sums = np.zeros((2, 2))
+    for first, second in _pairs(baseline, other):
+        for pieces in _paired_pieces(first, second):
+            sums[int(first.is_floating_point() or first.is_complex())] += _squares(*pieces)
+    return Gap(tuple(sums.ravel().tolist()), _unpaired(baseline, other))
+
+
+def _is_finite(numbers: Numbers) -> bool:
+    return all(piece.sum().isfinite() for array in numbers.values() for piece in _pieces(array))
+
+
+def distance(baseline: Numbers, other: Numbers) -> tuple[float, str | None]:
+    "The relative L2 distance of `other` from `baseline` and any note, or NaN and the reason."
+    gap = gap_between(baseline, other)
+    return gap.distance, gap.note
+
+# %% ../../nbs/analysis/output_error.ipynb #e4b3f70c
+def error_over(gaps: Sequence[Gap]) -> tuple[float, str | None]:
+    "The distance over all the items and any note, or NaN and the reason."
+    if unknown := {i: as_caveat(gap.note or "") for i, gap in enumerate(gaps) if not gap.sums}:
+        faults = (i for i, note in unknown.items() if note in (_HOLDS_NAN, _HOLDS_INFINITY))
+        item = next(faults, min(unknown))
+        return math.nan, unknown[item].within("", f" on item {item}" * (len(gaps) > 1))
+    error = Gap(tuple(np.sum([gap.sums or () for gap in gaps], axis=0).tolist())).distance
+    note = next((as_caveat(gap.note) for gap in gaps if gap.note), None)
+    if len(gaps) == 1 or not error:
+        return error, note
+    item = max(range(len(gaps)), key=lambda i: gaps[i].distance)
+    worst = f"the output error is largest on item {item}, at {gaps[item].distance:.2g}"
+    return error, note.within("", f"; {worst}") if note else Caveat(worst, "worst_item")

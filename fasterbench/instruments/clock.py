@@ -9,6 +9,7 @@ import math
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import pairwise
 from time import perf_counter_ns
 from typing import TYPE_CHECKING, Any
@@ -26,8 +27,8 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['Call', 'Clock', 'MAX_TIME_S', 'MIN_SAMPLES', 'TAIL_SAMPLES', 'Stamps', 'time_calls', 'Timer', 'first_call', 'warm_up',
-           'take_samples', 'Load', 'HostStamps', 'EventStamps', 'stamps_for']
+__all__ = ['Call', 'Clock', 'MAX_TIME_S', 'MIN_SAMPLES', 'TAIL_SAMPLES', 'Stamps', 'time_calls', 'Cycle', 'Timer', 'first_call',
+           'warm_up', 'take_samples', 'Load', 'HostStamps', 'EventStamps', 'stamps_for']
 
 # %% ../../nbs/instruments/clock.ipynb #7b6b26c7
 Call = Callable[[], object]
@@ -55,6 +56,19 @@ def time_calls(
 _BATCH_S = 0.05
 
 
+@dataclass
+class Cycle:
+    "The number of inputs that calls go round, and the one that the next call gets."
+
+    items: int = 1
+    position: int = 0
+
+    def advance(self) -> int:
+        "The position, which then moves on."
+        position, self.position = self.position, (self.position + 1) % self.items
+        return position
+
+
 class Timer:
     "Times the calls of one workload."
 
@@ -64,16 +78,17 @@ class Timer:
         slowest: Callable[[list[float]], list[float]] = list,
         progress: Progress = no_progress,
         clock: Clock | None = None,
+        cycle: Cycle | None = None,  # that of `next_call`
     ) -> None:
         self.next_call, self.slowest, self.progress = next_call, slowest, progress
-        self.clock = clock or perf_counter_ns
+        self.clock, self.cycle = clock or perf_counter_ns, cycle or Cycle()
         self.calls, self.busy_ms, self.elapsed_s = 0, 0.0, 0.0
         self.first_call_ms = math.nan
         self.pace_s = math.inf
 
-    def for_calls(self, next_call: Callable[[], Call]) -> Timer:
+    def for_calls(self, next_call: Callable[[], Call], cycle: Cycle | None = None) -> Timer:
         "A new timer for other calls, with the same ranks, progress line and clock."
-        return Timer(next_call, self.slowest, self.progress, self.clock)
+        return Timer(next_call, self.slowest, self.progress, self.clock, cycle or self.cycle)
 
     def run(self, count: int, keep: Callable[[object], None] | None = None) -> list[float]:
         "Time `count` calls, and give `keep` their outputs."
@@ -101,20 +116,23 @@ class Timer:
         count: int | None = None,
         between: Callable[[], None] = lambda: None,  # called before each batch
     ) -> list[float]:
-        "Time exactly `count` calls, or without one until `done(samples_ms, seconds)` reaches 1."
+        "Time `count` calls, or until `done(samples_ms, seconds)` reaches 1, and end the pass."
         samples_ms: list[float] = []
-        start_s = self.elapsed_s
+        start_s, share, items, first = self.elapsed_s, 0.0, self.cycle.items, self.cycle.position
+        last = math.inf if count is None else count + -(first + count) % items
         while True:
-            seconds = self.elapsed_s - start_s
-            share = (
-                done(samples_ms, seconds) if count is None else (len(samples_ms) + 1) / (count + 1)
-            )
+            made, into_pass = len(samples_ms), (first + len(samples_ms)) % items
+            if count is not None:
+                share = (made + 1) / (last + 1)
+            elif not into_pass:
+                share = done(samples_ms, self.elapsed_s - start_s)
             if share >= 1:
                 return samples_ms
             self.progress(label, share)
             between()
-            batch = max(1, min(int(_BATCH_S / self.pace_s), len(samples_ms) // 2))
-            samples_ms += self.run(batch if count is None else min(batch, count - len(samples_ms)))
+            batch = int(max(1, min(_BATCH_S / self.pace_s, made // 2, last - made)))
+            beyond = (into_pass + batch) % items  # a batch that reaches a pass's end stops at one
+            samples_ms += self.run(batch - beyond if beyond < batch else batch)
 
 # %% ../../nbs/instruments/clock.ipynb #889fecf8
 def first_call(timer: Timer, warmup: int | None) -> None:
@@ -128,7 +146,9 @@ def warm_up(timer: Timer, warmup: int | None, max_time_s: float) -> None:
 
     def done(samples_ms: list[float], seconds: float) -> float:
         share = min(len(samples_ms) / 2, seconds / min(0.2, max_time_s / 5))
-        if share >= 1 and still_falling(samples_ms):
+        items = timer.cycle.items
+        passes_ms = np.reshape(samples_ms[len(samples_ms) % items :], (-1, items)).sum(axis=1)
+        if share >= 1 and still_falling(passes_ms.tolist()):
             return min(len(samples_ms) / 8, seconds / max_time_s)
         return share
 
@@ -146,7 +166,7 @@ def take_samples(
 
     def done(samples_ms: list[float], seconds: float) -> float:
         if len(samples_ms) >= TAIL_SAMPLES and seconds >= 0.25:
-            median_ms, width_ms = median_interval(samples_ms)
+            median_ms, width_ms = median_interval(samples_ms, timer.cycle.items)
             if width_ms <= 0.02 * median_ms:
                 return 1
         share = max(seconds / max_time_s, len(samples_ms) / _ENOUGH_SAMPLES)

@@ -55,11 +55,15 @@ def _log_ratios(baseline_ms: Sequence[float], other_ms: Sequence[float]) -> list
     return [math.log(max(first, 1e-6) / max(second, 1e-6)) for first, second in pairs]
 
 
-def _log_ratio(baseline_ms: Sequence[float], other_ms: Sequence[float]) -> tuple[float, float]:
-    "The typical log ratio, and the half-width of its interval."
+def _log_ratio(
+    baseline_ms: Sequence[float], other_ms: Sequence[float], items: int = 1
+) -> tuple[float, float]:
+    "The typical log ratio of rounds that go round `items` inputs, and its interval's half-width."
     ratios = _log_ratios(baseline_ms, other_ms)
-    rounds = np.array([*zip(baseline_ms, other_ms, strict=False)]) * [1, math.exp(median(ratios))]
-    calm = np.array(ratios)[(rounds < _DISTURBED * np.median(rounds)).all(axis=1)]
+    rounds = np.array([*zip(baseline_ms, other_ms, strict=False)]).reshape(-1, items, 2)
+    scaled = rounds * np.exp(np.outer(np.median(np.reshape(ratios, (-1, items)), axis=0), [0, 1]))
+    usual = np.median(scaled, axis=(0, 2), keepdims=True)
+    calm = np.array(ratios)[(scaled < _DISTURBED * usual).all(axis=2).ravel()]
     return trimmed_interval(calm.tolist()) if len(calm) >= _MANY_ROUNDS else paired_interval(ratios)
 
 
@@ -75,9 +79,11 @@ def _speedup(centre: float, low: float, high: float, ratios: list[float], margin
     return Speedup(math.exp(centre), math.exp(low), math.exp(high), _verdict(low, high, margin))
 
 
-def speedup_of(baseline_ms: Sequence[float], other_ms: Sequence[float], margin: float) -> Speedup:
+def speedup_of(
+    baseline_ms: Sequence[float], other_ms: Sequence[float], margin: float, items: int = 1
+) -> Speedup:
     "The typical speed-up, from two models' times in the rounds that both took part in."
-    centre, width = _log_ratio(baseline_ms, other_ms)
+    centre, width = _log_ratio(baseline_ms, other_ms, items)
     ratios = _log_ratios(baseline_ms, other_ms)
     return _speedup(centre, centre - width, centre + width, ratios, margin)
 
@@ -88,6 +94,7 @@ class Turns:
 
     samples_ms: list[float] = field(default_factory=list)
     rounds_ms: list[float] = field(default_factory=list)
+    items: int = 1  # the inputs that the rounds go round
 
     def add(self, kept_ms: list[float]) -> None:
         self.samples_ms += kept_ms
@@ -123,7 +130,7 @@ _WORST_FIRST = ["slower", "inconclusive", "same", "faster"]
 
 def speedup_with_stalls(baseline: Turns, other: Turns, margin: float) -> Speedup:
     "The typical speed-up, with that of the mean call if either model stalls."
-    typical = speedup_of(baseline.rounds_ms, other.rounds_ms, margin)
+    typical = speedup_of(baseline.rounds_ms, other.rounds_ms, margin, other.items)
     evidence = _stall_evidence(baseline, other, typical, margin)
     first, second = (t.by_round(len(other.rounds_ms)).mean(axis=1) for t in (baseline, other))
     ratio = first.sum() / second.sum()
@@ -151,8 +158,8 @@ _FEWEST_CALLS = 300
 
 
 def _settled(baseline: Turns, other: Turns, margin: float) -> bool:
-    centre, width = _log_ratio(baseline.rounds_ms, other.rounds_ms)
-    typical = speedup_of(baseline.rounds_ms, other.rounds_ms, margin)
+    centre, width = _log_ratio(baseline.rounds_ms, other.rounds_ms, other.items)
+    typical = speedup_of(baseline.rounds_ms, other.rounds_ms, margin, other.items)
     calls = min(len(baseline.samples_ms), len(other.samples_ms))
     return (
         (calls >= _FEWEST_CALLS or typical.high < 0.5)
@@ -162,8 +169,8 @@ def _settled(baseline: Turns, other: Turns, margin: float) -> bool:
     )
 
 # %% ../../nbs/instruments/pairing.ipynb #a86cdb73
-def _far_slower(rounds_ms: Mapping[int, Sequence[float]]) -> int | None:
-    ratios = {i: _log_ratio(rounds_ms[0], own) for i, own in rounds_ms.items() if i}
+def _far_slower(rounds_ms: Mapping[int, Sequence[float]], items: int) -> int | None:
+    ratios = {i: _log_ratio(rounds_ms[0], own, items) for i, own in rounds_ms.items() if i}
     slowest = min(ratios, key=ratios.__getitem__)
     centre, width = ratios[slowest]
     return slowest if len(ratios) > 1 and centre + 2 * width < -math.log(2) else None
@@ -175,8 +182,9 @@ _SHORTEST_TURN_MS, _LONGEST_TURN_MS = 2.0, 20.0
 def _quickest_ms(timer: Timer) -> float:
     "The quickest of a few calls, so that one stall does not set the length of the turns."
     samples_ms: list[float] = []
-    while len(samples_ms) < 5 and sum(samples_ms) < 100:
-        samples_ms += timer.run(1)
+    calls = min(timer.cycle.items, 8)  # the mean of these stands for one call
+    while len(samples_ms) < 5 and sum(samples_ms) * calls < 100:
+        samples_ms.append(sum(timer.run(calls)) / calls)
     return min(samples_ms)
 
 
@@ -194,6 +202,13 @@ def _turn_lengths(
     ]
 
 # %% ../../nbs/instruments/pairing.ipynb #43df2633
+def _take_turn(timer: Timer, length: int, discarded: int, round_number: int) -> list[float]:
+    "The kept calls of one turn."
+    cycle = timer.cycle
+    cycle.position = (round_number - discarded) % cycle.items
+    return timer.run(discarded + (length - length // 3 if cycle.items == 1 else 1))[discarded:]
+
+
 def interleave(
     timers: Sequence[Timer],
     margin: float,
@@ -204,27 +219,32 @@ def interleave(
 ) -> list[Turns]:
     "Time warmed-up `timers` in rounds, each in a new random order. The first is the baseline."
     lengths = _turn_lengths([_quickest_ms(timer) for timer in timers], sizes, pause is not None)
-    turns, order = [Turns() for _ in timers], list(range(len(timers)))
+    turns, order = [Turns(items=timer.cycle.items) for timer in timers], list(range(len(timers)))
+    (items,) = {own.items for own in turns}
     rng, next_look = random.Random(0), 20
     start_s = sum(timer.elapsed_s for timer in timers)
+    rounds, share = 0, 0.0
     while True:
+        progress("comparing", share)
         rng.shuffle(order)
         for i in order:
             if pause:
                 timers[i].wait(pause)
             third = lengths[i] // 3
             extra = third if rng.random() < 0.25 else 0
-            turns[i].add(timers[i].run(lengths[i] + extra)[third + extra :])
-        rounds = len(turns[0].rounds_ms)
+            turns[i].add(_take_turn(timers[i], lengths[i], third + extra, rounds))
+        rounds += 1
         seconds = sum(timer.elapsed_s for timer in timers) - start_s
-        share = min(max(seconds / max_time_s, rounds / 5000), rounds / MIN_SAMPLES)
+        share = min(max(seconds / max_time_s, rounds / 5000), rounds / MIN_SAMPLES, 1)
+        if rounds % items:
+            continue
         active = {i: turns[i].rounds_ms for i in sorted(order)}
         looking = rounds >= next_look and seconds >= 0.25
         if share >= 1 or (
             looking and all(_settled(turns[0], turns[i], margin) for i in order if i)
         ):
             return turns
-        if (looking or rounds == MIN_SAMPLES) and (dropped := _far_slower(active)):
+        first_look = rounds - items < MIN_SAMPLES <= rounds
+        if (looking or first_look) and (dropped := _far_slower(active, items)):
             order.remove(dropped)
         next_look = int(1.3 * rounds) if looking else next_look
-        progress("comparing", share)

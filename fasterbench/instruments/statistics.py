@@ -21,21 +21,21 @@ __all__ = ['median_interval', 'paired_interval', 'trimmed_interval', 'still_fall
 _T_975 = (math.nan, 12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262)
 
 
-def _has_spells(values: NDArray[np.float64]) -> bool:
-    "Whether successive `values` are correlated in rank, at the 5% level."
-    ranks = values.argsort(kind="stable").argsort() - (len(values) - 1) / 2
-    return bool(ranks[1:] @ ranks[:-1] / (ranks @ ranks) > 1.645 / math.sqrt(len(values)))
+def _has_spells(passes: NDArray[np.float64]) -> bool:
+    "Whether successive values are correlated in their rank within an item, at the 5% level."
+    ranks = (passes.argsort(axis=0, kind="stable").argsort(axis=0) - (len(passes) - 1) / 2).ravel()
+    return bool(ranks[1:] @ ranks[:-1] / (ranks @ ranks) > 1.645 / math.sqrt(len(ranks)))
 
 
-def median_interval(samples: Sequence[float]) -> tuple[float, float]:
-    "The median of `samples`, taken in this order, and the half-width of its 95% interval."
-    values = np.asarray(samples, dtype=float)
-    count = min(len(values), max(5, min(len(values) // 30, len(_T_975))))
+def median_interval(samples: Sequence[float], items: int = 1) -> tuple[float, float]:
+    "The median of `samples`, which go round `items` inputs, and its 95% interval's half-width."
+    passes = np.asarray(samples, dtype=float).reshape(-1, items)
+    count = min(len(passes), max(5, min(passes.size // 30, len(_T_975))))
     if count < 2:
-        return float(np.median(values)), math.nan
-    medians = [np.median(block) for block in np.array_split(values, count)]
-    error = np.std(medians, ddof=1) / (1 if _has_spells(values) else math.sqrt(count))
-    return float(np.median(values)), float(_T_975[count - 1] * error)
+        return float(np.median(passes)), math.nan
+    medians = [np.median(block) for block in np.array_split(passes, count)]
+    error = np.std(medians, ddof=1) / (1 if _has_spells(passes) else math.sqrt(count))
+    return float(np.median(passes)), float(_T_975[count - 1] * error)
 
 # %% ../../nbs/instruments/statistics.ipynb #7091c855
 def paired_interval(samples: Sequence[float]) -> tuple[float, float]:

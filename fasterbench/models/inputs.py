@@ -7,9 +7,10 @@ from __future__ import annotations
 
 import copy
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 from numbers import Integral
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
@@ -30,8 +31,8 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['Sample', 'S', 'NO_BATCH', 'Inputs', 'as_inputs', 'Batch', 'batch_of', 'copy_sample', 'check_shape', 'check_fits',
-           'random_sample', 'random_tokens', 'random_inputs', 'with_batch_size']
+__all__ = ['Sample', 'S', 'NO_BATCH', 'Inputs', 'Samples', 'as_inputs', 'as_samples', 'Batch', 'batch_of', 'copy_sample',
+           'check_shape', 'check_fits', 'random_sample', 'random_tokens', 'random_inputs', 'with_batch_size']
 
 # %% ../../nbs/models/inputs.ipynb #01bad409
 Sample = object  # a tuple of arguments, a mapping of keywords, `Inputs`, or one argument
@@ -57,19 +58,69 @@ class Inputs:
             raise TypeError("Inputs takes a tuple of args and a mapping of kwargs: Inputs((x,))")
         check_count("batch_size", self.batch_size, most=2**62)
 
+# %% ../../nbs/models/inputs.ipynb #6aaa8ffd
+class Samples:
+    """Inputs to go round, wherever a sample goes: `Samples(x for x, _ in loader)`.
+
+    The first `limit` items of any iterable are read at once and held. Each is a sample in its own
+    right, and their shapes may differ. `items` has them as `Inputs`.
+
+    Each call on one item is one latency sample. Calls are made in whole passes over the items, so
+    `warmup` and `steps` are rounded up to a multiple of their number. The throughput is all
+    their samples over all their time, MACs and energy are those of the mean call, and memory is
+    the largest.
+    """
+
+    def __init__(
+        self,
+        items: Iterable[Sample],  # a list, a generator, a `DataLoader` or any other iterable
+        *,
+        limit: int = 64,  # the most items to read
+    ) -> None:
+        check_count("limit", limit or 0)
+        if isinstance(items, str | Mapping) or not isinstance(items, Iterable | Dataset):
+            kind = type(items).__name__
+            raise TypeError(f"Samples takes a list or another iterable of samples, not a {kind}")
+        read = map(as_inputs, islice(items, limit))
+        held = isinstance(items, Sequence | Samples)
+        self.items: tuple[Inputs, ...] = tuple(read if held else map(copy_sample, read))
+        if not self.items:
+            raise ValueError("Samples got no items: the iterable is empty, or was already read")
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def __iter__(self) -> Iterator[Inputs]:
+        return iter(self.items)
+
+    def __repr__(self) -> str:
+        return f"Samples({len(self)} item{'s' * (len(self) != 1)})"
+
+    def map(self, change: Callable[[Inputs], Sample]) -> Samples:
+        "New `Samples` of what `change` makes of each item."
+        return Samples([change(inputs) for inputs in self.items], limit=len(self))
+
 # %% ../../nbs/models/inputs.ipynb #7079560a
 def as_inputs(sample: Sample) -> Inputs:
     "`sample` as `Inputs`."
     if isinstance(sample, DataLoader | Dataset) or type(sample).__module__ == DataLoader.__module__:
         raise TypeError(
-            f"the sample must be the input of one call, not a {type(sample).__name__}: take one "
-            "batch and leave out its labels, as in `x, _ = next(iter(loader))`, and pass x"
+            f"the sample must be the input of one call, not a {type(sample).__name__}: pass "
+            "`Samples(x for x, _ in loader)`, which leaves out the labels, or one batch, as in "
+            "`x, _ = next(iter(loader))`"
         )
+    if isinstance(sample, Samples):
+        raise TypeError("one sample is needed here, not Samples: pass one of its items")
     if isinstance(sample, Inputs):
         return Inputs(tuple(sample.args), dict(sample.kwargs), sample.batch_size)
     if isinstance(sample, Mapping):
         return Inputs((), dict(sample))
     return Inputs(sample if type(sample) is tuple else (sample,))
+
+
+def as_samples(sample: Sample) -> Samples:
+    "`sample` as `Samples`. Any other sample is a set of one."
+    return sample if isinstance(sample, Samples) else Samples([sample])
 
 # %% ../../nbs/models/inputs.ipynb #e42395d5
 class Batch(NamedTuple):

@@ -5,7 +5,7 @@
 # %% ../../nbs/results/metrics.ipynb #ecc2fad0
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from math import inf, isnan, nan
 from typing import Any, ClassVar
@@ -102,7 +102,7 @@ IN_TABLE = ("few_samples", "estimate")  # the codes that `metrics_table` deals w
 def _is_minor(caveat: Caveat, entry: Metrics) -> bool:
     if caveat.code != "unstable" or not isinstance(entry, SpeedMetrics):
         return False
-    return len(entry.samples_ms) >= 5 and _spread(entry.p50_ms, entry.ci_ms) <= 0.10
+    return entry._passes >= 5 and _spread(entry.p50_ms, entry.ci_ms) <= 0.10
 
 
 def notes_of(entries: Iterable[tuple[str, Metrics]], skip: Collection[str] = ()) -> list[Caveat]:
@@ -158,7 +158,7 @@ class SizeMetrics(Metrics):
 # %% ../../nbs/results/metrics.ipynb #281a4df2
 @dataclass(frozen=True)
 class ComputeMetrics(Metrics):
-    """How much arithmetic one call does, for the whole batch.
+    """How much arithmetic one call does, for the whole batch. With `Samples`, the mean call.
 
     - `macs`, `macs_m`: the multiply-accumulates, exactly and in millions.
     - `flops`: the floating-point operations, two for each MAC.
@@ -171,7 +171,7 @@ class ComputeMetrics(Metrics):
     macs_m: float = nan
     macs: int | float = nan
     flops: int | float = nan
-    by_op: dict[str, int] = field(default_factory=dict)
+    by_op: Mapping[str, int | float] = field(default_factory=dict)
     uncounted_ops: tuple[str, ...] = ()
 
     @property
@@ -273,6 +273,7 @@ class SpeedMetrics(Metrics):
     - `samples_ms`: every timed call, in order.
     - `first_call_ms`: the first call, with compilation and whatever else happens once.
     - `threads`: the number of CPU threads in use.
+    - `items`: how many `Samples` the calls went round. Item `i` has `samples_ms[i::items]`.
     - `unavailable`: why the numbers are NaN, or `None`. `caveats`: remarks, each with a `code`.
     """
 
@@ -288,12 +289,18 @@ class SpeedMetrics(Metrics):
     stable: bool = False
     first_call_ms: float = nan
     threads: int | float = nan
+    items: int = 1
+
+    @property
+    def _passes(self) -> int:
+        return len(self.samples_ms) // max(self.items, 1)
 
     def _rows(self) -> list[Row]:
         low, high, p90, p99 = map(format_ms, (*self.ci_ms, self.p90_ms, self.p99_ms))
         count = len(self.samples_ms)
         spread = f"{'from' if 0 < count < 5 else '95% in'} {low} to {high}"
-        spread = "one call" if count == 1 else spread + " (unstable)" * self._has("unstable")
+        spread += " (unstable)" * self._has("unstable")
+        spread = "one call" if count == 1 else "one pass" if self._passes == 1 else spread
         tail = "" if 0 < count < 10 else f", p90 {p90}"
         tail += "" if self._has("few_samples") else f", p99 {p99}"
         calls = f"{count:,} timed calls, first call {format_ms(self.first_call_ms)}"
@@ -311,20 +318,25 @@ def _spread(median_ms: float, ci_ms: tuple[float, float]) -> float:
 
 def summarise_speed(
     samples_ms: Sequence[float],
-    batch_size: int,
+    batch_size: float,  # of the mean call
     first_call_ms: float,
     threads: float = nan,
     known: Iterable[Caveat] = (),  # caveats that the samples do not show
+    items: int = 1,  # the inputs that the calls went round, in whole passes
 ) -> SpeedMetrics:
     "The statistics of `samples_ms`, with caveats where they are too few or too noisy."
     count, mean_ms = len(samples_ms), float(np.mean(samples_ms))
-    median_ms, width_ms = median_interval(samples_ms)
+    median_ms, width_ms = median_interval(samples_ms, items)
     ends_ms = median_ms - width_ms, median_ms + width_ms
     low_ms, high_ms = np.clip(ends_ms, min(samples_ms), max(samples_ms)).tolist()
     spread = _spread(median_ms, (low_ms, high_ms))
-    stable, caveats = count >= 5 and spread <= 0.05, list(known)
+    enough = count >= 5 * items
+    stable, caveats = enough and spread <= 0.05, list(known)
     if not stable:
-        why = f"is known only to ±{spread:.0%}" if count >= 5 else "needs 5 samples"
+        needed = (
+            "samples" if items == 1 else f"passes, so raise max_time_s or set steps={5 * items}"
+        )
+        why = f"is known only to ±{spread:.0%}" if enough else f"needs 5 {needed}"
         caveats.append(Caveat(f"unstable: the median {why}", "unstable"))
     if count < TAIL_SAMPLES:
         caveats.append(
@@ -343,5 +355,6 @@ def summarise_speed(
         stable=stable,
         first_call_ms=first_call_ms,
         threads=threads,
+        items=items,
         caveats=tuple(caveats),
     )

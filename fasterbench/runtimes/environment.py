@@ -9,11 +9,12 @@ import os
 import platform
 import re
 import subprocess
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime, timezone
 from functools import cache
 from pathlib import Path
+from statistics import mean
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -23,7 +24,7 @@ from torch import Tensor
 from .. import __version__
 from ..display.formats import shape_text
 from ..models.devices import device_name
-from ..models.inputs import Inputs
+from ..models.inputs import Inputs, Sample, Samples, as_samples
 from ..models.traversal import arrays_in
 from .protocol import Runtime
 
@@ -93,21 +94,42 @@ def without_labels(environment: Mapping[str, object]) -> dict[str, object]:
     "The conditions in `environment`."
     return {key: value for key, value in environment.items() if key not in LABELS}
 
-# %% ../../nbs/runtimes/environment.ipynb #44245ef5
+# %% ../../nbs/runtimes/environment.ipynb #95488955
+def _describe_inputs(inputs: Inputs) -> list[str]:
+    keywords = inputs.kwargs.items()
+    named = [f"{name}={text}" for name, value in keywords for text in describe_tensors(value)]
+    return describe_tensors(inputs.args) + named
+
+
+def _span(words: Sequence[str]) -> str:
+    "One size or word of a description, over all the items."
+    if len(set(words)) == 1:
+        return words[0]
+    sizes = [int(word) for word in words]
+    return f"({min(sizes)} to {max(sizes)}, mean {mean(sizes):g})"
+
+
+def _describe_samples(samples: Samples) -> list[str]:
+    "Each array, with the range of every size that varies. Items of another form come apart."
+    forms: dict[str, list[list[str]]] = {}
+    for inputs in samples:
+        parts = re.split(r"(?<![^=×\n])(\d+)(?=[× ])", "\n".join(_describe_inputs(inputs)))
+        forms.setdefault("0".join(parts[::2]), []).append(parts)
+    texts = ["".join(map(_span, zip(*items, strict=True))) for items in forms.values()]
+    count = [f"{len(samples)} items"] * (len(samples) > 1)
+    return count + [line for text in texts for line in text.splitlines()]
+
+
 def describe_environment(
-    runtime: Runtime, inputs: Inputs, devices: Iterable[torch.device]
+    runtime: Runtime, sample: Sample, devices: Iterable[torch.device]
 ) -> dict[str, Any]:
     "The hardware, versions, settings and input of a measurement on `devices`."
-    keywords = [
-        f"{name}={text}"
-        for name, value in inputs.kwargs.items()
-        for text in describe_tensors(value)
-    ]
+    samples = as_samples(sample)
     accelerators = [device for device in devices if device.type not in ("cpu", "meta")]
     return {
         "workload": runtime.description(),
-        "inputs": describe_tensors(inputs.args) + keywords,
-        "batch_size": runtime.batch(inputs).size,
+        "inputs": _describe_samples(samples),
+        "batch_size": mean(runtime.batch(inputs).size for inputs in samples),
         "cpu": hardware_name(torch.device("cpu")),
         "cores": available_cores(),
         "runtime": runtime.version(),

@@ -5,6 +5,7 @@
 # %% ../../nbs/runtimes/protocol.ipynb #a285974d
 from __future__ import annotations
 
+import copy
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -24,13 +25,13 @@ from ..guard.exclusive import raise_held_interrupt
 from ..guard.settings import keeping_process
 from ..guard.snapshot import Snapshot
 from ..guard.writes import Args, Kwargs
-from ..instruments.clock import Call, Timer
+from ..instruments.clock import Call, Cycle, Timer
 from ..instruments.ops.blind_spots import OUTSIDE_TORCH, UNWATCHED
 from ..instruments.ops.trace import Observer
 from ..instruments.ops.traffic import Traffic
 from ..models.callables import Model
 from ..models.devices import CPU, Device, resolve_device, synchronizers
-from ..models.inputs import Batch, Inputs, batch_of, copy_sample
+from ..models.inputs import Batch, Inputs, Sample, as_samples, batch_of, copy_sample
 from .ranks import Ranks
 
 if TYPE_CHECKING:
@@ -263,22 +264,48 @@ def runtime_for(model: Model) -> Runtime:
     return next(runtime for runtime in RUNTIMES if runtime.accepts(model))(model)
 
 # %% ../../nbs/runtimes/protocol.ipynb #7e80fdea
+@dataclass
+class _Item:
+    "One input, and the copy of it that calls get."
+
+    inputs: Inputs
+    arguments: tuple[Args, Kwargs] = field(default_factory=lambda: ((), {}))
+    watch: Snapshot | None = None
+    count: int = 0
+
+
 class Calls:
-    "Calls of an open model on copies of one sample."
+    "Calls of an open model that go round copies of a sample's items."
 
     def __init__(
-        self, runtime: Runtime, inputs: Inputs, devices: list[torch.device], ranks: Ranks
+        self, runtime: Runtime, sample: Sample, devices: list[torch.device], ranks: Ranks
     ) -> None:
-        self.runtime, self.inputs, self.devices, self.ranks = runtime, inputs, devices, ranks
+        self.runtime, self.devices, self.ranks = runtime, devices, ranks
+        self._items = [_Item(inputs) for inputs in as_samples(sample)]
+        self.cycle = Cycle(len(self._items))
         self.arguments: tuple[Args, Kwargs] = (), {}  # those of the latest `next_call`
         self.count = 0  # of `next_call`
+        self._alone = len(self._items) == 1
         self._waits = synchronizers(devices)
-        self._watch: Snapshot | None = None
         self._held_bytes = 0
 
-    def _copy(self) -> tuple[Args, Kwargs]:
+    @property
+    def inputs(self) -> Inputs:
+        "Those of the next call."
+        return self._items[self.cycle.position].inputs
+
+    def each(self) -> list[Calls]:
+        "For each item, the calls on it alone."
+        return [self] if self._alone else [self._only(item) for item in self._items]
+
+    def _only(self, item: _Item) -> Calls:
+        calls = copy.copy(self)
+        calls._items, calls.cycle = [item], Cycle()
+        return calls
+
+    def _copy(self, inputs: Inputs) -> tuple[Args, Kwargs]:
         device = self.devices[0] if len(self.devices) == 1 else None  # else as the user placed it
-        return copy_sample((self.inputs.args, dict(self.inputs.kwargs)), device)
+        return copy_sample((inputs.args, dict(inputs.kwargs)), device)
 
     def _bind(self, arguments: tuple[Args, Kwargs]) -> Call:
         call = self.runtime.bind(*arguments)
@@ -305,27 +332,31 @@ class Calls:
 
     def new_call(self) -> tuple[Call, object]:
         "A call on a fresh copy of the sample, and that copy. It ends when the devices are idle."
-        arguments = self._copy()
+        arguments = self._copy(self.inputs)
         return self._when_ready(self._bind(arguments)), arguments
 
     def next_call(self) -> Call:
         "A call to time, on an input that no earlier call has changed."
-        if self._watch is None or self._watch.changed():
-            self.arguments, self._watch = self._copy(), None
-        if self.count == 0:
+        item = self._items[self.cycle.advance()]
+        if item.watch is None or item.watch.changed():
+            item.arguments, item.watch = self._copy(item.inputs), None
+        self.arguments = item.arguments
+        if item.count == 0:
             self.runtime.check_runs(self)
-            self._watch = Snapshot(self.arguments)
-            self._watch.keep([*self._watch.tensors, *self._watch.arrays])
-        elif self.count == 1:
-            self._watch = self._watch and Snapshot(self.arguments)
+            item.watch = Snapshot(item.arguments)
+            item.watch.keep([*item.watch.tensors, *item.watch.arrays])
+        elif item.count == 1:
+            item.watch = item.watch and Snapshot(item.arguments)
+        if self.count == self.cycle.items:
             self._held_bytes = self.runtime.held_bytes()
-        if self.count < 2 or self._watch is None:
-            self._call = self._bind(self.arguments)
+        if item.count < 2 or item.watch is None or not self._alone:
+            self._call = self._bind(item.arguments)
+        item.count += 1
         self.count += 1
         return self._when_ready(self._call)
 
     def caveats(self) -> list[Caveat]:
         "A caveat if the calls so far were not alike."
-        grown = self.count > 1 and self.runtime.held_bytes() - self._held_bytes
+        grown = self.count > self.cycle.items and self.runtime.held_bytes() - self._held_bytes
         text = f"the model's state grew by {format_mib(grown / MIB)} as it was called"
         return [Caveat(f"{text}, so its calls differ", "calls_differ")] if grown > 0 else []
