@@ -46,7 +46,7 @@ def _macs(compute: ComputeMetrics) -> float:
     return compute.macs_m * 1e6 if isnan(compute.macs) else compute.macs
 
 
-_MACS = Quantity("macs", "MACs", "", _macs, format_count, gate="macs")
+_MACS = Quantity("macs", "MACs", "", _macs, format_count, gate="macs", limit="macs")
 COMPUTE = register_metric(
     Metric("compute", ComputeMetrics, lambda run: summarise_compute(run.operators), [_MACS])
 )

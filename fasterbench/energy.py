@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from .analysis.measuring import measure_on_devices, measure_one
 from .base.caveats import Caveat
@@ -100,8 +101,16 @@ def _measure_energy(
 _WH: Quantity[EnergyMetrics] = Quantity(
     "energy", "Energy", "Wh", lambda energy: energy.energy_wh, format_wh, exact=False
 )
+_JOULES = replace(
+    _WH,
+    unit="J",
+    read=lambda energy: 3600 * energy.energy_wh,
+    format=lambda joules: format_wh(joules / 3600),
+    limit="energy_j",
+    listed=False,
+)
 ENERGY = register_metric(
-    Metric("energy", EnergyMetrics, _measure_energy, [_WH], per_device=True, encloses=True)
+    Metric("energy", EnergyMetrics, _measure_energy, [_WH, _JOULES], per_device=True, encloses=True)
 )
 
 

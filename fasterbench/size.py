@@ -64,7 +64,15 @@ def _measure_size(run: Run, params_count: int | None = None, may_call: bool = Tr
 
 _QUANTITIES: list[Quantity[SizeMetrics]] = [
     Quantity("params", "Parameters", "", lambda size: size.num_params, format_count),
-    Quantity("size_mib", "Size", "MiB", lambda size: size.size_mib, format_mib, gate="size"),
+    Quantity(
+        "size_mib",
+        "Size",
+        "MiB",
+        lambda size: size.size_mib,
+        format_mib,
+        gate="size",
+        limit="size_mib",
+    ),
 ]
 SIZE = register_metric(Metric("size", SizeMetrics, _measure_size, _QUANTITIES))
 

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Sequence
 
 # %% auto #0
 __all__ = ['MIB', 'MISSING', 'significant', 'format_ms', 'format_mib', 'format_count', 'format_rate', 'format_wh', 'format_watts',
-           'format_grams', 'format_share', 'shape_text', 'printable', 'some_of', 'for_terminal']
+           'format_grams', 'format_score', 'format_share', 'shape_text', 'printable', 'some_of', 'for_terminal']
 
 # %% ../../nbs/display/formats.ipynb #ff30c34b
 MIB = 1 << 20
@@ -64,6 +64,10 @@ def format_watts(watts: float) -> str:
 
 def format_grams(grams: float) -> str:
     return _scaled(grams * 1e12, ["pg", "ng", "µg", "mg", "g", "kg"])
+
+
+def format_score(score: float) -> str:
+    return MISSING if math.isnan(score) else f"{score:#.4g}"
 
 
 def format_share(share: float, sign: str = "") -> str:

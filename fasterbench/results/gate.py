@@ -5,19 +5,19 @@
 # %% ../../nbs/results/gate.ipynb #a60855d8
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from math import copysign, inf, isnan, nan
 
 from ..display.documents import Document, Table, as_text
 from ..display.formats import format_share
 from .registry import AnyQuantity, gates
-from .result import BenchmarkResult
 from ..utils import check_number
 
 # %% auto #0
 __all__ = ['Pair', 'RegressionError', 'InconclusiveError', 'Finding', 'relative_change', 'finding_of', 'between', 'gated',
-           'enforce']
+           'meets', 'findings_table', 'enforce']
 
 # %% ../../nbs/results/gate.ipynb #b06325ae
 class RegressionError(AssertionError):
@@ -51,6 +51,7 @@ class Finding:
     least: float
     most: float
     reason: str = ""
+    stated: str = ""
 
     @property
     def outcome(self) -> str:
@@ -64,11 +65,13 @@ class Finding:
     @property
     def cells(self) -> list[str]:
         shares = format_share(self.change, "+"), format_share(self.limit)
-        outcome = f"{self.outcome}: {self.reason}" if self.reason else self.outcome
-        return [self.candidate, self.label, self.before, self.after, *shares, outcome]
+        limit = ("", self.stated) if self.stated else shares
+        broken = self.stated and not self.before and self.outcome == "regressed"
+        outcome = ": ".join(filter(None, ["broken" if broken else self.outcome, self.reason]))
+        return [self.candidate, self.label, self.before, self.after, *limit, outcome]
 
 # %% ../../nbs/results/gate.ipynb #3d03ff85
-Pair = tuple[BenchmarkResult, BenchmarkResult]
+Pair = tuple["BenchmarkResult", "BenchmarkResult"]
 
 
 def relative_change(before: float, after: float) -> float:
@@ -112,16 +115,31 @@ def gated(limits: Mapping[str, float | None]) -> Iterator[tuple[AnyQuantity, flo
         yield gates()[name], limit
 
 
+def meets(findings: Iterable[Finding]) -> bool | None:
+    "True if every finding passed, False if one is broken or missing, and `None` if it cannot tell."
+    outcomes = {finding.outcome for finding in findings}
+    if outcomes & {"regressed", "missing"}:
+        return False
+    return True if outcomes == {"passed"} else None
+
+
+def findings_table(findings: Sequence[Finding]) -> Table:
+    "A row for each finding, without the columns that none of them fills."
+    headers = ["Model", "Metric", "Baseline", "Now", "Change", "Limit", "Outcome"]
+    rows = [finding.cells for finding in findings]
+    filled = [any(column) for column in zip(*rows, strict=True)]
+    headers, align, *rows = (list(compress(row, filled)) for row in (headers, "llrrrrl", *rows))
+    return Table(headers, rows, "".join(align))
+
+
 def enforce(findings: Iterable[Finding]) -> None:
     "Raise unless every finding passed."
     failed = [finding for finding in findings if finding.outcome != "passed"]
     if not failed:
         return
-    headers = ["Model", "Metric", "Baseline", "Now", "Change", "Limit", "Outcome"]
-    table = Table(headers, [finding.cells for finding in failed], "llrrrrl")
-    unsure = all(finding.outcome == "inconclusive" for finding in failed)
+    unsure = meets(failed) is None
     title = "The check is inconclusive" if unsure else "The check failed"
-    document = Document(title, tables=[table])
+    document = Document(title, tables=[findings_table(failed)])
     error = (InconclusiveError if unsure else RegressionError)(as_text(document))
     error.document = document
     raise error

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 # %% auto #0
 __all__ = ['M', 'DRIFT', 'METRICS', 'AnyQuantity', 'Quantity', 'Metric', 'register_metric', 'metrics_in_order', 'quantities',
-           'gates', 'by_device', 'asked_for']
+           'gates', 'limits', 'by_device', 'asked_for']
 
 # %% ../../nbs/results/registry.ipynb #cb19bfca
 M = TypeVar("M", bound=Metrics)
@@ -40,6 +40,10 @@ class Quantity(Generic[M]):
     lower_is_better: bool = True
     samples: Callable[[M], Sequence[float]] | None = None
     drift: float = DRIFT
+    limit: str | None = None
+    calls: Callable[[M], Sequence[float]] | None = None
+    percentile: float | None = None
+    listed: bool = True
     metric: str = ""  # filled in by `register_metric`
 
     def metrics(self, result: BenchmarkResult, device: str | None = None) -> M | None:
@@ -93,14 +97,23 @@ def metrics_in_order() -> list[Metric[Any]]:
     return sorted(METRICS.values(), key=lambda metric: metric.per_device)
 
 
+def _every_quantity() -> list[AnyQuantity]:
+    return [one for metric in metrics_in_order() for one in metric.quantities]
+
+
 def quantities() -> dict[str, AnyQuantity]:
-    "Every quantity, by name."
-    return {one.name: one for metric in metrics_in_order() for one in metric.quantities}
+    "Every listed quantity, by name."
+    return {one.name: one for one in _every_quantity() if one.listed}
 
 
 def gates() -> dict[str, AnyQuantity]:
     "The quantities that `check` takes a limit on, by the name of the limit."
-    return dict(sorted((one.gate, one) for one in quantities().values() if one.gate))
+    return dict(sorted((one.gate, one) for one in _every_quantity() if one.gate))
+
+
+def limits() -> dict[str, AnyQuantity]:
+    "The quantities that a `Budget` takes a limit on, by the name of the limit."
+    return {one.limit: one for one in _every_quantity() if one.limit}
 
 
 def by_device(result: BenchmarkResult, name: str) -> dict[str, Any]:
