@@ -17,8 +17,10 @@ from .compute import ComputeMetrics, compute_compute, register_op_cost
 from .memory import MemoryMetrics, compute_memory, compute_memory_multi
 from .energy import EnergyMetrics, compute_energy, compute_energy_multi
 from .startup import StartupMetrics, compute_startup
+from .quality import QualityMetrics
 
 from .benchmark import BenchmarkResult, Inputs, Samples, benchmark
+from .budgets import Budget
 from .compare import Comparison, InconclusiveError, RegressionError, compare
 from .core import _measuring, _on_device
 from .generation import GenerationMetrics, benchmark_generation
@@ -32,6 +34,7 @@ from .utils import parse_metric_value
 
 __all__ = [
     "BenchmarkResult",
+    "Budget",
     "Comparison",
     "ComparisonReport",
     "ComputeMetrics",
@@ -43,6 +46,7 @@ __all__ = [
     "Inputs",
     "LayerProfiler",
     "MemoryMetrics",
+    "QualityMetrics",
     "RegressionError",
     "Report",
     "ReportMetricDelta",

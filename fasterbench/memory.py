@@ -39,7 +39,13 @@ def _measure_memory(run: Run, steps: int = 1) -> MemoryMetrics:
 
 
 _PEAK: Quantity[MemoryMetrics] = Quantity(
-    "memory", "Peak memory", "MiB", lambda memory: memory.peak_mib, format_mib, gate="memory"
+    "memory",
+    "Peak memory",
+    "MiB",
+    lambda memory: memory.peak_mib,
+    format_mib,
+    gate="memory",
+    limit="peak_mib",
 )
 MEMORY = register_metric(Metric("memory", MemoryMetrics, _measure_memory, [_PEAK], per_device=True))
 

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from .base.errors import Unavailable
+from .display.formats import format_score
 from .results.metrics import Metrics, Row
 from .results.registry import Metric, Quantity, register_metric
 from .runtimes.run import Run

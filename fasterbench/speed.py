@@ -54,16 +54,36 @@ def _measure_speed(run: Run) -> SpeedMetrics:
     return speed_of(run, run.samples_ms(), run.busy)
 
 
+_timed = partial(Quantity[SpeedMetrics], exact=False, calls=lambda speed: speed.samples_ms)
 _QUANTITIES: list[Quantity[SpeedMetrics]] = [
-    Quantity("latency", "Latency", "ms", lambda s: s.p50_ms, format_ms, "latency", exact=False),
-    Quantity(
+    _timed(
+        "latency",
+        "Latency",
+        "ms",
+        lambda s: s.p50_ms,
+        format_ms,
+        "latency",
+        limit="p50_ms",
+        percentile=50,
+    ),
+    _timed(
+        "p99",
+        "p99",
+        "ms",
+        lambda s: s.p99_ms,
+        format_ms,
+        limit="p99_ms",
+        percentile=99,
+        listed=False,
+    ),
+    _timed(
         "throughput",
         "Throughput",
         "samples/s",
         lambda speed: speed.throughput_s,
         format_rate,
-        exact=False,
         lower_is_better=False,
+        limit="min_throughput_s",
     ),
 ]
 SPEED = register_metric(Metric("speed", SpeedMetrics, _measure_speed, _QUANTITIES, per_device=True))

@@ -37,8 +37,9 @@ website:
               - memory.ipynb
               - energy.ipynb
               - startup.ipynb
+              - quality.ipynb
               - core.ipynb
-          - { section: Compare and gate, contents: [compare.ipynb] }
+          - { section: Compare and gate, contents: [compare.ipynb, budgets.ipynb] }
           - { section: Find the cost, contents: [profiling.ipynb, roofline.ipynb] }
           - { section: Train, contents: [training.ipynb] }
           - { section: Generate, contents: [generation.ipynb] }

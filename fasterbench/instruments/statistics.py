@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['median_interval', 'paired_interval', 'trimmed_interval', 'still_falling']
+__all__ = ['median_interval', 'few_interval', 'paired_interval', 'trimmed_interval', 'still_falling']
 
 # %% ../../nbs/instruments/statistics.ipynb #419d27a4
 _T_975 = (math.nan, 12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262)
@@ -36,6 +36,14 @@ def median_interval(samples: Sequence[float], items: int = 1) -> tuple[float, fl
     medians = [np.median(block) for block in np.array_split(passes, count)]
     error = np.std(medians, ddof=1) / (1 if _has_spells(passes) else math.sqrt(count))
     return float(np.median(passes)), float(_T_975[count - 1] * error)
+
+# %% ../../nbs/instruments/statistics.ipynb #8e53c9da
+def few_interval(samples: Sequence[float]) -> tuple[float, float]:
+    "The mean of a few independent `samples`, and the half-width of its 95% interval."
+    if len(samples) < 2:
+        return samples[0], math.inf
+    student = _T_975[min(len(samples), len(_T_975)) - 1]
+    return float(np.mean(samples)), float(student * np.std(samples, ddof=1) / len(samples) ** 0.5)
 
 # %% ../../nbs/instruments/statistics.ipynb #7091c855
 def paired_interval(samples: Sequence[float]) -> tuple[float, float]:

@@ -9,11 +9,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
 from math import copysign, inf, isnan, nan
+from typing import TYPE_CHECKING
 
 from ..display.documents import Document, Table, as_text
 from ..display.formats import format_share
 from .registry import AnyQuantity, gates
 from ..utils import check_number
+
+if TYPE_CHECKING:
+    from fasterbench.results.result import BenchmarkResult
 
 # %% auto #0
 __all__ = ['Pair', 'RegressionError', 'InconclusiveError', 'Finding', 'relative_change', 'finding_of', 'between', 'gated',

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from ..base.caveats import Caveat
 from ..display.documents import Displayed, Document, Table
 from ..display.formats import some_of
+from .budget import Budget, as_budget
 from fasterbench.results.files import (
     FORMAT_1_FIELDS,
     Saved,
@@ -21,6 +22,7 @@ from fasterbench.results.files import (
     strict_json,
     to_saved,
 )
+from .gate import enforce
 from fasterbench.results.metrics import (
     IN_TABLE,
     ComputeMetrics,
@@ -162,6 +164,18 @@ class BenchmarkResult(Displayed, Saved, Mapping[str, Any], kind="result"):
         pair = (replace(one, environment=without_labels(one.environment)) for one in (self, other))
         mine, theirs = map(to_saved, pair)
         return mine == theirs
+
+    def check(
+        self,
+        budget: Budget,  # absolute limits, which must hold on every device that was measured
+    ) -> None:
+        """Raise `RegressionError` if a limit of `budget` is broken, or was not measured.
+
+        The error is an `InconclusiveError` if the data cannot tell at 95% confidence.
+        """
+        if not as_budget(budget).limits:
+            raise ValueError("check needs a limit, as in Budget(p99_ms=20)")
+        enforce(budget.findings(self))
 
     def as_dict(self) -> dict[str, Any]:
         "The flat mapping as a dictionary. Samples and breakdowns are left out."
