@@ -5,7 +5,8 @@
 # %% ../nbs/profiling.ipynb #1507a9d3
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from math import nan
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,7 @@ from fasterbench.analysis.layer_rows import (
     ranking,
     tree,
 )
+from .analysis.operator_rows import BreakRows, OperatorRows, chrome_trace, operator_rows
 from .compute import summarise_compute
 from .display.documents import Document, Shown
 from .display.progress import progress_line
@@ -25,8 +27,9 @@ from .models.callables import Model
 from .models.devices import Device
 from .models.inputs import Sample, as_samples
 from .runtimes.protocol import Layer, runtime_for
-from .runtimes.run import Run, Timing
-from .utils import check_count, check_names
+from .runtimes.run import Run, Timing, retrying
+from .runtimes.spans import GraphBreak, Spans
+from .utils import FilePath, check_count, check_names, write_file
 
 if TYPE_CHECKING:
     import pandas
@@ -40,7 +43,8 @@ class LayerProfiler:
     """The time, output size, parameters and MACs of each module of a model.
 
     `profile` measures and returns rows. `top`, `summary`, `tree`, `plot` and `to_dataframe` show
-    the last profile, and make one first if it lacks what they need.
+    the last profile, and make one first if it lacks what they need. `operators`, `graph_breaks`
+    and `save_trace` look inside the layers, and at what a compiler made of them.
     """
 
     def __init__(
@@ -53,6 +57,7 @@ class LayerProfiler:
         self._metrics: list[str] = []
         self._device: Device | None = None
         self._timing = Timing()
+        self._spans: Spans | None = None
 
     def profile(
         self,
@@ -75,11 +80,7 @@ class LayerProfiler:
         `speed_ms` and `macs`.
         """
         names = check_names("metric", metrics, COLUMNS)
-        runtime, timing = runtime_for(self.model), Timing(warmup, steps)
-        with (
-            progress_line() as progress,
-            Run(runtime, self.sample, device, timing, progress) as run,
-        ):
+        with self._run(device, timing := Timing(warmup, steps)) as run:
             found = run.layers(timed="speed" in names)
         self._layers, operators, self._has_backward = found
         if "compute" in names:
@@ -89,6 +90,14 @@ class LayerProfiler:
             self._layers[0].params = self._layers[0].params or nan
         self._metrics, self._device, self._timing = names, device, timing
         return self._rows(names)
+
+    @contextmanager
+    def _run(self, device: Device | None, timing: Timing) -> Iterator[Run]:
+        with (
+            progress_line() as progress,
+            Run(runtime_for(self.model), self.sample, device, timing, progress) as run,
+        ):
+            yield run
 
     def _rows(self, metrics: Sequence[str]) -> list[LayerRow]:
         return layer_rows(self._layers, metrics, self._has_backward)
@@ -145,3 +154,55 @@ class LayerProfiler:
     ) -> Figure:
         "A matplotlib figure with a bar for each of the fifteen costliest rows."
         return bars(self._rows(self._having(metric)), COLUMNS[metric], layer_notes(self._layers))
+
+    def operators(
+        self,
+        *,
+        device: Device | None = None,  # by default, where the model is
+        warmup: int | None = None,  # calls before timing; by default until steady
+        steps: int | None = None,  # timed calls; by default for a second at most
+    ) -> OperatorRows:
+        """A dict for each operator or fused kernel in each layer, the slowest first.
+
+        Each has `name`, `layer`, `calls`, `speed_ms` and `speed_percent`. A kernel's `layer` is the
+        innermost module that holds all its sources, and the time in no operator has a row, so the
+        rows add up to a call. A compiled model is profiled through a twin that is compiled
+        separately. The list prints as a table, and has `caveats`, `summary`, `plot` and
+        `to_dataframe`.
+        """
+        with self._run(device, Timing(warmup, steps)) as run:
+            self._spans = retrying(
+                lambda: run.runtime.spans(run.calls, run.timer, warmup, steps), run.restore
+            )
+        return operator_rows(self._spans)
+
+    def graph_breaks(
+        self,
+        *,
+        device: Device | None = None,  # by default, where the model is
+    ) -> BreakRows:
+        """A dict of `reason`, `file` and `line` for each place where `torch.compile` ends a graph.
+
+        The line is the innermost one of your own code. A model that is not compiled is traced as
+        `torch.compile(model)` would trace it. No kernel is compiled. The list prints as a table,
+        and has `caveats`, `summary` and `to_dataframe`.
+        """
+        with self._run(device, Timing()) as run:
+            run.report("tracing")
+            breaks, caveats = retrying(lambda: run.runtime.graph_breaks(run.calls), run.restore)
+        return BreakRows(map(GraphBreak._asdict, breaks), caveats)
+
+    def save_trace(
+        self,
+        path: FilePath,  # a JSON file; if writing fails, one that is there stays as it was
+    ) -> None:
+        """Write a typical call as a Chrome trace, with each layer a span around its operators.
+
+        The call is from the last `operators`, which is run if it has not been. Open the file in
+        Perfetto or chrome://tracing.
+        """
+        if self._spans is None:
+            warmup, steps = self._timing.warmup, self._timing.steps
+            self.operators(device=self._device, warmup=warmup, steps=steps)
+        assert self._spans is not None
+        write_file(path, chrome_trace(self._spans))

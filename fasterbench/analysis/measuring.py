@@ -88,7 +88,12 @@ def speed_of(run: Run, samples_ms: Sequence[float], known: Iterable[Caveat] = ()
     guesses = next((batch.caveats for batch in run.batches if batch.caveats), ())
     first_ms, threads = run.timer.first_call_ms, run.runtime.threads()
     return summarise_speed(
-        samples_ms, size, first_ms, threads, (*guesses, *known), len(run.samples)
+        samples_ms,
+        size,
+        first_ms,
+        threads,
+        (*guesses, *known, *run.timer.caveats()),
+        len(run.samples),
     )
 
 # %% ../../nbs/analysis/measuring.ipynb #7bebbd31

@@ -5,36 +5,41 @@
 # %% ../../nbs/base/torch_private.ipynb #105e98d1
 from __future__ import annotations
 
+import gc
 import sys
 import weakref
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import partial
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from copy import deepcopy
+from functools import cache, partial, partialmethod
 from threading import get_ident
-from traceback import walk_tb
-from types import ModuleType
+from traceback import FrameSummary, walk_tb
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, cast
+from unittest.mock import patch
 
 import torch
 from torch import Tensor, nn
 from torch.autograd.graph import Node
+from torch.fx import GraphModule
 from torch.nn.parallel import DistributedDataParallel
 from torch.utils import _python_dispatch
 
 # %% auto #0
-__all__ = ['FROZEN_PARAMETER', 'Op', 'PYTREE_LOGGER', 'WRAPPED', 'FakeMode', 'FAKE_LOGGER', 'GROUPED_PRODUCT', 'LoadedPackage',
-           'PACKAGE_IMPORT', 'PACKAGE_LOADER', 'storage_address', 'is_wrapper', 'wrapped_values', 'is_fake',
-           'coo_parts', 'version_of', 'set_version', 'base_of', 'gradient_hooks', 'saves_tensors',
-           'backward_keeps_graph', 'node_number', 'after_backward', 'parameter_table', 'buffer_table',
+__all__ = ['FROZEN_PARAMETER', 'Op', 'PYTREE_LOGGER', 'WRAPPED', 'Compiled', 'MarkName', 'FakeMode', 'FAKE_LOGGER',
+           'GROUPED_PRODUCT', 'LoadedPackage', 'PACKAGE_IMPORT', 'PACKAGE_LOADER', 'storage_address', 'is_wrapper',
+           'wrapped_values', 'is_fake', 'coo_parts', 'version_of', 'set_version', 'base_of', 'gradient_hooks',
+           'saves_tensors', 'backward_keeps_graph', 'node_number', 'after_backward', 'parameter_table', 'buffer_table',
            'has_forward_hooks', 'dispatched_to', 'intercepting', 'state_holder', 'script_attributes',
            'set_script_attribute', 'script_graphs', 'owner_of', 'script_class', 'script_method', 'DispatchMode',
            'in_dispatch_mode', 'without_dispatch', 'qualified_name', 'schema_arguments', 'map_functions',
-           'is_composite', 'has_own_kernel', 'recipe_of', 'unwrapped', 'is_compiled', 'loaded_compiler', 'has_compiled',
-           'eagerly', 'outside_recompile_limit', 'communication_hooks', 'new_reducer', 'fsdp_parts',
-           'start_fsdp_afresh', 'in_backward', 'in_fake_mode', 'outside_fake_mode', 'new_fake_mode', 'fake_on_cpu',
-           'needs_values', 'has_no_fake_kernel', 'temporary_kernels', 'efficient_attention', 'fake_ranks',
-           'profiler_is_running', 'has_legacy_profiler', 'legacy_memory_events', 'fp32_precision', 'int8_product',
-           'float8_product', 'load_package', 'package_signature', 'flattened', 'missing_name']
+           'is_composite', 'has_own_kernel', 'recipe_of', 'unwrapped', 'is_compiled', 'loaded_compiler',
+           'graphs_compiled', 'eagerly', 'outside_recompile_limit', 'compiling_twin', 'put_mark', 'marking_graphs',
+           'hearing_breaks', 'communication_hooks', 'new_reducer', 'fsdp_parts', 'start_fsdp_afresh', 'in_backward',
+           'in_fake_mode', 'outside_fake_mode', 'new_fake_mode', 'fake_on_cpu', 'needs_values', 'has_no_fake_kernel',
+           'temporary_kernels', 'efficient_attention', 'fake_ranks', 'profiler_is_running', 'has_legacy_profiler',
+           'legacy_memory_events', 'fp32_precision', 'int8_product', 'float8_product', 'load_package',
+           'package_signature', 'flattened', 'missing_name']
 
 # %% ../../nbs/base/torch_private.ipynb #809a209d
 _C: Any = torch._C
@@ -284,10 +289,10 @@ def loaded_compiler() -> ModuleType | None:
     return sys.modules.get("torch._dynamo")
 
 
-def has_compiled() -> bool:
-    "Whether this process has compiled a graph."
+def graphs_compiled() -> int:
+    "How many graphs this process has compiled."
     dynamo = loaded_compiler()
-    return bool(dynamo and dynamo.utils.counters["stats"]["unique_graphs"])
+    return int(dynamo.utils.counters["stats"]["unique_graphs"]) if dynamo else 0
 
 # %% ../../nbs/base/torch_private.ipynb #09ef9926
 class _Stance:
@@ -341,6 +346,183 @@ def outside_recompile_limit() -> Iterator[None]:
         for key, variant in _compiled_variants().items():
             if key not in before:
                 variant.id_matched_objs["measured by fasterbench"] = weakref.ref(_Stance)
+
+# %% ../../nbs/base/torch_private.ipynb #1289fbff
+def _around(owner: type, name: str, wrapper: Callable[..., object]) -> AbstractContextManager[Any]:
+    "A context in which a method's calls go to `wrapper(self, method, ...)`."
+    return patch.object(owner, name, partialmethod(wrapper, getattr(owner, name)))
+
+
+def _nested_codes(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for inner in code.co_consts:
+        yield from _nested_codes(inner) if isinstance(inner, CodeType) else ()
+
+
+def _copy_of(code: CodeType) -> CodeType:
+    inner = (_copy_of(one) if isinstance(one, CodeType) else one for one in code.co_consts)
+    return code.replace(co_consts=tuple(inner))
+
+
+def _codes_met(dynamo: ModuleType) -> dict[int, CodeType]:
+    codes = filter(None, (code() for code in list(dynamo.convert_frame.input_codes.seen)))
+    return {id(code): code for code in codes if not dynamo.trace_rules.check(code)}
+
+
+def _functions_of(codes: dict[int, CodeType]) -> Iterator[tuple[FunctionType, CodeType]]:
+    "Each function that has one of `codes`, or defines a function that has, with its own code."
+    files = {code.co_filename for code in codes.values()}
+    for value in gc.get_objects() if codes else ():
+        if type(value) is FunctionType and (code := value.__code__).co_filename in files:
+            yield from [(value, code)] * any(id(one) in codes for one in _nested_codes(code))
+
+
+@contextmanager
+def compiling_twin() -> Iterator[None]:
+    "Compiled code is compiled again in this context, and is as it was afterwards."
+    if (dynamo := loaded_compiler()) is None:
+        yield
+        return
+    frames, counters, met = dynamo.convert_frame, dynamo.utils.counters, _codes_met(dynamo)
+    functions = list(_functions_of(met))
+    copies = {id(code): _copy_of(code) for _, code in functions}
+
+    def skip_ours(self: object, convert: Callable[..., object], frame: Any, *rest: object) -> Any:
+        if not str(frame.f_globals.get("__name__")).startswith("fasterbench."):
+            return convert(self, frame, *rest)
+        frames.input_codes.add(frame.f_code)
+        return frames.ConvertFrameReturn()
+
+    stance = dynamo.eval_frame._stance
+    name: Any = "force_eager" if stance.stance == "force_eager" else "default"
+    try:
+        for function, code in functions:
+            function.__code__ = copies[id(code)]
+        with (
+            patch.dict(counters, deepcopy(counters)),
+            patch.object(dynamo.pgo, "_CODE_STATE", deepcopy(dynamo.pgo._CODE_STATE)),
+            torch.compiler.set_stance(name, force_backend=stance.backend),
+            _around(frames.CatchErrorsWrapper, "__call__", skip_ours),
+        ):
+            yield
+    finally:
+        for function, code in functions:
+            function.__code__ = code
+        for key, code in _codes_met(dynamo).items():
+            if key not in met:
+                dynamo.eval_frame.reset_code(code)
+
+# %% ../../nbs/base/torch_private.ipynb #fa0a8bb7
+Compiled = Callable[..., Any]
+MarkName = Callable[[str | None, list[Any]], str]  # from a kernel's name and its nodes
+
+
+def put_mark(name: str) -> None:
+    "Put an empty event into the profiler's record."
+    with _C._profiler._RecordFunctionFast(name):
+        pass
+
+
+def _origins(scheduled: Iterable[Any]) -> list[Any]:
+    parts = [part.node for node in scheduled for part in node.get_nodes()]
+    return [origin for part in parts for origin in part.origins]
+
+
+@contextmanager
+def _marking_inductor(name_of: MarkName) -> Iterator[None]:
+    from torch._inductor import config, scheduler, virtualized
+    from torch._inductor.codegen.wrapper import PythonWrapperCodegen
+
+    state: Any = virtualized.V
+
+    def write(kernel: str | None, nodes: list[Any]) -> None:
+        if not state.graph.cpp_wrapper:
+            line = f"with torch._C._profiler._RecordFunctionFast({name_of(kernel, nodes)!r}): pass"
+            state.graph.wrapper_code.writeline(line)
+
+    def generated(self: Any, generate: Compiled, name: str, *args: Any, **kwargs: Any) -> None:
+        at = state.graph.scheduler
+        groups = [one.kernel_group for one in at.backends.values() if hasattr(one, "kernel_group")]
+        grouped = [node for group in groups for node in group.scheduled_nodes]
+        write(name, nodes := _origins(grouped or filter(None, [at.current_node])))
+        generate(self, name, *args, **kwargs)
+        write(None, nodes)
+
+    def external(self: Any, generate: Compiled, node: Any) -> None:
+        exact = getattr(node.node, "origin_node", None)
+        write(None, [exact] if exact else _origins([node]))
+        generate(self, node)
+
+    def whole(self: Any, generate: Compiled, nodes: list[Any]) -> None:
+        generate(self, nodes)
+        write(None, [])
+
+    with (
+        config.patch(fx_graph_cache=False, fx_graph_remote_cache=False),
+        _around(PythonWrapperCodegen, "generate_kernel_call", generated),
+        _around(scheduler.Scheduler, "codegen_extern_call", external),
+        _around(scheduler.Scheduler, "_codegen", whole),
+    ):
+        yield
+
+
+@contextmanager
+def marking_graphs(
+    compile_graph: Callable[[GraphModule, Callable[[], Compiled]], Compiled],
+    marked: Callable[[GraphModule], GraphModule],
+    name_of: MarkName,
+) -> Iterator[None]:
+    """Send each graph to `compile_graph`, with a function that runs the user's backend on it.
+
+    Inductor's kernels get marks from `name_of`. A graph that a backend runs as it is is `marked`.
+    """
+    if (dynamo := loaded_compiler()) is None:
+        yield
+        return
+
+    def start() -> None:
+        from torch._dynamo.backends import debugging
+
+        as_it_is, caches = debugging.boxed_nop, ("autograd_cache", "remote_autograd_cache")
+        stack.enter_context(torch._functorch.config.patch({f"enable_{c}": False for c in caches}))
+        stack.enter_context(_marking_inductor(name_of))
+        stack.enter_context(
+            patch.object(debugging, "boxed_nop", lambda graph, x: as_it_is(marked(graph), x))
+        )
+
+    def backend(self: object, call: Compiled, graph: GraphModule, inputs: object) -> Compiled:
+        def run_backend() -> Compiled:
+            compiled: Compiled = call(self, graph, inputs)
+            unchanged = getattr(compiled, "__self__", compiled) is graph
+            return marked(graph).forward if unchanged else compiled
+
+        start_once()
+        return compile_graph(graph, run_backend)
+
+    start_once = cache(start)
+    torch.compiler.allow_in_graph(put_mark)  # so that those of an export reach `compile_graph`
+    with (
+        ExitStack() as stack,
+        _around(dynamo.output_graph.OutputGraph, "call_user_compiler", backend),
+    ):
+        yield
+
+# %% ../../nbs/base/torch_private.ipynb #f67087ba
+@contextmanager
+def hearing_breaks(listener: Callable[[str, list[FrameSummary]], None]) -> Iterator[None]:
+    "Give `listener` the message and the traced stack of each graph break, and compile no kernel."
+    from torch._dynamo.symbolic_convert import InstructionTranslatorBase
+
+    def log(self: object, write: Compiled, options: object, reason: str, exc: Any) -> None:
+        listener(str(exc.msg), list(exc.real_stack))
+        write(self, options, reason, exc)
+
+    with (
+        compiling_twin(),
+        torch.compiler.set_stance("default", force_backend=lambda graph, _: graph.forward),
+        _around(InstructionTranslatorBase, "log_graph_break", log),
+    ):
+        yield
 
 # %% ../../nbs/base/torch_private.ipynb #a3e1a584
 def communication_hooks(replica: nn.Module) -> list[tuple[Callable[..., Any], object]]:

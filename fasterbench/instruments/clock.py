@@ -19,6 +19,7 @@ import torch
 import torch.distributed as dist
 
 from ..base.caveats import Caveat
+from ..base.torch_private import graphs_compiled
 from ..display.progress import Progress, no_progress
 from .statistics import median_interval, still_falling
 from ..models.devices import synchronizers
@@ -85,6 +86,7 @@ class Timer:
         self.calls, self.busy_ms, self.elapsed_s = 0, 0.0, 0.0
         self.first_call_ms = math.nan
         self.pace_s = math.inf
+        self.graphs = 0  # that torch compiled during its calls, since the warm-up
 
     def for_calls(self, next_call: Callable[[], Call], cycle: Cycle | None = None) -> Timer:
         "A new timer for other calls, with the same ranks, progress line and clock."
@@ -92,8 +94,9 @@ class Timer:
 
     def run(self, count: int, keep: Callable[[object], None] | None = None) -> list[float]:
         "Time `count` calls, and give `keep` their outputs."
-        start = self.clock()
+        graphs, start = graphs_compiled(), self.clock()
         samples_ms = time_calls(self.next_call, count, self.clock, keep)
+        self.graphs += graphs_compiled() - graphs
         *samples_ms, elapsed_s = self.slowest([*samples_ms, (self.clock() - start) / 1e9])
         if not self.calls:
             self.first_call_ms = samples_ms[0]
@@ -102,6 +105,12 @@ class Timer:
         self.elapsed_s += elapsed_s
         self.pace_s = max(elapsed_s / count, 1e-7)
         return samples_ms
+
+    def caveats(self) -> list[Caveat]:
+        "A caveat if calls that were timed include a compilation."
+        graphs = f"{self.graphs} graph{'s' * (self.graphs > 1)}"
+        text = f"torch compiled {graphs} during timing: TORCH_LOGS=recompiles says why"
+        return [Caveat(text, "recompiled")] if self.graphs else []
 
     def wait(self, pause: Callable[[], object]) -> None:
         "Call `pause` between calls. Its time counts as elapsed, and is in no sample."
@@ -154,6 +163,7 @@ def warm_up(timer: Timer, warmup: int | None, max_time_s: float) -> None:
 
     first_call(timer, warmup)
     timer.run_until("warming up", done, None if warmup is None else warmup - timer.calls)
+    timer.graphs = 0
 
 # %% ../../nbs/instruments/clock.ipynb #d7ed97c2
 MIN_SAMPLES, TAIL_SAMPLES, _ENOUGH_SAMPLES = 8, 100, 20_000

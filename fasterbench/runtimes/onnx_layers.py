@@ -27,9 +27,10 @@ from fasterbench.runtimes.onnx_profile import (
     nodes_named_in,
 )
 from .protocol import ROOT, Layer, Layers
+from .spans import Span, kernel_span, layer_path
 
 # %% auto #0
-__all__ = ['onnx_layers']
+__all__ = ['onnx_layers', 'onnx_spans']
 
 # %% ../../nbs/runtimes/onnx_layers.ipynb #486b3a9f
 def _modules(node: OnnxNode) -> dict[str, str]:
@@ -264,6 +265,13 @@ def _add_counts(
                 rows[name].output_shape = count.output_shape
 
 # %% ../../nbs/runtimes/onnx_layers.ipynb #5c835260
+def _fused_by_name(
+    graph: OnnxGraph, homes: dict[OnnxNode, str], optimised: OnnxGraph, nodes: dict[str, OnnxNode]
+) -> dict[str, _Fused]:
+    fusions = _fusions(graph, optimised, homes)
+    return defaultdict(lambda: _Fused("", [], []), {name: fusions[n] for name, n in nodes.items()})
+
+
 def _add_kernels(
     rows: dict[str, Layer],
     graph: OnnxGraph,
@@ -276,8 +284,7 @@ def _add_kernels(
     calls = sorted(profile.calls, key=lambda call: sum(kernel.time_us for kernel in call))
     middle = calls[len(calls) // 4 : len(calls) - len(calls) // 4]
     nodes = _optimised_nodes(profile.optimised, [kernel for call in middle for kernel in call])
-    fusions = _fusions(graph, profile.optimised, homes)
-    fused = defaultdict(lambda: _Fused("", [], []), {name: fusions[n] for name, n in nodes.items()})
+    fused = _fused_by_name(graph, homes, profile.optimised, nodes)
     for row in rows.values():
         row.time_ms = 0.0
     for kernel in (kernel for call in middle for kernel in call):
@@ -314,3 +321,26 @@ def onnx_layers(
     root.macs += operators.macs.total() - sum(row.macs for row in rows.values())
     root.uncounted |= operators.uncounted.difference(*(row.uncounted for row in rows.values()))
     return Layers(list(rows.values()), operators)
+
+# %% ../../nbs/runtimes/onnx_layers.ipynb #210bb804
+def _unnamed_after(graph: OnnxGraph, node: OnnxNode, named: set[OnnxNode]) -> list[OnnxNode]:
+    "The nodes that only continue `node`, up to one that a kernel names."
+    match graph.readers_of(node):
+        case [reader] if reader not in named and graph.makers_of(reader)[0] is node:
+            return [reader, *_unnamed_after(graph, reader, named)]
+    return []
+
+
+def onnx_spans(graph: OnnxGraph, profile: OnnxProfile) -> list[list[Span]]:
+    "The kernels of each optimised call."
+    assert profile.optimised is not None
+    homes, kernels = _homes(graph), [kernel for call in profile.calls for kernel in call]
+    nodes = _optimised_nodes(profile.optimised, kernels)
+    fused, spans = _fused_by_name(graph, homes, profile.optimised, nodes), {}
+    named = {node for one in fused.values() for node in one.nodes + one.products}
+    for name, op in {kernel.name: kernel.op for kernel in kernels}.items():
+        row, written, products = fused[name]
+        after = _unnamed_after(graph, written[-1], named) if written and "_nchwc" in name else []
+        sources = [homes[node] for node in [*products, *written, *after]] or [row]
+        spans[name] = kernel_span(op, map(layer_path, sources))
+    return [[spans[k.name]._replace(ns=1000 * k.time_us) for k in call] for call in profile.calls]

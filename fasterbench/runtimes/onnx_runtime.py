@@ -21,7 +21,7 @@ from ..base.caveats import Caveat
 from ..base.errors import DeviceError, Unavailable, first_line
 from ..guard.settings import keeping_process
 from ..guard.writes import Args, Kwargs
-from ..instruments.clock import MAX_TIME_S, MIN_SAMPLES, Call, Timer
+from ..instruments.clock import Call, Timer
 from ..instruments.ops.trace import Observer
 from ..models.callables import Model
 from ..models.devices import CPU, Device, resolve_device
@@ -29,7 +29,7 @@ from ..models.inputs import Inputs
 from .feeds import Port, example_for, feed, unused
 from .onnx_costs import ONNX_RULES
 from .onnx_graph import OnnxGraph, onnx_parameters, onnx_weights, read_onnx
-from .onnx_layers import onnx_layers
+from .onnx_layers import onnx_layers, onnx_spans
 from fasterbench.runtimes.onnx_profile import (
     EXTERNAL_FOLDER,
     ONNX_DTYPES,
@@ -51,6 +51,7 @@ from fasterbench.runtimes.protocol import (
     Weights,
     register_runtime,
 )
+from .spans import END_TO_END, Spans, end_to_end, plain_time_ms, time_briefly
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -190,7 +191,7 @@ def _fallbacks(provider: str, kernels: list[OnnxKernel]) -> list[Caveat]:
     return [Caveat(text, "other_device")] if ops else []
 
 # %% ../../nbs/runtimes/onnx_runtime.ipynb #7319e4af
-_WARM_UP, _ENOUGH_CALLS = 3, 100
+_WARM_UP = 3
 
 
 @register_runtime
@@ -333,17 +334,30 @@ class OnnxRuntime(Runtime):
             return onnx_layers(self._graph, counted)
         self._check_on_cpu("the time of layers")
 
-        def done(samples_ms: list[float], seconds: float) -> float:
-            share = max(seconds / MAX_TIME_S, len(samples_ms) / _ENOUGH_CALLS)
-            return min(share, len(samples_ms) / MIN_SAMPLES)
-
         def drive(run: Callable[..., object]) -> None:
             profiled = timer.for_calls(lambda: partial(run, None, self._arrays))
             profiled.run(_WARM_UP)
-            profiled.run_until("timing", done, steps)
+            time_briefly(profiled, steps)
 
         timed, optimised = profile_onnx(self._session, self._graph, drive, saved=True)
         return onnx_layers(self._graph, counted, OnnxProfile(timed[_WARM_UP:] or timed, optimised))
+
+    def spans(self, calls: Calls, timer: Timer, warmup: int | None, steps: int | None) -> Spans:
+        self._check_on_cpu("the time of operators")
+        plain_ms, calls_ms = plain_time_ms(timer, warmup, steps), list[float]()
+
+        def drive(run: Callable[..., object]) -> None:
+            def next_call() -> Call:
+                timer.next_call()  # which converts the next input
+                return partial(run, None, self._arrays)
+
+            (profiled := timer.for_calls(next_call)).run_until("warming up", count=_WARM_UP)
+            calls_ms.extend(time_briefly(profiled, steps))
+
+        profile = profile_onnx(self._session, self._graph, drive, saved=True)
+        items, kernels = timer.cycle.items, onnx_spans(self._graph, profile)
+        timed = kernels[math.ceil(_WARM_UP / items) * items :] or kernels
+        return Spans(list(map(end_to_end, timed, calls_ms)), plain_ms, (END_TO_END,), items)
 
     def cold_start(
         self, folder: Path, args: Args, kwargs: Kwargs, device: torch.device

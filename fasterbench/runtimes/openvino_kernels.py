@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import torch
 
 from ..display.formats import MIB
-from ..instruments.clock import MAX_TIME_S, Call, Timer, take_samples
+from ..instruments.clock import MAX_TIME_S, Timer, take_samples
 from ..instruments.ops.traffic import Traffic
 from fasterbench.runtimes.openvino_graph import (
     FREE_IN_GRAPH,
@@ -25,13 +25,15 @@ from fasterbench.runtimes.openvino_graph import (
     graph_parameters,
 )
 from .protocol import ROOT, Layer, Operators
+from .spans import Span, end_to_end, kernel_span
 
 if TYPE_CHECKING:
     from openvino import CompiledModel, InferRequest, Output
     from openvino import Model as Graph
 
 # %% auto #0
-__all__ = ['RowPath', 'Operand', 'Kernel', 'kernels_of', 'precision_of', 'kernel_costs', 'time_kernels', 'kernel_layers']
+__all__ = ['RowPath', 'Operand', 'Kernel', 'kernels_of', 'precision_of', 'kernel_costs', 'time_kernels', 'kernel_layers',
+           'kernel_spans']
 
 # %% ../../nbs/runtimes/openvino_kernels.ipynb #04efea4c
 class Operand(NamedTuple):
@@ -141,17 +143,14 @@ def kernel_costs(kernels: Sequence[Kernel]) -> dict[str, Operators]:
 _FIRST_CALLS = 3
 
 
-def time_kernels(
-    request: InferRequest, call: Call, timer: Timer, steps: int | None
-) -> dict[str, float]:
-    "Each kernel's mean milliseconds in `call`, which uses a new `request`. `ROOT` has the rest."
-    timer = timer.for_calls(lambda: call)
+def time_kernels(request: InferRequest, timer: Timer, steps: int | None) -> dict[str, float]:
+    "Each kernel's mean milliseconds, given a new `request` and `timer`. `ROOT` has the rest."
 
     def totals_ms() -> dict[str, float]:
         means = ((one.node_name, one.real_time.total_seconds()) for one in request.profiling_info)
         return {name: 1e3 * mean_s * timer.calls for name, mean_s in means}
 
-    timer.run(_FIRST_CALLS)
+    timer.run_until("warming up", count=_FIRST_CALLS)
     before = totals_ms()
     samples_ms = take_samples(timer, steps, MAX_TIME_S)
     times_ms = {
@@ -300,3 +299,12 @@ def kernel_layers(
         if with_traffic and (time_ms or kernel.type in _PRODUCTS):
             _add_traffic(layer.traffic, kernel)
     return list(layers.values())
+
+
+def kernel_spans(kernels: Sequence[Kernel], times_ms: Mapping[str, float]) -> list[Span]:
+    "The spans of the mean call. Kernels that took no time are left out."
+    rows, spans = _place(kernels)[0], []
+    for kernel in (kernel for kernel in kernels if times_ms.get(kernel.name)):
+        sources = [rows[kernel.name], *([] if kernel.type == "Reorder" else _modules(kernel))]
+        spans.append(kernel_span(kernel.type, sources, round(1e6 * times_ms[kernel.name])))
+    return end_to_end(spans, sum(times_ms.values()))

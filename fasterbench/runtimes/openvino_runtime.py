@@ -38,6 +38,7 @@ from fasterbench.runtimes.openvino_graph import (
 from fasterbench.runtimes.openvino_kernels import (
     kernel_costs,
     kernel_layers,
+    kernel_spans,
     kernels_of,
     precision_of,
     time_kernels,
@@ -53,6 +54,7 @@ from fasterbench.runtimes.protocol import (
     Weights,
     register_runtime,
 )
+from .spans import END_TO_END, Spans, plain_time_ms
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -302,15 +304,29 @@ class OpenVinoRuntime(Runtime):
             "OpenVINO does not report its allocations; startup has the process's peak"
         )
 
+    def _profiled(self) -> CompiledModel:
+        if self._targets() != ["CPU"]:
+            raise Unavailable("OpenVINO's kernels are read only on the CPU")
+        return self._compile(PERF_COUNT=True) if self.path else _profiled_copy(self.model)
+
+    def spans(self, calls: Calls, timer: Timer, warmup: int | None, steps: int | None) -> Spans:
+        request = (profiled := self._profiled()).create_infer_request()
+
+        def next_call() -> Call:
+            timer.next_call()  # which chooses the next input
+            return _bind(request, *self._feed(*calls.arguments))
+
+        plain_ms = plain_time_ms(timer, warmup, steps)
+        times_ms = time_kernels(request, timer.for_calls(next_call), steps)
+        return Spans([kernel_spans(kernels_of(profiled), times_ms)], plain_ms, (END_TO_END,))
+
     def layers(
         self, calls: Calls, timer: Timer | None, steps: int | None, with_traffic: bool = False
     ) -> Layers:
-        if self._targets() != ["CPU"]:
-            raise Unavailable("OpenVINO's kernels are read only on the CPU")
         ports, arrays = self._feed(calls.inputs.args, dict(calls.inputs.kwargs))
-        profiled = self._compile(PERF_COUNT=True) if self.path else _profiled_copy(self.model)
+        profiled = self._profiled()
         call = _bind(request := profiled.create_infer_request(), ports, arrays)
-        times_ms = time_kernels(request, call, timer, steps) if timer else None
+        times_ms = time_kernels(request, timer.for_calls(lambda: call), steps) if timer else None
         if not timer:
             call()  # which gives the kernels their shapes
         kernels = kernels_of(profiled)

@@ -33,6 +33,7 @@ from ..models.callables import Model
 from ..models.devices import CPU, Device, resolve_device, synchronizers
 from ..models.inputs import Batch, Inputs, Sample, as_samples, batch_of, copy_sample
 from .ranks import Ranks
+from .spans import GraphBreak, Spans
 
 if TYPE_CHECKING:
     from torch.distributed import ProcessGroup
@@ -241,6 +242,14 @@ class Runtime:
     ) -> Layers:
         "A record for every layer, timed if a warm `timer` is given."
         raise Unavailable(f"{self.name} does not list its layers")
+
+    def spans(self, calls: Calls, timer: Timer, warmup: int | None, steps: int | None) -> Spans:
+        "When each operator ran in the calls of `timer`, which has made none yet."
+        raise Unavailable(f"{self.name} does not time its operators")
+
+    def graph_breaks(self, calls: Calls) -> tuple[list[GraphBreak], list[Caveat]]:
+        "Where `torch.compile` ends a graph in one call."
+        raise Unavailable(f"{self.name} has no graph breaks: only torch.compile makes them")
 
     def cold_start(
         self, folder: Path, args: Args, kwargs: Kwargs, device: torch.device

@@ -56,8 +56,11 @@ from fasterbench.runtimes.protocol import (
     Weights,
     register_runtime,
 )
+from .pytorch_breaks import find_breaks
 from .pytorch_layers import measure_layers
+from .pytorch_operators import measure_spans
 from .pytorch_start import send_model
+from .spans import GraphBreak, Spans
 
 if TYPE_CHECKING:
     from torch.distributed import ProcessGroup
@@ -325,15 +328,28 @@ class TorchRuntime(Runtime):
     def allocations(self, calls: Calls, steps: int) -> Allocations:
         return _allocations(self.workload, calls, steps)
 
+    def _check_one_device(self, calls: Calls, what: str) -> None:
+        parallel = self._snapshot.modules_of_class(nn.DataParallel)
+        if len(calls.devices) > 1:
+            places = "+".join(map(device_name, calls.devices))
+            raise DeviceError(f"{what} cannot be timed on a model spread over {places}")
+        if any(len(wrapper.device_ids) > 1 for wrapper in parallel):
+            raise DeviceError(
+                f"{what} cannot be timed in DataParallel's threads: pass model.module"
+            )
+
+    def spans(self, calls: Calls, timer: Timer, warmup: int | None, steps: int | None) -> Spans:
+        self._check_one_device(calls, "operators")
+        return measure_spans(self.workload, calls.devices[0], timer, warmup, steps)
+
+    def graph_breaks(self, calls: Calls) -> tuple[list[GraphBreak], list[Caveat]]:
+        return find_breaks(self.workload.model, calls)
+
     def layers(
         self, calls: Calls, timer: Timer | None, steps: int | None, with_traffic: bool = False
     ) -> Layers:
-        parallel = self._snapshot.modules_of_class(nn.DataParallel)
-        if timer and len(calls.devices) > 1:
-            places = "+".join(map(device_name, calls.devices))
-            raise DeviceError(f"layers cannot be timed on a model spread over {places}")
-        if timer and any(len(wrapper.device_ids) > 1 for wrapper in parallel):
-            raise DeviceError("layers cannot be timed in DataParallel's threads: pass model.module")
+        if timer:
+            self._check_one_device(calls, "layers")
         return measure_layers(self.workload, calls, timer, steps, with_traffic)
 
     def cold_start(

@@ -42,7 +42,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['Holders', 'measure_layers']
+__all__ = ['Holders', 'Rows', 'give_names', 'measure_layers']
 
 # %% ../../nbs/runtimes/pytorch_layers.ipynb #51182047
 Holders = dict[nn.Module, dict[nn.Module, str]]  # each module's holders, with its name in each
@@ -98,14 +98,14 @@ def _watched(holders: Holders) -> list[nn.Module]:
     return [root, *(module for module in others if module in visible and is_needed(module))]
 
 # %% ../../nbs/runtimes/pytorch_layers.ipynb #1f02d757
-class _Rows:
+class Rows:
     "The row of each module under each of its callers. Rows are made as calls need them."
 
     def __init__(self, workload: Workload) -> None:
         self.holders, self._thread = _find_holders(workload), get_ident()
         self.registered = {*workload.modules()}
         self.modules: list[nn.Module] = []
-        self.layers: list[Layer] = []  # each named within its parent, until `_give_names`
+        self.layers: list[Layer] = []  # each named within its parent, until `give_names`
         self.parents: set[int | None] = set()
         self._rows: dict[tuple[int | None, nn.Module], int] = {}
         self._called: dict[tuple[int, nn.Module], int] = {}
@@ -165,7 +165,7 @@ class _Rows:
         return self._called[row, module]
 
 # %% ../../nbs/runtimes/pytorch_layers.ipynb #f12e769f
-def _time_layers(timer: Timer, timeline: Timeline, rows: _Rows, steps: int | None) -> None:
+def _time_layers(timer: Timer, timeline: Timeline, rows: Rows, steps: int | None) -> None:
     runs: list[NDArray[np.float64]] = []
 
     def next_call() -> Call:
@@ -191,7 +191,7 @@ def _time_layers(timer: Timer, timeline: Timeline, rows: _Rows, steps: int | Non
 # %% ../../nbs/runtimes/pytorch_layers.ipynb #bedafd9b
 def _count_layers(
     calls: Calls,
-    rows: _Rows,
+    rows: Rows,
     timed: Container[int] | None,
     backward: nn.Module | None,
     with_traffic: bool,
@@ -230,7 +230,7 @@ def _count_layers(
         return calls.runtime.operators(calls, observe)
 
 # %% ../../nbs/runtimes/pytorch_layers.ipynb #207f23b4
-def _give_names(rows: _Rows) -> None:
+def give_names(rows: Rows) -> None:
     pairs = list(zip(rows.modules, rows.layers, strict=True))
     ran, taken = Counter(module for module, layer in pairs if layer.calls), set()
     for module, layer in pairs:
@@ -248,7 +248,7 @@ def _give_names(rows: _Rows) -> None:
             taken.add(layer.name)
 
 
-def _in_order(rows: _Rows) -> list[Layer]:
+def _in_order(rows: Rows) -> list[Layer]:
     positions = {m: {child: i for i, child in enumerate(m.children())} for m in rows.holders}
 
     def place(row: int) -> list[float]:
@@ -264,7 +264,7 @@ def _in_order(rows: _Rows) -> list[Layer]:
 _CONTAINERS = ("Sequential", "ModuleList", "ModuleDict", "ParameterList", "ParameterDict")
 
 
-def _absorb(rows: _Rows, params: dict[nn.Module, int]) -> None:
+def _absorb(rows: Rows, params: dict[nn.Module, int]) -> None:
     pairs = list(zip(rows.modules, rows.layers, strict=True))
     hosts = {module: layer for module, layer in reversed(pairs) if layer.calls}
     for module, row in rows.first.items():
@@ -291,19 +291,19 @@ def measure_layers(
     workload: Workload, calls: Calls, timer: Timer | None, steps: int | None, with_traffic: bool
 ) -> Layers:
     "A record for every module under each of its callers, timed if a warm `timer` is given."
-    rows, backward, timed = _Rows(workload), workload.backward_phase(), None
+    rows, backward, timed = Rows(workload), workload.backward_phase(), None
     if timer:
         timeline = Timeline(rows.row_of, stamps_for(calls.devices[0]), backward)
         _time_layers(timer, timeline, rows, steps)
         timed = timeline.entered
     operators = _count_layers(calls, rows, timed, backward, with_traffic)
     if not timer and _find_holders(workload).keys() - rows.holders.keys():
-        rows = _Rows(workload)
+        rows = Rows(workload)
         operators = _count_layers(calls, rows, None, backward, with_traffic)
     for layer in rows.layers:
         if layer.parent is None or not isnan(layer.time_ms):
             layer.calls = layer.calls or 1
-    _give_names(rows)
+    give_names(rows)
     _absorb(rows, parameters_by_module(workload.model))
     layers = _in_order(rows)
     unplaced = operators.uncounted.difference(*(layer.uncounted for layer in layers))

@@ -16,7 +16,7 @@ from torch import nn
 from torch.compiler import is_compiling
 
 from fasterbench.base.torch_private import (
-    has_compiled,
+    graphs_compiled,
     in_dispatch_mode,
     intercepting,
     loaded_compiler,
@@ -102,7 +102,7 @@ def trace_model(
     generators = python_generators(snapshot.generators)
     with _watching_threads(snapshot.modules) as missed, _on_first_device(parallel):
         trace, output = trace_call(call, observe, snapshot.memories.before_write)
-    if not compiler and not observe and has_compiled():
+    if not compiler and not observe and graphs_compiled():
         return trace_model(new_call, snapshot, may_idle=may_idle)
     trace.random_control |= generators.changed()
     trace.uncounted |= missed | _direct_calls(snapshot.modules_of_class(torch.jit.ScriptModule))
