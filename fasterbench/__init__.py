@@ -14,7 +14,7 @@ from .runtimes import onnx_runtime as _onnx_runtime  # noqa: F401
 from .size import SizeMetrics, compute_size, get_model_size, get_num_parameters
 from .speed import SpeedMetrics, compute_speed, compute_speed_multi, sweep_batch_sizes, sweep_latency, sweep_threads
 from .compute import ComputeMetrics, compute_compute, register_op_cost
-from .memory import MemoryMetrics, compute_memory, compute_memory_multi
+from .memory import MemoryMetrics, compute_memory, compute_memory_multi, largest_batch, predict_memory
 from .energy import EnergyMetrics, compute_energy, compute_energy_multi
 from .startup import StartupMetrics, compute_startup
 from .quality import QualityMetrics
@@ -77,11 +77,13 @@ __all__ = [
     "get_model_size",
     "get_num_parameters",
     "history",
+    "largest_batch",
     "load",
     "measure_peaks",
     "parse_metric_value",
     "plot_latency",
     "plot_sweep",
+    "predict_memory",
     "register_op_cost",
     "sweep_batch_sizes",
     "sweep_latency",

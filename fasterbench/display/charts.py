@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 # %% auto #0
 __all__ = ['bar_chart', 'Dot', 'roofline_chart', 'histogram_chart', 'sweep_chart', 'interval_chart', 'tradeoff_chart',
-           'radar_chart', 'Reading', 'history_chart']
+           'radar_chart', 'memory_chart', 'Reading', 'history_chart']
 
 # %% ../../nbs/display/charts.ipynb #ae9799ca
 _LEGEND: Style = {"frameon": False, "fontsize": 9}
@@ -257,6 +258,39 @@ def radar_chart(
     axes.set(rlabel_position=180 / len(labels))
     axes.tick_params(axis="x", pad=16)
     _add_names(figure, lines, names)
+    return figure
+
+# %% ../../nbs/display/charts.ipynb #66610d80
+def memory_chart(
+    levels_mib: Mapping[str, Sequence[float]],
+    phases: Sequence[str],
+    peak_label: str,
+    notes: Sequence[str] = (),
+) -> Figure:
+    "The MiB of each kind at evenly spaced points of a call, with the phase of each point."
+    figure, (axes,) = new_figure((8, 4), notes=notes)
+    totals = np.sum([*levels_mib.values()], 0)
+    scale, unit = (1024, "GiB") if totals.max() >= 2048 else (1, "MiB")
+    edges, bottom = np.linspace(0, 100, len(phases) + 1), np.zeros(len(phases))
+    for i, (kind, levels) in enumerate(levels_mib.items()):
+        top = bottom + np.divide(levels, scale)
+        if max(levels) > totals.max() / 1000:
+            style: Style = {"facecolor": COLOURS[i], "hatch": ("", "..", "//")[i % 3], "lw": 0}
+            axes.stairs(top, edges, baseline=bottom, fill=True, label=kind, ec="white", **style)
+        bottom = top
+    runs = [(phase, len([*points])) for phase, points in groupby(phases)]
+    ends = edges[np.cumsum([0, *(count for _, count in runs)])]
+    axes.vlines(ends[1:-1], 0, 1, "black", ":", lw=1, transform=axes.get_xaxis_transform())
+    above = axes.secondary_xaxis("top")
+    above.set_xticks((ends[:-1] + ends[1:]) / 2, [plain(phase) for phase, _ in runs])
+    above.tick_params(length=0)
+    x, y = edges[totals.argmax() :][:2].mean(), totals.max() / scale
+    axes.plot(x, y, "v", color="black", clip_on=False)
+    side = "left" if x < 50 else "right"
+    axes.annotate(f"peak: {peak_label}", (x, y), (0, 7), textcoords="offset points", ha=side)
+    axes.set(xlabel="Operators run (%)", xlim=(0, 100))
+    axes.set(ylabel=f"Memory ({unit})", ylim=(0, 1.15 * y or 1))
+    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), reverse=True, **_LEGEND)
     return figure
 
 # %% ../../nbs/display/charts.ipynb #fa32e818

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import gc
 import os
-import weakref
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -16,27 +15,19 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import torch
-from torch import Tensor
 
 from ..base.errors import DeviceError
 from fasterbench.base.torch_private import (
-    Op,
     has_legacy_profiler,
     legacy_memory_events,
     profiler_is_running,
-    storage_address,
 )
-from ..guard.writes import Args, Kwargs
 from .clock import Call
-from .ops.cost_rules import operator_name
 from .ops.trace import trace_call
 from ..models.devices import current_device
-from ..models.tensors import has_values, parts_with_values
-from ..models.traversal import tensors_in
 
 # %% auto #0
-__all__ = ['Events', 'without_collections', 'record_allocations', 'Usage', 'usage_of', 'sample_mps', 'mark', 'workspaces',
-           'Reads']
+__all__ = ['Events', 'without_collections', 'record_allocations', 'Usage', 'usage_of', 'sample_mps', 'mark', 'workspaces']
 
 # %% ../../nbs/instruments/allocator.ipynb #68c32306
 Events = list[tuple[float, int]]
@@ -149,31 +140,3 @@ def workspaces(events: Events) -> list[int]:
             highest = level + size if highest is None else max(highest, level + size)
         level += size
     return found
-
-# %% ../../nbs/instruments/allocator.ipynb #4100c077
-class Reads:
-    "An observer of the storages that a call reads and did not make."
-
-    def __init__(self) -> None:
-        self._seen: set[int] = set()
-        self._borrowed: set[int] = set()  # storages over memory that torch did not allocate
-        self._found: dict[int, weakref.ref[torch.UntypedStorage]] = {}
-
-    def __call__(self, op: Op, macs: object, args: Args, kwargs: Kwargs, output: object) -> None:
-        made_here = operator_name(op) == "aten.lift_fresh"
-        for tensor in filter(has_values, [] if made_here else tensors_in((args, kwargs))):
-            if (address := storage_address(tensor)) not in self._seen:
-                self._found[address] = weakref.ref(storage := tensor.untyped_storage())
-                self._borrowed.update([] if storage.resizable() else [address])
-        self._seen.update(map(storage_address, filter(has_values, tensors_in((args, output)))))
-
-    def has_foreign(self, counted: Iterable[Tensor]) -> bool:
-        "Whether another runtime or library holds any of them, apart from those of `counted`."
-        known = {storage_address(part) for tensor in counted for part in parts_with_values(tensor)}
-        return bool(self._borrowed - known)
-
-    def lasting_bytes(self, counted: Iterable[Tensor], devices: list[torch.device]) -> int:
-        "The bytes of those that still exist on `devices`, apart from the storages of `counted`."
-        known = {storage_address(part) for tensor in counted for part in parts_with_values(tensor)}
-        storages = [found() for address, found in self._found.items() if address not in known]
-        return sum(one.nbytes() for one in storages if one is not None and one.device in devices)

@@ -21,10 +21,10 @@ from torch.optim.optimizer import (
     register_optimizer_step_pre_hook,
 )
 
-from ..base.torch_private import Op, in_backward, in_fake_mode, is_fake
+from ..base.torch_private import Op, base_of, in_backward, in_fake_mode, is_fake
 from ..guard.writes import Args, Kwargs
 from .allocator import Events, mark, workspaces
-from ..models.tensors import parts_with_values
+from ..models.tensors import has_values, parts
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -47,6 +47,7 @@ class Block:
     kind: str = "temporary"
     died: int | None = None
     reader: int = 0  # the ledger's `row` when a backward pass last read it
+    added_at: int | None = None  # the operator that added another gradient to it
 
 # %% ../../nbs/instruments/ledger.ipynb #f24fd4de
 class Curve(NamedTuple):
@@ -86,10 +87,9 @@ def is_bookkeeping(op: Op) -> bool:
 def _storages_in(values: Iterable[object]) -> Iterator[Storage]:
     for value in values:
         if isinstance(value, Tensor):
-            if is_fake(value) and value.layout is torch.strided:
-                yield value.untyped_storage()
-            else:
-                yield from map(Tensor.untyped_storage, parts_with_values(value))
+            for part in parts(value):
+                if has_values(part) or (is_fake(part) and part.layout is torch.strided):
+                    yield part.untyped_storage()
         elif isinstance(value, list | tuple):
             yield from _storages_in(value)
 
@@ -115,6 +115,8 @@ class Ledger:
         stage = _FORWARD if not in_backward() else _BACKWARD - torch.is_grad_enabled()
         for storage in _storages_in(() if lifted else (*args, *kwargs.values())):
             self._read(storage, stage)
+        if stage == _BACKWARD and op is torch.ops.aten.add.Tensor:
+            self._note_sum(args[0])
         for storage in _storages_in([output]):
             was_empty = id(storage) in self._live and not self._live[id(storage)].nbytes
             if (self._is_new(storage) or was_empty) and storage.resizable():
@@ -139,6 +141,11 @@ class Ledger:
         elif (block := self._live.get(id(storage))) and stage > block.stage:
             block.kind, block.reader = "saved", self.row
 
+    def _note_sum(self, gradient: object) -> None:
+        if isinstance(gradient, Tensor) and base_of(gradient) is None:
+            for block in filter(None, map(self._live.get, map(id, _storages_in([gradient])))):
+                block.added_at = len(self.phases)
+
     def _open(self, storage: Storage, stage: int, kind: str) -> None:
         self._close(id(storage))
         self._live[id(storage)] = Block(self._bytes_of(storage), len(self.phases), stage, kind)
@@ -146,7 +153,7 @@ class Ledger:
 
     def _close(self, key: int) -> None:
         if block := self._live.pop(key, None):
-            block.died = len(self.phases)
+            block.died = len(self.phases) - (block.added_at == len(self.phases) - 1)
             if block.kind == "gradients" and in_backward():
                 block.kind = "temporary"
 

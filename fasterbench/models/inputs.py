@@ -21,7 +21,7 @@ from torch.nn.utils.rnn import PackedSequence
 from torch.utils.data import DataLoader, Dataset
 
 from ..base.caveats import Caveat
-from ..base.torch_private import unwrapped
+from ..base.torch_private import in_dispatch_mode, unwrapped
 from .callables import Model, as_module
 from .tensors import unexpanded
 from .traversal import arrays_in, walk
@@ -356,7 +356,8 @@ def with_batch_size(inputs: Inputs, batch: Batch, size: int) -> Inputs:
     if batch.dim is None:
         raise ValueError(NO_BATCH)
     arrays = arrays_in([inputs.args, inputs.kwargs])
-    check_fits(max(sum(array.nbytes for array in arrays) // old, 8) * size)
+    real = [a for a in arrays if not (isinstance(a, Tensor) and in_dispatch_mode())]  # else fakes
+    check_fits(max(sum(array.nbytes for array in real) // old, 8) * size)
     picks = np.arange(size) % old
     replaced: dict[int, object] = {}
     if values and isinstance(values[0], list):

@@ -8,11 +8,12 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from math import inf, isnan, nan
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
 from ..base.caveats import Caveat, as_caveat
+from ..display.charts import memory_chart
 from ..display.documents import Displayed, Document, Table
 from fasterbench.display.formats import (
     MIB,
@@ -28,6 +29,9 @@ from fasterbench.display.formats import (
 from ..instruments.clock import TAIL_SAMPLES
 from ..instruments.statistics import median_interval
 from ..utils import warn
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 # %% auto #0
 __all__ = ['Row', 'IN_TABLE', 'Metrics', 'metrics_table', 'notes_of', 'warn_unavailable', 'SizeMetrics', 'ComputeMetrics',
@@ -201,7 +205,13 @@ class MemoryMetrics(Metrics):
     - `weights_mib`: the part that is parameters, buffers and other tensors that the model keeps.
     - `activations_mib`: the most that the call adds to what existed before it.
     - `reserved_mib`: what an accelerator's caching allocator holds; NaN on the CPU.
-    - `device`: where it was measured.
+    - `at_peak`: the MiB of each kind at the moment of the peak, which sum to `peak_mib`: `weights`,
+      `inputs`, `gradients`, `optimizer` (its state, not its scratch), `saved` (for the backward
+      pass) and `temporary`. It is empty for a runtime that cannot tell them apart.
+    - `peak_phase`: when the peak comes: `"forward"`, `"backward"` or `"optimizer"`.
+    - `curve_mib`, `curve_phases`: the same at up to 120 points of the call, which `plot` draws.
+    - `measured`: false for a prediction, which has no `avg_mib` and no `reserved_mib`.
+    - `device`: where it was measured, or what it was predicted for.
     - `unavailable`: why the numbers are NaN, or `None`. `caveats`: remarks, each with a `code`.
     """
 
@@ -212,17 +222,35 @@ class MemoryMetrics(Metrics):
     device: str = ""
     weights_mib: float = nan
     activations_mib: float = nan
+    at_peak: dict[str, float] = field(default_factory=dict)
+    peak_phase: str | None = None
+    measured: bool = True
+    curve_mib: dict[str, tuple[float, ...]] = field(default_factory=dict, repr=False)
+    curve_phases: tuple[str, ...] = field(default=(), repr=False)
+
+    @property
+    def _mark(self) -> str:
+        return "predicted " * (not self.measured) + super()._mark
+
+    @property
+    def _method(self) -> str | None:
+        return None if self.measured else "predicted"
 
     def _rows(self) -> list[Row]:
-        shares = {
-            "weights": self.weights_mib,
-            "activations": self.activations_mib,
-            "reserved": self.reserved_mib,
-        }
-        details = ", ".join(
-            f"{name} {format_mib(mib)}" for name, mib in shares.items() if not isnan(mib)
-        )
-        return [("Peak memory", self._mark + format_mib(self.peak_mib), details)]
+        shares = self.at_peak or {"weights": self.weights_mib, "activations": self.activations_mib}
+        shown = {name: mib for name, mib in shares.items() if mib >= self.peak_mib / 1000}
+        shown |= {} if isnan(self.reserved_mib) else {"reserved": self.reserved_mib}
+        details = ", ".join(f"{name} {format_mib(mib)}" for name, mib in shown.items())
+        when = f"in {self.peak_phase}: " if self.peak_phase else ""
+        return [("Peak memory", self._mark + format_mib(self.peak_mib), when + details)]
+
+    def plot(self) -> Figure:
+        "A matplotlib figure of the memory through the call, stacked by kind."
+        if not self.curve_phases:
+            why = self.unavailable or "its runtime or its release gave only the peak"
+            raise ValueError(f"this result has no course of the call to plot: {why}")
+        peak = self._mark + format_mib(self.peak_mib)
+        return memory_chart(self.curve_mib, self.curve_phases, peak, notes_of([("", self)]))
 
 # %% ../../nbs/results/metrics.ipynb #cc688657
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ from ..guard.settings import keeping_process
 from ..guard.snapshot import Snapshot
 from ..guard.writes import Args, Kwargs
 from ..instruments.clock import Call, Cycle, Timer
+from ..instruments.ledger import Curve
 from ..instruments.ops.blind_spots import OUTSIDE_TORCH, UNWATCHED
 from ..instruments.ops.trace import Observer
 from ..instruments.ops.traffic import Traffic
@@ -87,6 +88,7 @@ class Allocations:
     mean_bytes: float
     reserved_bytes: float = nan
     caveats: tuple[Caveat, ...] = ()
+    curve: Curve | None = None  # what the memory is for, through the call
 
 # %% ../../nbs/runtimes/protocol.ipynb #092cfb98
 ROOT = "(root)"
@@ -236,6 +238,12 @@ class Runtime:
     def allocations(self, calls: Calls, steps: int) -> Allocations:
         "The memory of `steps` calls of a warm model."
         raise Unavailable(f"{self.name} does not report its allocations")
+
+    def predicted_allocations(
+        self, inputs: Inputs, device: torch.device, world_size: int, batch_size: int | None = None
+    ) -> Allocations:
+        "The same for a model that is not open, without allocating, at any `batch_size`."
+        raise Unavailable(f"{self.name} cannot predict its memory: pass the torch model")
 
     def layers(
         self, calls: Calls, timer: Timer | None, steps: int | None, with_traffic: bool = False

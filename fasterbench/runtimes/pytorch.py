@@ -8,25 +8,22 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from math import nan
 from pathlib import Path
 from traceback import walk_tb
 from typing import TYPE_CHECKING
 
 import torch
 from torch import Tensor, nn
-from torch.nn.parallel import DistributedDataParallel
 
-from ..base.caveats import Caveat, leaves_out
+from ..base.caveats import Caveat
 from ..base.errors import DeviceError, TryAgain, Unavailable, is_out_of_memory
-from ..base.torch_private import is_fake, storage_address
+from ..base.torch_private import is_fake
 from ..core import _measuring, _on_device
 from ..guard.distributed import check_restorable, process_groups
 from ..guard.exclusive import exclusively
 from ..guard.reach import reach
 from ..guard.snapshot import Snapshot, protect
 from ..guard.writes import Args, Kwargs, Watching
-from ..instruments.allocator import Reads, Usage, record_allocations, sample_mps, usage_of
 from ..instruments.clock import Call, Timer
 from ..instruments.ops.blind_spots import trace_model
 from ..instruments.ops.trace import Observer
@@ -35,9 +32,9 @@ from ..models.devices import Device, check_placement, device_name, devices_of
 from ..models.inputs import Batch, Inputs, batch_of
 from ..models.parameters import count_caveats, parameters_by_module, unsaved_caveats
 from ..models.sparsity import has_hidden_zeros, sparsity_of
-from ..models.tensors import distinct, part_bytes, parts, parts_with_values, total_bytes
+from ..models.tensors import distinct, parts, total_bytes
 from ..models.traversal import tensors_in, walk
-from ..models.weights import bytes_by_dtype, disk_bytes, stored_tensors, tensor_attributes
+from ..models.weights import bytes_by_dtype, disk_bytes, stored_tensors
 from fasterbench.models.workloads import (
     Inference,
     InferenceWithGradients,
@@ -58,7 +55,9 @@ from fasterbench.runtimes.protocol import (
 )
 from .pytorch_breaks import find_breaks
 from .pytorch_layers import measure_layers
+from .pytorch_memory import FOUND_ONLY, measure_allocations
 from .pytorch_operators import measure_spans
+from .pytorch_prediction import predict_allocations, resized
 from .pytorch_start import send_model
 from .spans import GraphBreak, Spans
 
@@ -70,9 +69,6 @@ __all__ = ['NO_WEIGHTS', 'TorchRuntime']
 
 # %% ../../nbs/runtimes/pytorch.ipynb #4b41273f
 NO_WEIGHTS = "no torch weights can be seen in this model"
-_FOUND_ONLY = Caveat(
-    "the weights are those that the callable was seen to refer to", "partial_weights"
-)
 _STORED_SPARSITY = Caveat(
     "the sparsity is that of the stored weights, before the graph masks or changes them",
     "stored_sparsity",
@@ -92,76 +88,11 @@ def _weights(model: nn.Module) -> Weights:
         with Watching(snapshot.memories.before_write):
             sparsity = sparsity_of(model)
         trainable = sum(p.numel() for p in distinct(model.parameters()) if p.requires_grad)
-        caveats = [_FOUND_ONLY] if found_only else []
+        caveats = [FOUND_ONLY] if found_only else []
         caveats += [*count_caveats(model), *([_STORED_SPARSITY] if has_hidden_zeros(model) else [])]
         stored = bytes_by_dtype(model)
         caveats += unsaved_caveats(model, sum(stored.values()))
         return Weights(length, sum(counts.values()), stored, trainable, sparsity, tuple(caveats))
-
-# %% ../../nbs/runtimes/pytorch.ipynb #0a57fdf7
-def _usage_of_call(workload: Workload, calls: Calls) -> tuple[Usage, set[str]]:
-    "What one call allocates, and what is known to be missing from that."
-    call, sizes = calls.next_call(), []
-    held = [value for value, kind in reach((workload, calls.arguments)) if kind == "tensor"]
-    if calls.devices[0].type == "mps":
-        return sample_mps(call), {"what an operator holds inside"}
-    old = {storage_address(part) for tensor in held for part in parts_with_values(tensor)}
-
-    def call_and_size_output() -> None:
-        outputs = (part for tensor in tensors_in(call()) for part in parts_with_values(tensor))
-        new = [t for t in outputs if storage_address(t) not in old and t.device in calls.devices]
-        sizes.append(max(map(part_bytes, new), default=0))
-
-    usage = usage_of(record_allocations(call_and_size_output, *calls.devices))
-    return usage, {"memory that the allocator does not report"} if sizes[
-        0
-    ] > usage.peak_bytes else set()
-
-# %% ../../nbs/runtimes/pytorch.ipynb #f9b76c7c
-def _kept_tensors(model: nn.Module) -> dict[int, Tensor]:
-    "The tensors that modules hold as plain attributes, or that a callable refers to."
-    kept = [tensor for module in model.modules() for tensor in tensor_attributes(module)]
-    kept += [t for m in model.modules() if isinstance(m, Function) for t in m.tensors]
-    return {id(tensor): tensor for tensor in kept}
-
-
-def _bucket_bytes(workload: Workload) -> int:
-    replicas = [m for m in workload.modules() if isinstance(m, DistributedDataParallel)]
-    return total_bytes(p for replica in replicas for p in replica.parameters() if p.requires_grad)
-
-
-def _reserved_bytes(device: torch.device) -> float:
-    reserved = getattr(getattr(torch, device.type, None), "memory_reserved", None)
-    return float(reserved(device)) if reserved else nan
-
-
-def _allocations(workload: Workload, calls: Calls, steps: int) -> Allocations:
-    model, warm, reads = workload.model, calls.count > 0, Reads()
-    before, state_bytes = _kept_tensors(model), total_bytes(workload.state_tensors())
-    usages, missing = zip(*(_usage_of_call(workload, calls) for _ in range(steps)), strict=True)
-    kept = [tensor for key, tensor in _kept_tensors(model).items() if key in before]
-    weights = [tensor for tensor in [*stored_tensors(model), *kept] if not tensor.is_meta]
-    weight_bytes = total_bytes(weights)
-    input_bytes = total_bytes([*tensors_in(calls.arguments), *workload.input_tensors()])
-    reserved_bytes = sum(map(_reserved_bytes, calls.devices))
-    operators = calls.runtime.operators(calls, reads)
-    held = _kept_tensors(model).values()
-    if operators.saw_nothing and not weight_bytes:
-        raise Unavailable(OUTSIDE)
-    counted = [*weights, *workload.state_tensors(), *workload.input_tensors()]
-    other_bytes = max(reads.lasting_bytes(counted, calls.devices) * warm, _bucket_bytes(workload))
-    caveats = [_FOUND_ONLY] if isinstance(model, Function) else []
-    foreign = ["memory that another runtime holds"] if reads.has_foreign([*counted, *held]) else []
-    if unseen := operators.unseen.union(*missing, foreign):
-        caveats.append(leaves_out(unseen))
-    return Allocations(
-        weight_bytes,
-        resident_bytes=weight_bytes + state_bytes + input_bytes + other_bytes,
-        peak_bytes=max(usage.peak_bytes for usage in usages),
-        mean_bytes=sum(usage.mean_bytes for usage in usages) / steps,
-        reserved_bytes=reserved_bytes,
-        caveats=(*caveats, *operators.caveats),
-    )
 
 # %% ../../nbs/runtimes/pytorch.ipynb #78b3907d
 _RANDOM_CONTROL = Caveat(
@@ -326,7 +257,16 @@ class TorchRuntime(Runtime):
         return Operators(trace.by_op, frozenset(trace.uncounted), caveats)
 
     def allocations(self, calls: Calls, steps: int) -> Allocations:
-        return _allocations(self.workload, calls, steps)
+        return measure_allocations(self.workload, calls, steps)
+
+    def predicted_allocations(
+        self, inputs: Inputs, device: torch.device, world_size: int, batch_size: int | None = None
+    ) -> Allocations:
+        if batch_size is None:
+            return predict_allocations(self.workload, self.bind, inputs, device, world_size)
+        workload, inputs = resized(self.workload, inputs, self.batch(inputs), batch_size)
+        runtime = self if workload is self.workload else TorchRuntime(workload)
+        return runtime.predicted_allocations(inputs, device, world_size)
 
     def _check_one_device(self, calls: Calls, what: str) -> None:
         parallel = self._snapshot.modules_of_class(nn.DataParallel)
