@@ -29,7 +29,7 @@ from .plot import SPECS, create_radar_plot, plot_latency, plot_sweep
 from .profiling import LayerProfiler
 from .report import ComparisonReport, Report, ReportMetricDelta
 from .roofline import HardwarePeaks, RooflineAnalyzer, RooflinePoint, clear_peaks_cache, measure_peaks
-from .training import TrainStep
+from .training import LoopMetrics, TrainStep, watch
 from .utils import parse_metric_value
 
 __all__ = [
@@ -45,6 +45,7 @@ __all__ = [
     "InconclusiveError",
     "Inputs",
     "LayerProfiler",
+    "LoopMetrics",
     "MemoryMetrics",
     "QualityMetrics",
     "RegressionError",
@@ -88,6 +89,7 @@ __all__ = [
     "sweep_batch_sizes",
     "sweep_latency",
     "sweep_threads",
+    "watch",
 ]
 
 # Release 0.2.0 had these names at these paths too, so they stay importable from there.

@@ -6,12 +6,14 @@
 from __future__ import annotations
 
 import gc
+import inspect
 import sys
 import weakref
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from copy import deepcopy
 from functools import cache, partial, partialmethod
+from operator import itemgetter
 from threading import get_ident
 from traceback import FrameSummary, walk_tb
 from types import CodeType, FunctionType, ModuleType
@@ -24,22 +26,24 @@ from torch.autograd.graph import Node
 from torch.fx import GraphModule
 from torch.nn.parallel import DistributedDataParallel
 from torch.utils import _python_dispatch
+from torch.utils.data import DataLoader, dataloader
 
 # %% auto #0
-__all__ = ['FROZEN_PARAMETER', 'Op', 'PYTREE_LOGGER', 'WRAPPED', 'Compiled', 'MarkName', 'FakeMode', 'FAKE_LOGGER',
-           'GROUPED_PRODUCT', 'LoadedPackage', 'PACKAGE_IMPORT', 'PACKAGE_LOADER', 'storage_address', 'is_wrapper',
-           'wrapped_values', 'is_fake', 'coo_parts', 'version_of', 'set_version', 'base_of', 'gradient_hooks',
-           'saves_tensors', 'backward_keeps_graph', 'node_number', 'after_backward', 'parameter_table', 'buffer_table',
-           'has_forward_hooks', 'dispatched_to', 'intercepting', 'state_holder', 'script_attributes',
-           'set_script_attribute', 'script_graphs', 'owner_of', 'script_class', 'script_method', 'DispatchMode',
-           'in_dispatch_mode', 'without_dispatch', 'qualified_name', 'schema_arguments', 'map_functions',
-           'is_composite', 'has_own_kernel', 'recipe_of', 'unwrapped', 'is_compiled', 'loaded_compiler',
-           'graphs_compiled', 'eagerly', 'outside_recompile_limit', 'compiling_twin', 'put_mark', 'marking_graphs',
-           'hearing_breaks', 'communication_hooks', 'new_reducer', 'fsdp_parts', 'start_fsdp_afresh', 'in_backward',
-           'in_fake_mode', 'outside_fake_mode', 'new_fake_mode', 'fake_on_cpu', 'needs_values', 'has_no_fake_kernel',
-           'temporary_kernels', 'efficient_attention', 'fake_ranks', 'profiler_is_running', 'has_legacy_profiler',
-           'legacy_memory_events', 'fp32_precision', 'int8_product', 'float8_product', 'load_package',
-           'package_signature', 'flattened', 'missing_name']
+__all__ = ['FROZEN_PARAMETER', 'Op', 'PYTREE_LOGGER', 'WRAPPED', 'Compiled', 'MarkName', 'Entry', 'BACKWARD', 'REPLICAS_CALL',
+           'Listener', 'FakeMode', 'FAKE_LOGGER', 'GROUPED_PRODUCT', 'LoadedPackage', 'PACKAGE_IMPORT',
+           'PACKAGE_LOADER', 'storage_address', 'is_wrapper', 'wrapped_values', 'is_fake', 'coo_parts', 'version_of',
+           'set_version', 'base_of', 'gradient_hooks', 'saves_tensors', 'backward_keeps_graph', 'node_number',
+           'after_backward', 'parameter_table', 'buffer_table', 'has_forward_hooks', 'dispatched_to', 'intercepting',
+           'Detour', 'state_holder', 'script_attributes', 'set_script_attribute', 'script_graphs', 'owner_of',
+           'script_class', 'script_method', 'DispatchMode', 'in_dispatch_mode', 'without_dispatch', 'qualified_name',
+           'schema_arguments', 'map_functions', 'is_composite', 'has_own_kernel', 'recipe_of', 'unwrapped',
+           'is_compiled', 'loaded_compiler', 'graphs_compiled', 'eagerly', 'outside_recompile_limit', 'compiling_twin',
+           'put_mark', 'marking_graphs', 'hearing_breaks', 'loader_entries', 'rerouting', 'in_forward_code',
+           'around_compiled_calls', 'called_module', 'communication_hooks', 'new_reducer', 'fsdp_parts',
+           'start_fsdp_afresh', 'in_backward', 'in_fake_mode', 'outside_fake_mode', 'new_fake_mode', 'fake_on_cpu',
+           'needs_values', 'has_no_fake_kernel', 'temporary_kernels', 'efficient_attention', 'fake_ranks',
+           'profiler_is_running', 'has_legacy_profiler', 'legacy_memory_events', 'fp32_precision', 'int8_product',
+           'float8_product', 'load_package', 'package_signature', 'flattened', 'missing_name']
 
 # %% ../../nbs/base/torch_private.ipynb #809a209d
 _C: Any = torch._C
@@ -157,6 +161,29 @@ def intercepting(modules: Iterable[nn.Module], handler: Callable[..., object]) -
             vars(module).pop(_FIRST_CALLED, None)
             if compiled:
                 vars(module)[_FIRST_CALLED] = compiled
+
+# %% ../../nbs/base/torch_private.ipynb #4557865f
+class Detour:
+    "While installed, sends each call of `module` to `handler(module, call, *args, **kwargs)`."
+
+    def __init__(self, module: nn.Module, handler: Callable[..., object]) -> None:
+        self.module, self.handler, self.compiled = module, handler, None
+
+    def install(self) -> None:
+        if (found := vars(self.module).get(_FIRST_CALLED)) is not self:
+            self.compiled, vars(self.module)[_FIRST_CALLED] = found, self
+
+    def remove(self) -> None:
+        if vars(self.module).get(_FIRST_CALLED) is self:
+            del vars(self.module)[_FIRST_CALLED]
+            if self.compiled:
+                vars(self.module)[_FIRST_CALLED] = self.compiled
+
+    def __call__(self, /, *args: object, **kwargs: object) -> object:
+        return self.handler(self.module, self.compiled or self.module._call_impl, *args, **kwargs)
+
+    def __reduce__(self) -> tuple[type[None], tuple[()]]:
+        return type(None), ()
 
 # %% ../../nbs/base/torch_private.ipynb #762276cb
 def _script_handle(module: nn.Module) -> Any:
@@ -523,6 +550,109 @@ def hearing_breaks(listener: Callable[[str, list[FrameSummary]], None]) -> Itera
         _around(InstructionTranslatorBase, "log_graph_break", log),
     ):
         yield
+
+# %% ../../nbs/base/torch_private.ipynb #0dccf9c0
+Entry = tuple[Any, str]
+BACKWARD: Entry = torch.autograd, "_engine_run_backward"
+REPLICAS_CALL: Entry = nn.DataParallel, _FIRST_CALLED
+_REPLACED: dict[Entry, list[Any]] = {}
+
+
+def loader_entries() -> list[Entry]:
+    "Starting to iterate over a `DataLoader`, and taking a batch."
+    return [(DataLoader, "__iter__"), (dataloader._BaseDataLoaderIter, "__next__")]
+
+
+@contextmanager
+def rerouting(entry: Entry, handler: Callable[..., object]) -> Iterator[None]:
+    "Send each call of a function or a method to `handler(call, *args, **kwargs)`."
+    frames = _C._dynamo.eval_frame
+
+    def resume(compiler: object, /, *args: object, **kwargs: object) -> object:
+        place = layers.index(rerouted) if rerouted in layers else 1
+        below: Callable[..., object] = layers[place - 1] or nn.Module._call_impl
+        frames.set_eval_frame(compiler)
+        try:
+            return below(*args, **kwargs)
+        finally:
+            frames.set_eval_frame(None)
+
+    def rerouted(*args: object, **kwargs: object) -> object:
+        compiler = frames.set_eval_frame(None)
+        try:
+            return handler(partial(resume, compiler), *args, **kwargs)
+        finally:
+            frames.set_eval_frame(compiler)
+
+    skip = frames._FrameExecStrategy(frames._FrameAction.SKIP, frames._FrameAction.DEFAULT)
+    frames.set_code_exec_strategy(rerouted.__code__, skip)
+    layers = _layers_of(entry)
+    with _replacing(entry, rerouted):
+        yield
+
+
+def _layers_of(entry: Entry) -> list[Any]:
+    "The owner's own attribute or `None`, and then each of its replacements."
+    return _REPLACED.setdefault(entry, [vars(entry[0]).get(entry[1])])
+
+
+@contextmanager
+def _replacing(entry: Entry, value: object) -> Iterator[None]:
+    layers = _layers_of(entry)
+    layers.append(value)
+    try:
+        setattr(*entry, value)
+        yield
+    finally:
+        layers.remove(value)  # which need not be the last, if two loops overlap
+        setattr(*entry, layers[-1]) if layers[-1] else delattr(*entry)
+        if len(layers) == 1:
+            del _REPLACED[entry]
+
+
+def in_forward_code() -> bool:
+    "Whether autograd records this code, or it is the `forward` of an autograd `Function`."
+    in_function = not (_C._is_fwd_grad_enabled() or torch.is_inference_mode_enabled())
+    return torch.is_grad_enabled() or in_function
+
+# %% ../../nbs/base/torch_private.ipynb #526c0ae2
+Listener = Callable[[Any, tuple[Any, ...], dict[str, Any]], AbstractContextManager[object]]
+_LISTENERS: list[Listener] = []
+
+
+def _enter(context: AbstractContextManager[object]) -> Callable[[], object]:
+    context.__enter__()
+    return partial(context.__exit__, None, None, None)
+
+
+def _entry_hooks(compiler: object) -> Any:
+    hooks, caller = vars(compiler)["enter_exit_hooks"], sys._getframe(1)
+    if caller.f_code.co_name != "compile_wrapper":
+        return hooks
+    call = itemgetter("fn", "args", "kwargs")(caller.f_locals)
+    return [*(partial(_enter, listener(*call)) for listener in _LISTENERS), *hooks]
+
+
+@contextmanager
+def around_compiled_calls(listener: Listener) -> Iterator[None]:
+    "Make each call of compiled code inside `listener(function, args, kwargs)`."
+    from torch._dynamo.eval_frame import _TorchDynamoContext
+
+    hooks = property(_entry_hooks, lambda self, value: vars(self).update(enter_exit_hooks=value))
+    _LISTENERS.append(listener)
+    try:
+        with _replacing((_TorchDynamoContext, "enter_exit_hooks"), hooks):
+            yield
+    finally:
+        _LISTENERS.remove(listener)
+
+
+def called_module(function: Callable[..., object]) -> nn.Module | None:
+    "The module whose whole call `function` is, as the compiler is given it."
+    function = inspect.unwrap(function, stop=lambda one: isinstance(one, nn.Module))
+    if getattr(function, "__name__", "") in ("_wrapped_call_impl", "_call_impl", "__call__"):
+        function = getattr(function, "__self__", function)
+    return function if isinstance(function, nn.Module) else None
 
 # %% ../../nbs/base/torch_private.ipynb #a3e1a584
 def communication_hooks(replica: nn.Module) -> list[tuple[Callable[..., Any], object]]:

@@ -5,7 +5,7 @@
 # %% ../../nbs/guard/distributed.ipynb #1d185bf6
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 import torch
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from torch.distributed import ProcessGroup
 
 # %% auto #0
-__all__ = ['check_restorable', 'use_own_reducers', 'process_groups', 'wait_for_collectives']
+__all__ = ['check_restorable', 'use_aliases', 'use_own_reducers', 'process_groups', 'wait_for_collectives']
 
 # %% ../../nbs/guard/distributed.ipynb #ffd1f1bc
 _REFUSED = {
@@ -55,6 +55,20 @@ def check_restorable(values: Collection[object]) -> None:
         raise TypeError(f"this model cannot be measured without changing it, as {min(reasons)}")
 
 # %% ../../nbs/guard/distributed.ipynb #27e3cd65
+def use_aliases(
+    modules: Iterable[nn.Module], wanted: Callable[[Tensor], bool] = lambda _: True
+) -> dict[Tensor, nn.Parameter]:
+    "Give `modules` parameters over the same memory that have no hooks, and return them."
+    aliases: dict[Tensor, nn.Parameter] = {}
+    for table in map(parameter_table, modules):
+        for name, parameter in table.items():
+            if parameter is not None and wanted(parameter):
+                alias = nn.Parameter(parameter.detach(), parameter.requires_grad)
+                vars(alias).update(vars(parameter))
+                table[name] = aliases.setdefault(parameter, alias)
+    return aliases
+
+
 def use_own_reducers(replicas: list[DistributedDataParallel], optimizers: list[Optimizer]) -> None:
     "Let `replicas` train without their own reducers hearing of it."
     for hook, state in (pair for replica in replicas for pair in communication_hooks(replica)):
@@ -63,13 +77,7 @@ def use_own_reducers(replicas: list[DistributedDataParallel], optimizers: list[O
                 "this model cannot be trained without changing it, as its communication hook "
                 f"{hook.__name__} has state: measure model.module"
             )
-    aliases: dict[Tensor, nn.Parameter] = {}
-    for table in (parameter_table(m) for replica in replicas for m in replica.modules()):
-        for name, parameter in table.items():
-            if parameter is not None:
-                alias = nn.Parameter(parameter.detach(), parameter.requires_grad)
-                vars(alias).update(vars(parameter))
-                table[name] = aliases.setdefault(parameter, alias)
+    aliases = use_aliases(module for replica in replicas for module in replica.modules())
     for optimizer in optimizers if replicas else ():
         for group in optimizer.param_groups:
             group["params"] = [aliases.get(parameter, parameter) for parameter in group["params"]]

@@ -10,12 +10,12 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
 from types import FrameType
 
 # %% auto #0
-__all__ = ['PATIENCE_S', 'raise_held_interrupt', 'exclusively']
+__all__ = ['PATIENCE_S', 'Pause', 'raise_held_interrupt', 'around_measurements', 'exclusively']
 
 # %% ../../nbs/guard/exclusive.ipynb #71dac693
 _held: list[Callable[[], object]] = []
@@ -84,6 +84,20 @@ def _wait_for_turn() -> None:
             )
 
 
+Pause = Callable[[], AbstractContextManager[object]]
+_pauses: list[Pause] = []
+
+
+@contextmanager
+def around_measurements(pause: Pause) -> Iterator[None]:
+    "Make every measurement inside `pause()`, which is how a watched loop leaves it out."
+    _pauses.append(pause)
+    try:
+        yield
+    finally:
+        _pauses.remove(pause)
+
+
 @contextmanager
 def exclusively() -> Iterator[None]:
     "A context that no other thread's measurement overlaps, and whose exit Ctrl-C cannot cut short."
@@ -91,7 +105,10 @@ def exclusively() -> Iterator[None]:
         _wait_for_turn()
         _owners.append(threading.get_ident())
         try:
-            yield
+            with ExitStack() as paused:
+                for pause in tuple(_pauses):
+                    paused.enter_context(pause())
+                yield
         finally:
             _owners.pop()
             _LOCK.release()

@@ -17,11 +17,17 @@ if TYPE_CHECKING:
     from torch.distributed import ProcessGroup
 
 # %% auto #0
-__all__ = ['E', 'RanksOutOfStep', 'Ranks']
+__all__ = ['E', 'world_size', 'RanksOutOfStep', 'Ranks']
 
 # %% ../../nbs/runtimes/ranks.ipynb #2011d5fa
 _RECOVERABLE = DeviceError, Unavailable, MemoryError
 E = TypeVar("E", bound=BaseException)
+
+
+def world_size() -> int:
+    "The number of ranks in this job, which is 1 without `torch.distributed`."
+    ready = torch.distributed.is_available() and torch.distributed.is_initialized()
+    return torch.distributed.get_world_size() if ready else 1
 
 
 class RanksOutOfStep(Exception):

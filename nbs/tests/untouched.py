@@ -68,6 +68,12 @@ def startup(model, sample, device):
         fb.compute_startup(model, sample, device=device)
 
 
+def watch(model, sample, device):
+    """What a loop does to its model is its own affair, so this one only measures."""
+    with fb.watch(as_module(model)):
+        fb.compute_compute(model, sample, device=device)
+
+
 # Every public function that takes a model, as a function of (model, sample, device).
 ENTRY_POINTS = {
     "_on_device": inside(fb._on_device),
@@ -97,6 +103,7 @@ ENTRY_POINTS = {
     "benchmark_generation": generation,
     "benchmark": lambda m, x, d: fb.benchmark(m, x, devices=devices(d), **QUICK),
     "compute_startup": startup,
+    "watch": watch,
 }
 
 
