@@ -56,6 +56,8 @@ def _measure_quality(
             raise TypeError(
                 f"quality must return one number, not {type(found[0]).__name__}"
             ) from None
+    if isnan(sum(scores)):
+        raise Unavailable("the quality function returned NaN")
     spread = float(np.std(scores, ddof=1)) if repeats > 1 else nan
     return QualityMetrics(float(np.mean(scores)), spread, scores)
 
@@ -66,11 +68,8 @@ _SCORE: Quantity[QualityMetrics] = Quantity(
     "",
     lambda quality: float(f"{quality.mean:.7g}"),  # so that 0.9 in float32 is not below 0.9
     format_score,
-    exact=False,
     lower_is_better=False,
     samples=lambda quality: quality.scores if len(quality.scores) > 1 else (),
-    drift=0,
     limit="min_quality",
-    listed=False,
 )
 QUALITY = register_metric(Metric("quality", QualityMetrics, _measure_quality, [_SCORE]))

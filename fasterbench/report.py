@@ -100,6 +100,7 @@ class ComparisonReport(Published):
         self,
         *,
         latency: float | None = None,  # the fraction by which `after` may be slower
+        p99: float | None = None,  # the same for the p99, which needs runs with `steps=2000` or so
         macs: float | None = None,  # the same for MACs
         memory: float | None = None,  # for peak memory
         size: float | None = None,  # for the size on disk
@@ -109,7 +110,7 @@ class ComparisonReport(Published):
 
         The error is an `InconclusiveError` if the data cannot tell. Give at least one limit.
         """
-        limits = {"latency": latency, "macs": macs, "memory": memory, "size": size}
+        limits = {"latency": latency, "p99": p99, "macs": macs, "memory": memory, "size": size}
         enforce(findings_of(self.after_name, self._pair, limits | others))
 
     def as_dict(self) -> dict[str, object]:

@@ -72,6 +72,7 @@ _QUANTITIES: list[Quantity[SpeedMetrics]] = [
         "ms",
         lambda s: s.p99_ms,
         format_ms,
+        "p99",
         limit="p99_ms",
         percentile=99,
         listed=False,

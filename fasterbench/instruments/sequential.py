@@ -45,6 +45,7 @@ def _stray(count: int, events: float, spell: float) -> float:
 # %% ../../nbs/instruments/sequential.ipynb #128beccb
 Bounds = tuple[float, float]
 _TAIL_EVENTS = 13  # calls beyond the percentile that a run must be due for
+_ONE_LOOK = 3  # the same, and the exponent, for bounds that are looked at once: e^-3 is 5%
 
 
 def _beyond(values: NDArray[np.float64]) -> Bounds:
@@ -56,7 +57,7 @@ def _beyond(values: NDArray[np.float64]) -> Bounds:
     return least / factor, most * factor
 
 
-def percentile_bounds(samples: Sequence[float], percentile: float) -> Bounds:
+def percentile_bounds(samples: Sequence[float], percentile: float, once: bool = False) -> Bounds:
     "Bounds on the median or a higher percentile of `samples`, which are in the order taken."
     values = np.asarray(samples, dtype=float)
     (low, high), count, ordered = _beyond(values), len(values), np.sort(values)
@@ -64,10 +65,11 @@ def percentile_bounds(samples: Sequence[float], percentile: float) -> Bounds:
         return low, high
     events = count * (100 - percentile) / 100
     if percentile > 50:
-        high = ordered[-1] if events >= _TAIL_EVENTS else math.inf
+        high = ordered[-1] if events >= (_ONE_LOOK if once else _TAIL_EVENTS) else math.inf
     slowest = {round(events), max(round(events), count // 10)}
     spell = max(_spell((values > ordered[-1 - some]).astype(float)) for some in slowest)
-    angle, stray = math.asin(math.sqrt(percentile / 100)), _stray(count, events, spell)
+    angle = math.asin(math.sqrt(percentile / 100))
+    stray = math.sqrt(_ONE_LOOK * spell / count) if once else _stray(count, events, spell)
     if angle - stray > 0:
         low = ordered[int(count * math.sin(angle - stray) ** 2)]
     if angle + stray < math.pi / 2:

@@ -9,8 +9,11 @@ from dataclasses import dataclass
 from math import inf, isinf, isnan, nan
 from numbers import Integral, Real
 from statistics import fmean
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
+from ..base.caveats import as_caveat
 from ..display.formats import MISSING
 from ..instruments.sequential import Bounds, mean_bounds, percentile_bounds
 from ..instruments.statistics import few_interval
@@ -23,7 +26,7 @@ if TYPE_CHECKING:
     from fasterbench.results.result import BenchmarkResult
 
 # %% auto #0
-__all__ = ['BUDGET_TIME_S', 'error_finding', 'limit_names', 'Budget', 'as_budget']
+__all__ = ['OutputError', 'BUDGET_TIME_S', 'VERDICTS', 'error_finding', 'limit_names', 'Budget', 'as_budget']
 
 # %% ../../nbs/results/budget.ipynb #76dd69c8
 def _bounds(quantity: AnyQuantity, metrics: Metrics) -> Bounds:
@@ -36,9 +39,7 @@ def _bounds(quantity: AnyQuantity, metrics: Metrics) -> Bounds:
         low_ms, high_ms = mean_bounds(calls_ms)
         work = value * fmean(calls_ms or [1])
         return work / high_ms if high_ms else inf, work / low_ms if low_ms else inf
-    if quantity.exact:
-        return value, value
-    width = quantity.drift * abs(value)
+    width = 0 if quantity.exact else quantity.drift * abs(value)
     if quantity.samples and (samples := quantity.samples(metrics)):
         width = max(width, few_interval(samples)[1])
     return value - width, value + width
@@ -47,7 +48,8 @@ def _bounds(quantity: AnyQuantity, metrics: Metrics) -> Bounds:
 def _range_text(quantity: AnyQuantity, metrics: Metrics, low: float, high: float) -> str:
     count = f"{len(quantity.calls(metrics)):,} samples" if quantity.calls else ""
     if isinf(high):
-        return f"{count or 'these runs'} are too few to bound it"
+        known = f"at least {quantity.format(low)}, but " if low > 0 else ""
+        return f"{known}{count or 'these runs'} are too few to bound it from above"
     if low == high:
         return ""
     text = f"between {quantity.format(low)} and {quantity.format(high)}"
@@ -69,24 +71,33 @@ def _judged(quantity: AnyQuantity, metrics: Metrics | None) -> tuple[Bounds, str
 def _finding(
     name: str, quantity: AnyQuantity, limit: float, result: BenchmarkResult, device: str
 ) -> Finding:
-    bounds, reason = _judged(quantity, quantity.metrics(result, device))
+    bounds, reason = _judged(quantity, metrics := quantity.metrics(result, device))
     sign, word = (1, "at most") if quantity.lower_is_better else (-1, "at least")
     least, most = sorted(sign * (bound - limit) for bound in bounds)
     excess = sign * (quantity.value(result, device) - limit)
     label = f"{quantity.label} ({device})" if device else quantity.label
     shown, stated = quantity.text(result, device), f"{word} {quantity.format(limit)}"
+    if quantity.percentile and quantity.calls and metrics and quantity.calls(metrics):
+        # a comparison's median is paired, but a limit is on the calls as they were timed
+        shown = quantity.format(float(np.percentile(quantity.calls(metrics), quantity.percentile)))
     return Finding(name, label, "", shown, excess, 0, least, most, reason, stated)
 
 
-def error_finding(name: str, error: float, limit: float, reason: str) -> Finding:
-    "The finding on a model's output error. `reason` says why it is NaN, or what it leaves out."
+OutputError = tuple[float, str]  # with its note, or an empty one
+_NOT_COMPARED = nan, "only compare can judge it"
+
+
+def error_finding(name: str, error: float, note: str, limit: float) -> Finding:
+    "The finding on a model's output error. One that leaves an output out cannot pass."
     excess, shown = error - limit, MISSING if isnan(error) else f"{error:.3g}"
-    most, stated = inf if reason else excess, f"at most {limit:.3g}"
-    return Finding(name, "Output error", "", shown, excess, 0, excess, most, reason, stated)
+    whole = not note or as_caveat(note).code == "worst_item"
+    most, stated = excess if whole else inf, f"at most {limit:.3g}"
+    return Finding(name, "Output error", "", shown, excess, 0, excess, most, note, stated)
 
 # %% ../../nbs/results/budget.ipynb #61c4c106
 BUDGET_TIME_S = 60.0  # how long a model is timed by default, if it has a budget
 _MOST_SAMPLES = 200_000
+VERDICTS = {True: "met", False: "not met", None: "cannot tell"}
 
 
 def limit_names() -> list[str]:
@@ -150,6 +161,13 @@ class Budget:
     def __hash__(self) -> int:
         return hash(frozenset(self.limits.items()))
 
+    @classmethod
+    def __get_pydantic_core_schema__(cls, *_: object) -> object:
+        "In a saved result, a limit that this release does not know is a fault."
+        from pydantic_core import core_schema
+
+        return core_schema.no_info_after_validator_function(_from_saved, core_schema.dict_schema())
+
     def _quantities(self) -> list[tuple[AnyQuantity, float]]:
         return [(one, self.limits[name]) for name, one in limits().items() if name in self.limits]
 
@@ -158,11 +176,18 @@ class Budget:
         "The names of the metrics that its limits need."
         return list(dict.fromkeys(quantity.metric for quantity, _ in self._quantities()))
 
+    @property
+    def is_timed(self) -> bool:
+        "Whether more timed calls can help to decide one of its limits."
+        return any(quantity.calls for quantity, _ in self._quantities())
+
     def without(self, *names: str) -> Budget:
         "The same budget, less the limits of these names."
         return Budget(**{name: one for name, one in self.limits.items() if name not in names})
 
-    def findings(self, result: BenchmarkResult, name: str = "") -> list[Finding]:
+    def findings(
+        self, result: BenchmarkResult, name: str = "", error: OutputError = _NOT_COMPARED
+    ) -> list[Finding]:
         "A finding for each limit on each device of `result`, for the model of this `name`."
         found = [
             _finding(name, quantity, limit, result, device)
@@ -170,7 +195,7 @@ class Budget:
             for device in by_device(result, quantity.metric) or [""]
         ]
         if (limit := self.output_error) is not None:
-            found.append(error_finding(name, nan, limit, "only compare can judge it"))
+            found.append(error_finding(name, *error, limit))
         return found
 
     def decided(self, result: BenchmarkResult) -> bool:
@@ -184,6 +209,13 @@ class Budget:
                 if quantity.calls and outcome == "inconclusive":
                     waiting |= len(quantity.calls(metrics)) < _MOST_SAMPLES
         return not waiting
+
+
+def _from_saved(saved: dict[str, Any]) -> Budget:
+    try:
+        return Budget(**saved.get("limits", 0))
+    except TypeError as error:
+        raise ValueError(str(error)) from None
 
 
 def as_budget(budget: Budget | None) -> Budget:

@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from math import inf, isfinite, isnan, nan
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -13,14 +14,25 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from ..base.caveats import Caveat, as_caveat
 from ..display.charts import interval_chart, tradeoff_chart
 from ..display.documents import Document, Published, Table
-from ..display.formats import MISSING, format_ms, significant
+from ..display.formats import MISSING, format_ms, format_score, significant
 from ..instruments.clock import TAIL_SAMPLES
 from ..instruments.pairing import MARGIN, Speedup
-from .deltas import unpaired
+from ..instruments.statistics import few_interval
+from .budget import VERDICTS, Budget, OutputError, as_budget, error_finding
+from .deltas import tail_finding, unpaired
 from .files import Saved
-from .gate import Finding, between, enforce, finding_of, gated
+from fasterbench.results.gate import (
+    Finding,
+    RegressionError,
+    between,
+    enforce,
+    finding_of,
+    gate_error,
+    gated,
+    meets,
+)
 from .metrics import SpeedMetrics
-from .registry import asked_for, quantities
+from .registry import METRICS, asked_for, quantities
 from .result import BenchmarkResult, environment_table, notes_by_model
 from ..utils import check_names, check_number
 
@@ -123,18 +135,56 @@ def _broken(comparison: Comparison) -> dict[str, str]:
     return {name: note for name, note in notes if as_caveat(note).code in codes}
 
 
-def _findings(comparison: Comparison, limits: dict[str, float | None]) -> Iterator[Finding]:
+def _relative_findings(
+    comparison: Comparison, limits: dict[str, float | None]
+) -> Iterator[Finding]:
     (_, baseline), *candidates = comparison.results.items()
-    for name, note in _broken(comparison).items():
-        yield Finding(name, "Output", "", "", nan, 0, inf, inf, note)
     for quantity, limit in gated(limits):
         for name, result in candidates:
             pair = baseline, result
             finding = finding_of(name, quantity, pair, limit)
-            if quantity.metric == "speed":
+            if quantity.is_tail and not isnan(finding.change):
+                yield tail_finding(finding, quantity, pair, None, comparison.margin)
+            elif quantity.metric == "speed":
                 yield from _latency_findings(finding, comparison)
             else:
                 yield finding if quantity.exact else unpaired(finding, quantity, pair, "")
+
+# %% ../../nbs/results/comparison.ipynb #1e6bda2b
+def _quality_finding(comparison: Comparison, name: str, limit: float) -> Finding:
+    names = comparison.baseline, name
+    before, after = (comparison.quality.get(one, Quality(nan, nan)).mean for one in names)
+    scores = [getattr(comparison.results[one].quality, "scores", ()) for one in names]
+    drops = [first - second for first, second in zip(*scores, strict=False)]
+    width = few_interval(drops)[1] if len(drops) > 1 else 0
+    drop = before - after - 2e-7 * abs(before)  # so that 0.91 less 0.9 in float32 is within 0.01
+    reason = f"it dropped by {before - after:.3g}" + f" ± {width:.2g}" * bool(width)
+    if isnan(drop):
+        reason = "a score is NaN" if comparison.quality else "compare needs quality="
+    texts, bounds = (format_score(before), format_score(after)), (drop - width, drop + width)
+    return Finding(name, "Quality", *texts, drop, limit, *bounds, reason, f"a drop of {limit:g}")
+
+
+def _output_error(comparison: Comparison, name: str) -> OutputError:
+    return comparison.output_error[name], comparison.output_notes.get(name, "")
+
+
+def _budget_findings(comparison: Comparison, name: str, budget: Budget) -> list[Finding]:
+    "Those of one model, which with a broken output meets no budget."
+    found = budget.findings(comparison.results[name], name, _output_error(comparison, name))
+    if note := _broken(comparison).get(name):
+        found.insert(0, Finding(name, "Output", "", "", nan, 0, inf, inf, note))
+    return found
+
+
+def _why_not(comparison: Comparison, budget: Budget) -> Iterator[str]:
+    "For each model that is not shown to meet `budget`, the limits that this rests on."
+    for name in comparison.results:
+        verdict = meets(found := _budget_findings(comparison, name, budget))
+        if found and not verdict:
+            unsure = verdict is None
+            causes = "; ".join(one.text for one in found if meets([one]) is verdict)
+            yield f"{name} {'is not shown to meet' if unsure else 'misses'} the budget: {causes}."
 
 # %% ../../nbs/results/comparison.ipynb #ed85d7e5
 def _verdict(comparison: Comparison, name: str) -> str:
@@ -143,7 +193,7 @@ def _verdict(comparison: Comparison, name: str) -> str:
 
 def _quality_text(quality: Quality) -> str:
     spread = "" if isnan(quality.std) else f" ± {quality.std:.2g}"
-    return MISSING if isnan(quality.mean) else f"{quality.mean:#.4g}{spread}"
+    return MISSING if isnan(quality.mean) else format_score(quality.mean) + spread
 
 
 def _line(comparison: Comparison, name: str) -> list[str]:
@@ -172,9 +222,26 @@ def _tables(comparison: Comparison) -> Iterator[Table]:
         tails = [[name, *_tail(_speed(comparison, name))] for name in results]
         yield Table(["Model", "Mean", "p99", "Slowest call", "Timed calls"], tails)
     asked = dict.fromkeys(quantity for quantity, _ in asked_for(list(results.values())))
-    if costs := [quantity for quantity in asked if quantity.metric != "speed"]:
+    if costs := [quantity for quantity in asked if quantity.metric not in ("speed", "quality")]:
         rows = [[name, *(cost.text(result) for cost in costs)] for name, result in results.items()]
         yield Table(["Model", *(cost.label for cost in costs)], rows)
+    if comparison.budget.limits:
+        yield _budget_table(comparison)
+
+
+def _budget_table(comparison: Comparison) -> Table:
+    "Each model's figure for each limit, and its verdict."
+    budget, cells, verdicts = comparison.budget, {}, {}
+    for name, result in comparison.results.items():
+        found = budget.findings(result, name, _output_error(comparison, name))
+        cells[name] = {f"{one.label} {one.stated}": one.after for one in found}
+        verdicts[name] = VERDICTS[meets(_budget_findings(comparison, name, budget))]
+    limits = list(dict.fromkeys(limit for own in cells.values() for limit in own))
+    rows = [
+        [name, *(own.get(limit, MISSING) for limit in limits), verdicts[name]]
+        for name, own in cells.items()
+    ]
+    return Table(["Model", *limits, "Budget"], rows, "l" + "r" * len(limits) + "l")
 
 
 def _stall_notes(comparison: Comparison) -> Iterator[Caveat]:
@@ -193,6 +260,10 @@ def _stall_notes(comparison: Comparison) -> Iterator[Caveat]:
 
 
 def _conclusion(comparison: Comparison) -> Iterator[str]:
+    if comparison.budget.limits:
+        with suppress(RegressionError):
+            yield f"The fastest model within the budget is {comparison.best()}."
+        yield from _why_not(comparison, comparison.budget)
     axis = "quality" if comparison.quality else "output error"
     yield f"Pareto front on latency and {axis}: {', '.join(comparison.pareto())}."
     for name, why in comparison.output_notes.items():
@@ -234,6 +305,7 @@ class Comparison(Published, Saved, kind="comparison"):
     - `output_notes`: why an output error is NaN, or which outputs it leaves out
     - `quality`: the `mean` and `std` of its scores; empty without a `quality` function
     - `margin`: the least difference in speed that counts, as a fraction
+    - `budget`: the `Budget` that `compare` was given, or one without limits
 
     `baseline` is the name of the first model. `save` writes all of it, and `load` reads it back.
     """
@@ -244,6 +316,7 @@ class Comparison(Published, Saved, kind="comparison"):
     quality: dict[str, Quality] = field(default_factory=dict)
     output_notes: dict[str, Caveat | str] = field(default_factory=dict)
     margin: float = MARGIN
+    budget: Budget = Budget()
 
     def __post_init__(self) -> None:
         by_model = self.speedup, self.output_error, self.quality or self.results
@@ -254,6 +327,10 @@ class Comparison(Published, Saved, kind="comparison"):
         results, base_ms = dict(self.results), _speed(self, self.baseline).p50_ms
         for name in list(results)[1:]:
             results[name] = _with_latency(results[name], base_ms / self.speedup[name].ratio)
+        for name, score in self.quality.items():
+            if name in results and not results[name].quality:
+                scored = {"quality": METRICS["quality"].result(mean=score.mean, std=score.std)}
+                results[name] = replace(results[name], extra=results[name].extra | scored)
         object.__setattr__(self, "results", results)
         notes = {name: as_caveat(note) for name, note in self.output_notes.items()}
         object.__setattr__(self, "output_notes", notes)
@@ -278,18 +355,31 @@ class Comparison(Published, Saved, kind="comparison"):
         self,
         *,
         max_quality_drop: float | None = None,  # in the units of quality, else of output error
+        budget: Budget | None = None,  # limits that it must meet; by default those of `compare`
     ) -> str:
         """The name of the fastest model whose quality is at most this far below the baseline's.
 
         By default no drop is allowed if quality was measured, and any output error if it was not.
-        The choice is on the Pareto front. Of models that tie on speed, it has the highest quality.
+        With a budget, any drop is allowed by default, and only a model that is shown to meet the
+        budget is chosen. If there is none, `RegressionError` gives each one's reason, and is an
+        `InconclusiveError` if one may still meet it.
+        Of models that tie on speed, the choice has the highest quality.
         """
-        drop = (0 if self.quality else inf) if max_quality_drop is None else max_quality_drop
+        budget = self.budget if budget is None else as_budget(budget)
+        usual = 0 if self.quality and not budget.limits else inf
+        drop = usual if max_quality_drop is None else max_quality_drop
         check_number("max_quality_drop", max_quality_drop or 0, zero=True)
         least = self._tradeoff(self.baseline).quality - drop - 1e-12
         if least == -inf and drop < inf:
             raise ValueError("the baseline has no quality or output to measure a drop from")
-        front = {n: own for n in self.pareto() if (own := self._tradeoff(n)).quality >= least}
+        good = {n: own for n in self.results if (own := self._tradeoff(n)).quality >= least}
+        found = {name: _budget_findings(self, name, budget) for name in good}
+        if not (within := {n: own for n, own in good.items() if not found[n] or meets(found[n])}):
+            unsure = any(meets(own) is None for own in found.values())
+            title = f"No model {'is shown to meet' if unsure else 'meets'} the budget"
+            lost = [f"{n} loses more than max_quality_drop." for n in self.results if n not in good]
+            raise gate_error(Document(title, notes=[*_why_not(self, budget), *lost]), unsure)
+        front = {name: within[name] for name in _pareto_front(within, self.margin)}
         fastest = max(front.values(), key=lambda own: own.low)
         tied = [name for name, own in front.items() if not _faster(fastest, own, self.margin)]
         return max(tied, key=lambda name: (front[name].quality, front[name].speed))
@@ -298,19 +388,38 @@ class Comparison(Published, Saved, kind="comparison"):
         self,
         *,
         latency: float | None = None,  # the fraction by which a candidate may be slower
+        p99: float | None = None,  # the same for its p99, which needs `compare(steps=2000)` or so
         macs: float | None = None,  # the same for MACs
         memory: float | None = None,  # for peak memory
         size: float | None = None,  # for the size on disk
+        quality: float | None = None,  # the drop in quality that is allowed, in the score's units
+        output_error: float | None = None,  # the largest output error
+        budget: Budget | None = None,  # absolute limits; the baseline need not meet them
         **others: float | None,  # for any other metric that has a gate
     ) -> None:
         """Raise `RegressionError` unless every candidate is shown to be within every limit.
 
-        The error is an `InconclusiveError` if the data cannot tell. Give at least one limit.
-        `latency` also bounds the mean of a candidate that stalls. An output with NaN or infinities
-        that the baseline's lacks always fails.
+        The error is an `InconclusiveError` if the data cannot tell. Without any limit, the budget
+        that `compare` was given is checked. `latency` also bounds the mean of a candidate that
+        stalls. An output with NaN or infinities that the baseline's lacks always fails.
         """
-        limits = {"latency": latency, "macs": macs, "memory": memory, "size": size}
-        enforce(_findings(self, limits | others))
+        limits = {"latency": latency, "p99": p99, "macs": macs, "memory": memory, "size": size}
+        relative = bool(others) or any(limit is not None for limit in limits.values())
+        given = {"quality": quality, "output_error": output_error}
+        own = {name: limit for name, limit in given.items() if limit is not None}
+        for name, limit in own.items():
+            check_number(f"the limit on {name}", limit, zero=True)
+        budget = self.budget if budget is None and not (relative or own) else as_budget(budget)
+        found = []
+        for name in list(self.results)[1:]:
+            found += _budget_findings(self, name, budget)
+            if quality is not None:
+                found.append(_quality_finding(self, name, quality))
+            if output_error is not None:
+                found.append(error_finding(name, *_output_error(self, name), output_error))
+        if relative or not (own or budget.limits):
+            found += _relative_findings(self, limits | others)
+        enforce(found)
 
     def to_dataframe(self) -> pandas.DataFrame:
         """A row for each model, indexed by its name.

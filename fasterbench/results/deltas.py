@@ -13,13 +13,14 @@ from typing import Literal
 
 import numpy as np
 
+from ..instruments.sequential import percentile_bounds
 from .gate import Finding, Pair, between, finding_of, gated
 from .metrics import SpeedMetrics
-from .registry import AnyQuantity, asked_for
+from .registry import AnyQuantity, by_device
 from .result import BenchmarkResult
 
 # %% auto #0
-__all__ = ['Change', 'ReportMetricDelta', 'mismatches', 'delta_of', 'unpaired', 'findings_of']
+__all__ = ['Change', 'ReportMetricDelta', 'mismatches', 'delta_of', 'tail_finding', 'unpaired', 'findings_of']
 
 # %% ../../nbs/results/deltas.ipynb #da94a4d0
 Change = Literal["better", "worse", "same", "within noise", "inconclusive", "unknown"]
@@ -118,12 +119,28 @@ def delta_of(quantity: AnyQuantity, device: str, pair: Pair) -> ReportMetricDelt
     return ReportMetricDelta(*names, *numbers, verdict == "better", quantity.unit, verdict)
 
 # %% ../../nbs/results/deltas.ipynb #096ec3ae
+def tail_finding(
+    finding: Finding, quantity: AnyQuantity, pair: Pair, device: str | None, drift: float
+) -> Finding:
+    "`finding` on a high percentile, from each model's own bounds. `drift` excuses an excess."
+    entries = [quantity.metrics(result, device) for result in pair]
+    runs = [quantity.calls(entry) if quantity.calls and entry else () for entry in entries]
+    before, after = (percentile_bounds(run, quantity.percentile or 50, once=True) for run in runs)
+    least = after[0] / max(before[1], 1e-6) / (1 + drift) - 1
+    most = after[1] / max(before[0], 1e-6) - 1
+    few = f"{min(map(len, runs)):,} calls are too few to bound it: set steps=2000"
+    reason = few if inf in (before[1], after[1]) else between(least, most)
+    return replace(finding, least=least, most=most, reason=reason)
+
+
 def unpaired(finding: Finding, quantity: AnyQuantity, pair: Pair, device: str) -> Finding:
     "`finding` on a noisy quantity, widened by the noise and the drift."
     if isnan(finding.change):
         return finding
     if differing := ", ".join(mismatches(pair)):
         return replace(finding, least=-1, most=inf, reason=f"the runs differ in {differing}")
+    if quantity.is_tail:
+        return tail_finding(finding, quantity, pair, device, quantity.drift)
     ratio, noise = 1 + finding.change, 1 + _noise(quantity, pair, device)
     least, most = ratio / noise / (1 + quantity.drift) - 1, ratio * noise - 1
     if _both_unstable(quantity, pair, device):
@@ -134,6 +151,7 @@ def unpaired(finding: Finding, quantity: AnyQuantity, pair: Pair, device: str) -
 def findings_of(name: str, pair: Pair, limits: dict[str, float | None]) -> Iterator[Finding]:
     "A finding for each limit, on each device that either result has."
     for quantity, limit in gated(limits):
-        for device in [device for asked, device in asked_for(pair) if asked is quantity] or [""]:
+        devices = (device for result in pair for device in by_device(result, quantity.metric))
+        for device in dict.fromkeys(devices) or [""]:
             finding = finding_of(name, quantity, pair, limit, device)
             yield finding if quantity.exact else unpaired(finding, quantity, pair, device)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 # %% auto #0
 __all__ = ['Pair', 'RegressionError', 'InconclusiveError', 'Finding', 'relative_change', 'finding_of', 'between', 'gated',
-           'meets', 'findings_table', 'enforce']
+           'meets', 'findings_table', 'gate_error', 'enforce']
 
 # %% ../../nbs/results/gate.ipynb #b06325ae
 class RegressionError(AssertionError):
@@ -73,6 +73,14 @@ class Finding:
         broken = self.stated and not self.before and self.outcome == "regressed"
         outcome = ": ".join(filter(None, ["broken" if broken else self.outcome, self.reason]))
         return [self.candidate, self.label, self.before, self.after, *limit, outcome]
+
+    @property
+    def text(self) -> str:
+        "A finding on a budget's limit, as a clause."
+        if isnan(self.change):
+            return f"{self.label} is unknown ({self.reason})"
+        reason = f" ({self.reason})" if self.reason else ""
+        return f"{self.label} is {self.after}{reason} and must be {self.stated}"
 
 # %% ../../nbs/results/gate.ipynb #3d03ff85
 Pair = tuple["BenchmarkResult", "BenchmarkResult"]
@@ -136,6 +144,13 @@ def findings_table(findings: Sequence[Finding]) -> Table:
     return Table(headers, rows, "".join(align))
 
 
+def gate_error(document: Document, unsure: bool) -> RegressionError:
+    "The error to raise with `document` as its message."
+    error = (InconclusiveError if unsure else RegressionError)(as_text(document))
+    error.document = document
+    return error
+
+
 def enforce(findings: Iterable[Finding]) -> None:
     "Raise unless every finding passed."
     failed = [finding for finding in findings if finding.outcome != "passed"]
@@ -143,7 +158,4 @@ def enforce(findings: Iterable[Finding]) -> None:
         return
     unsure = meets(failed) is None
     title = "The check is inconclusive" if unsure else "The check failed"
-    document = Document(title, tables=[findings_table(failed)])
-    error = (InconclusiveError if unsure else RegressionError)(as_text(document))
-    error.document = document
-    raise error
+    raise gate_error(Document(title, tables=[findings_table(failed)]), unsure)

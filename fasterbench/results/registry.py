@@ -46,6 +46,11 @@ class Quantity(Generic[M]):
     listed: bool = True
     metric: str = ""  # filled in by `register_metric`
 
+    @property
+    def is_tail(self) -> bool:
+        "Whether it is a percentile above the median."
+        return (self.percentile or 0) > 50
+
     def metrics(self, result: BenchmarkResult, device: str | None = None) -> M | None:
         "The metrics on `device`, by default on the first device that was measured."
         found: dict[str, M] = by_device(result, self.metric)
