@@ -63,7 +63,9 @@ def _judged(quantity: AnyQuantity, metrics: Metrics | None) -> tuple[Bounds, str
     low, high = _bounds(quantity, metrics)
     if metrics._has("estimate") or not getattr(metrics, "measured", True):
         return (-inf, inf), "an estimate, not a measurement"
-    if metrics._is_lower_bound and not quantity.calls:
+    if metrics._has("guessed_batch") and quantity.calls and not quantity.percentile:
+        return (-inf, inf), "the batch size is a guess: pass Inputs(..., batch_size=)"
+    if (metrics._is_lower_bound or metrics._has("partial_weights")) and not quantity.calls:
         return (low, inf), "only a lower bound is known"
     return (low, high), _range_text(quantity, metrics, low, high)
 
@@ -203,10 +205,11 @@ class Budget:
         waiting = False
         for quantity, limit in self._quantities():
             for device, metrics in by_device(result, quantity.metric).items():
-                outcome = _finding("", quantity, limit, result, device).outcome
-                if outcome == "regressed":
+                finding = _finding("", quantity, limit, result, device)
+                if finding.outcome == "regressed":
                     return True
-                if quantity.calls and outcome == "inconclusive":
+                guessed = (finding.least, finding.most) == (-inf, inf)
+                if quantity.calls and finding.outcome == "inconclusive" and not guessed:
                     waiting |= len(quantity.calls(metrics)) < _MOST_SAMPLES
         return not waiting
 
