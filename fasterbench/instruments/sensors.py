@@ -5,21 +5,23 @@
 # %% ../../nbs/instruments/sensors.ipynb #ed87f67e
 from __future__ import annotations
 
+import csv
 import json
-import logging
 import os
+import re
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
-from typing import Any, Protocol
+from typing import Protocol
 
 import torch
 
 from ..base.errors import DeviceError
+from ..models.devices import cpu_name
 
 # %% auto #0
 __all__ = ['RAPL_ROOT', 'Sensor', 'Nvml', 'Rapl', 'Estimate', 'open_sensor', 'grams_per_kwh']
@@ -115,31 +117,40 @@ def _working_rapl(root: Path) -> Rapl | None:
     except (OSError, ValueError):
         return None
 
+# %% ../../nbs/instruments/sensors.ipynb #f1b705a2
+def _codecarbon_data(name: str) -> str:
+    spec = find_spec("codecarbon")
+    if spec is None or spec.origin is None:
+        raise ModuleNotFoundError("energy needs codecarbon: pip install codecarbon")
+    return (Path(spec.origin).parent / "data" / name).read_text(encoding="utf-8")
+
+
+def _words(name: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", name.lower()))
+
+
+def _rated_watts(cpu: str) -> float | None:
+    "The rated power of one socket of `cpu`, if it is listed."
+    _, *rows = csv.reader(_codecarbon_data("hardware/cpu_power.csv").splitlines())
+    short = re.sub(r"\(R\)| CPU @ .*| CPU| @\s*\d+\.\d+GHz", "", cpu)
+    same = [watts for key in (cpu, short) for name, watts in rows if name.lower() == key.lower()]
+    ours, theirs = _words(short), ((_words(name), watts) for name, watts in rows)
+    found = same[:1] or [watts for words, watts in theirs if words <= ours or ours <= words]
+    with suppress(ValueError):  # no row, several, or one whose figure is not a number
+        [watts] = map(float, found)
+        return watts or None
+    return None
+
 # %% ../../nbs/instruments/sensors.ipynb #e648f6dd
-@contextmanager
-def _codecarbon_silenced() -> Iterator[None]:
-    log = logging.getLogger("codecarbon")
-    before = log.disabled, log.level, log.propagate, log.handlers[:]
-    try:
-        log.disabled = True
-        yield
-    finally:
-        log.disabled, level, log.propagate, log.handlers = before
-        log.setLevel(level)
+_UNLISTED_WATTS = 4.0
 
 
 @cache
-def _watts_per_core() -> float:
-    with _codecarbon_silenced():
-        import psutil
-        from codecarbon.core.cpu import DEFAULT_POWER_PER_CORE, TDP
-        from codecarbon.core.util import count_cpus, count_physical_cpus
-        from codecarbon.external.hardware import POWER_CONSTANT
-
-        socket_watts = TDP().tdp or POWER_CONSTANT
-        if socket_watts == DEFAULT_POWER_PER_CORE * count_cpus():  # its figure for an unlisted CPU
-            return float(DEFAULT_POWER_PER_CORE)
-        return float(socket_watts * count_physical_cpus() / (psutil.cpu_count() or 1))
+def _watts_per_core(cpus: Path = Path("/sys/devices/system/cpu")) -> float:
+    if (socket_watts := _rated_watts(cpu_name())) is None:
+        return _UNLISTED_WATTS
+    sockets = {file.read_text() for file in cpus.glob("cpu[0-9]*/topology/physical_package_id")}
+    return socket_watts * (len(sockets) or 1) / (os.cpu_count() or 1)
 
 
 class Estimate:
@@ -167,18 +178,13 @@ def open_sensor(device: torch.device, rapl_root: Path = RAPL_ROOT) -> Iterator[S
         raise DeviceError(f"there is no energy sensor for {device}")
 
 # %% ../../nbs/instruments/sensors.ipynb #6e7630ca
-def _codecarbon_data(name: str) -> Any:
-    spec = find_spec("codecarbon")
-    if spec is None or spec.origin is None:
-        raise ModuleNotFoundError("energy needs codecarbon: pip install codecarbon")
-    return json.loads((Path(spec.origin).parent / "data/private_infra" / name).read_bytes())
-
-
 def grams_per_kwh(country_iso: str | None) -> float:
     "The carbon intensity of a country's electricity, or the world's."
     if country_iso is None:
-        return float(_codecarbon_data("carbon_intensity_per_source.json")["world_average"])
-    country = _codecarbon_data("global_energy_mix.json").get(str(country_iso).upper(), {})
+        sources = json.loads(_codecarbon_data("private_infra/carbon_intensity_per_source.json"))
+        return float(sources["world_average"])
+    countries = json.loads(_codecarbon_data("private_infra/global_energy_mix.json"))
+    country = countries.get(str(country_iso).upper(), {})
     if country.get("carbon_intensity") is None:
         raise ValueError(
             f"no carbon intensity for country_iso={country_iso!r}: "

@@ -5,9 +5,14 @@
 # %% ../../nbs/models/devices.ipynb #b685d9e7
 from __future__ import annotations
 
+import platform
+import re
+import subprocess
+import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from functools import partial
+from contextlib import contextmanager, suppress
+from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -20,7 +25,7 @@ from .traversal import tensors_in
 from .weights import baked_weights, is_eager_int8
 
 # %% auto #0
-__all__ = ['Device', 'CPU', 'Devices', 'parse_device', 'resolve_device', 'device_name', 'devices_of', 'why_immovable',
+__all__ = ['Device', 'CPU', 'Devices', 'parse_device', 'resolve_device', 'device_name', 'cpu_name', 'devices_of', 'why_immovable',
            'check_placement', 'choose_devices', 'synchronizers', 'current_device']
 
 # %% ../../nbs/models/devices.ipynb #f7f7a68b
@@ -55,6 +60,24 @@ def resolve_device(device: Device) -> torch.device:
 def device_name(device: torch.device) -> str:
     "The key of `device` in a result."
     return str(device) if device.index else device.type
+
+# %% ../../nbs/models/devices.ipynb #631cc993
+@cache
+def cpu_name() -> str:
+    "The maker's name for this machine's CPU."
+    with suppress(OSError, subprocess.SubprocessError):
+        if sys.platform == "win32":
+            import winreg
+
+            path = r"HARDWARE\DESCRIPTION\System\CentralProcessor\0"
+            with winreg.OpenKey(winreg.HKEY_LOCAL_MACHINE, path) as key:
+                return str(winreg.QueryValueEx(key, "ProcessorNameString")[0]).strip()
+        if platform.system() == "Darwin":
+            command = ["/usr/sbin/sysctl", "-n", "machdep.cpu.brand_string"]
+            return subprocess.check_output(command, text=True, timeout=5).strip()
+        if named := re.search(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text()):
+            return named[1].strip()
+    return platform.processor() or platform.machine()
 
 # %% ../../nbs/models/devices.ipynb #10b1a8b9
 def devices_of(model: nn.Module, sample: Sample = None) -> list[torch.device]:

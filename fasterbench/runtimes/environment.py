@@ -7,13 +7,10 @@ from __future__ import annotations
 
 import os
 import platform
-import re
 import subprocess
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime, timezone
-from functools import cache
-from pathlib import Path
 from statistics import mean
 from typing import TYPE_CHECKING, Any
 
@@ -23,7 +20,7 @@ from torch import Tensor
 
 from .. import __version__
 from ..display.formats import shape_text
-from ..models.devices import device_name
+from ..models.devices import cpu_name, device_name
 from ..models.inputs import Inputs, Sample, Samples, as_samples
 from ..models.traversal import arrays_in
 from .protocol import Runtime
@@ -40,24 +37,13 @@ def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-@cache
-def _cpu_name() -> str:
-    if platform.system() == "Darwin":  # where `platform.processor` says only "arm" or "i386"
-        with suppress(OSError, subprocess.SubprocessError):
-            command = ["/usr/sbin/sysctl", "-n", "machdep.cpu.brand_string"]
-            return subprocess.check_output(command, text=True, timeout=5).strip()
-    info = Path("/proc/cpuinfo")
-    named = re.search(r"model name\s*: (.+)", info.read_text()) if info.exists() else None
-    return named[1].strip() if named else platform.processor() or platform.machine()
-
-
 def hardware_name(device: torch.device) -> str:
     "The maker's name for `device`."
     if name_of := getattr(getattr(torch, device.type, None), "get_device_name", None):
         return str(name_of(device))
     if device.type == "mps" and hasattr(torch.backends.mps, "get_name"):
         return torch.backends.mps.get_name()
-    return _cpu_name()
+    return cpu_name()
 
 
 def _shape_of(array: Tensor | NDArray[np.generic]) -> str:
