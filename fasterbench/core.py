@@ -103,10 +103,10 @@ def _on_device(
     Its modes are left as they are, and its gradients are hidden. On exit its weights, buffers,
     gradients, attributes and hooks, the random generators and torch's settings are as before.
     """
-    with exclusively():
+    with exclusively(), ExitStack() as own:
         module = as_module(model)
         target = None if dev is None else check_placement(module, dev)
-        snapshot = snapshot or protect(module)
+        snapshot = snapshot or own.enter_context(protect(module))
         elsewhere = not all(tensor.is_cpu for tensor in snapshot.tensors)
         devices = devices_of(module) if elsewhere and not target else [target or CPU]
         with keeping_process(devices), current_device(devices[0]), outside_recompile_limit():
@@ -179,9 +179,9 @@ def _measuring(
     A `TrainStep` is put in training mode instead, unless its model is training already: then
     each submodule keeps its flag.
     """
-    with exclusively():
+    with exclusively(), ExitStack() as own:
         module = as_module(model)
-        workload, snapshot = as_workload(module), snapshot or protect(module)
+        workload, snapshot = as_workload(module), snapshot or own.enter_context(protect(module))
         inferring = torch.is_inference_mode_enabled() and not workload.uses_gradients
         with (
             _on_device(module, dev, snapshot=snapshot),

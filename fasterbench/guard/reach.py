@@ -6,12 +6,13 @@
 from __future__ import annotations
 
 from collections import OrderedDict
+from collections.abc import Collection, Iterator
 from typing import Any
 
-from torch import nn
+from torch import Tensor, nn
 from torch.optim import Optimizer
 
-from ..base.torch_private import fsdp_parts
+from ..base.torch_private import fsdp_parts, parameter_table
 from ..models.callables import Function
 from ..models.traversal import ATOMS, TRAINING_STATE, Found, contents, kind_of, walk
 
@@ -20,6 +21,7 @@ __all__ = ['reach']
 
 # %% ../../nbs/guard/reach.ipynb #f54eb899
 _CONTAINERS = "dict", "mutable", "tuple"
+_TABLES = frozenset({dict, OrderedDict, set})
 _MOST_VALUES = 100_000
 
 
@@ -43,70 +45,82 @@ def _attribute_tables(module: nn.Module) -> list[dict[str, object]]:
     )
 
 
-def _modules_from(roots: list[nn.Module], found: dict[int, Found]) -> list[object]:
+def _add(values: Collection[object], found: dict[int, Any]) -> None:
+    found.update(zip(map(id, values), values, strict=True))
+
+
+def _modules_from(roots: list[nn.Module], found: dict[int, Any]) -> list[object]:
     "Add `roots` and their modules to `found`. Return the attributes that hold other values."
     attributes, seen, waiting = [], set(), roots[::-1]
     while waiting:
         if id(module := waiting.pop()) in seen:
             continue
         seen.add(id(module))
-        found[id(module)], held = (module, "module"), contents(module, "module")[1:]
-        for table in _attribute_tables(module):
-            found[id(table)] = table, "dict"
-            held += [value for value in table.values() if type(value) not in ATOMS]
-        for value in held:
-            if type(value) in (OrderedDict, dict, set) and not value:  # most tables of hooks
-                found[id(value)] = value, "mutable" if type(value) is set else "dict"
+        tables, parameters = _attribute_tables(module), parameter_table(module)
+        held = [value for table in tables for value in table.values() if type(value) not in ATOMS]
+        _add([module, *tables], found)
+        for value in [*contents(module, "module")[1:], *held]:
+            if type(value) in _TABLES and (not value or value is parameters):  # nearly all of them
+                found[id(value)] = value
+                if value:
+                    _add([tensor for tensor in parameters.values() if tensor is not None], found)
             else:
                 attributes.append(value)
                 waiting += _only(value, nn.Module)[::-1]
     return attributes
 
 # %% ../../nbs/guard/reach.ipynb #e6f01639
-def _unless_data(value: object) -> list[Found]:
+def _unless_data(value: object) -> list[object]:
     held, size = [], 0
     for item, kind in walk(value, into_modules=False):
-        held.append((item, kind))
+        held.append(item)
         size += len(item) if kind in _CONTAINERS else 1
         if size > _MOST_VALUES:
             return []
     return held
 
 
-def _add_attribute(value: object, found: dict[int, Found]) -> None:
+def _add_attribute(value: object, found: dict[int, Any]) -> None:
     def is_outside(item: object) -> bool:
         return id(item) not in found and isinstance(item, (nn.Module, Optimizer))
 
     held = [] if id(value) in found else _unless_data(value)
-    if not any(is_outside(item) for item, _ in held):
-        found.update((id(pair[0]), pair) for pair in held)
+    if not any(map(is_outside, held)):
+        _add(held, found)
     elif (kind := kind_of(value)) in _CONTAINERS:
         members = contents(value, kind)
         if not any(map(is_outside, members)):
-            found[id(value)] = value, kind
+            found[id(value)] = value
             for member in members:
                 _add_attribute(member, found)
 
 # %% ../../nbs/guard/reach.ipynb #36b2fd7c
-def reach(root: object) -> list[Found]:
+def _up_to_modules(root: object) -> list[object]:
+    return [value for value, _ in walk(root, into_modules=False)]
+
+
+def _modules_in(found: dict[int, Any]) -> list[nn.Module]:
+    return [value for value in found.values() if issubclass(type(value), nn.Module)]
+
+
+def reach(root: object) -> Iterator[Found]:
     "Everything that the guard owns of `root`, with its kind."
-    found = {id(value): (value, kind) for value, kind in walk(root, into_modules=False)}
-    attributes = _modules_from([value for value, kind in found.values() if kind == "module"], found)
-    modules = [value for value, kind in found.values() if kind == "module"]
+    found: dict[int, Any] = {id(value): value for value in _up_to_modules(root)}
+    attributes = _modules_from(_modules_in(found), found)
+    modules = _modules_in(found)
     sharded, shards, fsdp_objects = fsdp_parts(modules)
     attributes += _modules_from(sharded, found)
     tables = list(map(vars, fsdp_objects))
     tables += [
         value for table in tables for value in table.values() if type(value) in (list, set, dict)
     ]
-    found |= {id(value): (value, kind_of(value)) for value in [*shards, *tables]}
     referred = [module.state for module in modules if isinstance(module, Function)]
-    found |= {id(value): (value, kind) for value, kind in walk(referred, into_modules=False)}
+    _add([*shards, *tables, *_up_to_modules(referred)], found)
     for value in attributes:
         _add_attribute(value, found)
     for state in (one for value in attributes for one in _only(value, TRAINING_STATE)):
-        held = {id(item): (item, kind) for item, kind in walk(state, into_modules=False)}
-        if all(key in found for key, (item, _) in held.items() if isinstance(item, nn.Parameter)):
-            found |= held
-    own_tables = [vars(value) for value, kind in found.values() if kind == "tensor"]
-    return [*found.values(), *((table, "dict") for table in own_tables)]
+        held = _up_to_modules(state)
+        if all(id(item) in found for item in held if isinstance(item, nn.Parameter)):
+            _add(held, found)
+    _add([vars(value) for value in found.values() if issubclass(type(value), Tensor)], found)
+    return zip(found.values(), map(kind_of, found.values()), strict=True)

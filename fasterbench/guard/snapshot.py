@@ -224,9 +224,7 @@ class Memories:
         same = all(_in_place(part, data) and version_of(part) == n for part, data, n in parts)
         return not same or any(_is_overwritten(*copy) for copy in self._copies.values())
 
-    def restore(self) -> list[Tensor]:
-        "Put the tensors back, and return those whose values are lost."
-        lost = []
+    def restore(self) -> None:
         written = {key for key, (part, _, n) in self._parts.items() if version_of(part) != n}
         for key, (part, data, version) in self._parts.items():
             if not _in_place(part, data):
@@ -236,10 +234,15 @@ class Memories:
                     _write(*copy)
                 if key in written:
                     set_version(part, version)
-            known = self._checksums.get(key)
-            if (key in written and not copy) or (known is not None and _checksum(data) != known):
-                lost.append(data)
-        return lost
+
+    def lost(self) -> list[Tensor]:
+        "The tensors that `restore` could not put back. It reads all that have a checksum."
+        return [
+            data
+            for key, (part, data, version) in self._parts.items()
+            if version_of(part) != version
+            or (key in self._checksums and _checksum(data) != self._checksums[key])
+        ]
 
 # %% ../../nbs/guard/snapshot.ipynb #c1c3ad3f
 def _version_setting(tensor: Tensor) -> Setting:
@@ -332,9 +335,15 @@ class Snapshot:
             assign(name, value)
         for settings in self._settings:
             settings.restore()
-        lost = self.memories.restore()
+        self.memories.restore()
         self.leaves.restore()
-        if lost:
+
+    def __enter__(self) -> Snapshot:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        "Warn of what stays changed. That reads the weights, so it is done once, at the end."
+        if lost := self.memories.lost():
             shapes = ", ".join(str(tuple(tensor.shape)) for tensor in lost[:3])
             warn(f"the model wrote to weights too large to back up; they stay changed: {shapes}")
 

@@ -155,7 +155,7 @@ def _replacement(faking: Faking, tensor: Tensor) -> Tensor:
 
 def install_fakes(faking: Faking, root: object) -> None:
     "Replace the tensors that `root` holds. Only a snapshot can undo this."
-    found = reach(root)
+    found = list(reach(root))
     closed = {id(t) for value, _ in found if isinstance(value, Function) for t in value.tensors}
     tensors = [value for value, kind in found if kind == "tensor" and id(value) not in closed]
     fakes = {id(tensor): _replacement(faking, tensor) for tensor in tensors}

@@ -21,7 +21,7 @@ from .tensors import distinct, has_values, parts
 from .weights import baked_weights, own_parameters, unsaved_weights
 
 # %% auto #0
-__all__ = ['values_of', 'folded_masks', 'owned', 'parameters_by_module', 'count_caveats', 'unsaved_caveats']
+__all__ = ['Owned', 'values_of', 'folded_masks', 'owned', 'parameters_by_module', 'count_caveats', 'unsaved_caveats']
 
 # %% ../../nbs/models/parameters.ipynb #46c8a04d
 _READERS = ("full_tensor", "get_original_weight", "dequantize")  # DTensor, NF4, the rest
@@ -85,9 +85,9 @@ def _scales(module: nn.Module) -> set[int]:
     return {id(piece) for piece in pieces} - {id(max(pieces, key=Tensor.numel))}
 
 # %% ../../nbs/models/parameters.ipynb #8dd035ee
-def _tables(module: nn.Module, own: list[Tensor]) -> list[Tensor]:
+def _tables(module: nn.Module, own: list[Tensor] | None = None) -> list[Tensor]:
     if "Embedding" in type(module).__name__ + getattr(module, "original_name", ""):
-        return [tensor for tensor in own if tensor.dim() == 2]
+        return [tensor for tensor in own or own_parameters(module) if tensor.dim() == 2]
     if isinstance(module, torch.fx.GraphModule):
         look_ups = [n for n in module.graph.nodes if str(n.target) == "aten.embedding.default"]
         return [
@@ -104,24 +104,29 @@ def folded_masks(model: nn.Module) -> set[int]:
     return {id(t) for t in frozen for mask in masks if t.equal(mask.bool() * t.max())}
 
 # %% ../../nbs/models/parameters.ipynb #6428b038
-def owned(model: nn.Module) -> Iterator[tuple[nn.Module, Tensor]]:
+Owned = list[tuple[nn.Module, Tensor]]
+
+
+def owned(model: nn.Module) -> Owned:
     "Each parameter once, with the first module that holds it."
     owners = {module: own_parameters(module) for module in model.modules()}
     held = [(module, tensor) for module, own in owners.items() for tensor in own]
     firsts = {id(tensor) for tensor in distinct(tensor for _, tensor in held)} - _replaced(model)
     firsts = firsts.difference(folded_masks(model), *map(_scales, owners))
     tables = {id(table): table for pair in owners.items() for table in _tables(*pair)}
+    found = []
     for module, tensor in held:
         originals = () if id(tensor) in tables else tables.values()
         if id(tensor) in firsts and not any(_is_rounded_copy(tensor, t) for t in originals):
             firsts.remove(id(tensor))
-            yield module, tensor
+            found.append((module, tensor))
+    return found
 
 
-def parameters_by_module(model: nn.Module) -> dict[nn.Module, int]:
-    "The number of parameters that each module of `model` holds itself."
+def parameters_by_module(parameters: Owned) -> dict[nn.Module, int]:
+    "The number of `parameters` that each module holds itself."
     counts: dict[nn.Module, int] = {}
-    for module, tensor in owned(model):
+    for module, tensor in parameters:
         counts[module] = counts.get(module, 0) + _shape(tensor).numel()
     return counts
 
@@ -137,7 +142,7 @@ def _repeats(weights: list[Tensor]) -> Iterator[Tensor]:
 
 # %% ../../nbs/models/parameters.ipynb #14c35588
 def _unread_heads(model: nn.Module, weights: list[Tensor]) -> list[Tensor]:
-    tables = [t for m in model.modules() for t in _tables(m, own_parameters(m))]
+    tables = [t for m in model.modules() for t in _tables(m)]
     heads = [w for w in weights if any(w is not t and _may_copy(w, t) for t in tables)]
     return [head for head in heads if values_of(head) is None]
 
@@ -150,9 +155,9 @@ def _packed(model: nn.Module) -> list[Tensor]:
     return [tensor for tensor in plain if tensor.dtype in (torch.uint8, torch.int32)]
 
 
-def count_caveats(model: nn.Module) -> Iterator[Caveat]:
+def count_caveats(model: nn.Module, parameters: Owned) -> Iterator[Caveat]:
     "What may be wrong with the number of parameters of `model`."
-    weights = [weight for _, weight in owned(model)]
+    weights = [weight for _, weight in parameters]
     constants = [t for module in model.modules() for t in baked_weights(module, ["unknown"])]
     for tensors, text in [
         (
@@ -167,9 +172,9 @@ def count_caveats(model: nn.Module) -> Iterator[Caveat]:
             yield Caveat(f"{count:,} {text}", "uncertain_params")
 
 # %% ../../nbs/models/parameters.ipynb #53d1bdee
-def unsaved_caveats(model: nn.Module, stored_bytes: int) -> Iterator[Caveat]:
+def unsaved_caveats(model: nn.Module, stored: list[Tensor], stored_bytes: int) -> Iterator[Caveat]:
     "What `model` holds that its parameters and its size leave out."
-    sizes, sessions = unsaved_weights(model)
+    sizes, sessions = unsaved_weights(model, stored)
     if (total := sum(sizes.values())) > stored_bytes / 100:
         what = f"{format_mib(total / MIB)} held outside the parameters and buffers"
         yield Caveat(f"leaves out {what}, in {some_of([*sizes], 3)}", "partial_weights")

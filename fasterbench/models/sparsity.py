@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn.utils.parametrize import ParametrizationList
 
 from ..base.torch_private import parameter_table
-from .parameters import folded_masks, owned, values_of
+from .parameters import Owned, folded_masks, values_of
 from .tensors import parts
 
 # %% auto #0
@@ -44,9 +44,9 @@ def _mask_of(module: nn.Module, tensor: Tensor) -> Tensor | None:
     return masks["0.mask"].expand_as(tensor) if "0.mask" in masks else None
 
 # %% ../../nbs/models/sparsity.ipynb #610f968a
-def _effective_weights(model: nn.Module) -> Iterator[tuple[Tensor, Tensor | None]]:
+def _effective_weights(parameters: Owned) -> Iterator[tuple[Tensor, Tensor | None]]:
     done: set[nn.Module] = set()
-    for module, tensor in owned(model):
+    for module, tensor in parameters:
         if not isinstance(module, ParametrizationList):
             yield tensor, _mask_of(module, tensor)
         elif module not in done:
@@ -54,10 +54,10 @@ def _effective_weights(model: nn.Module) -> Iterator[tuple[Tensor, Tensor | None
             yield module.eval()(), None
 
 
-def sparsity_of(model: nn.Module) -> float:
-    "The share of zeros among the matrices and filters of `model`. Call it inside `_on_device`."
+def sparsity_of(parameters: Owned) -> float:
+    "The share of zeros among the matrices and filters. Call it inside `_on_device`."
     counts = [
-        (_nonzero(w, mask), w.numel()) for w, mask in _effective_weights(model) if w.dim() > 1
+        (_nonzero(w, mask), w.numel()) for w, mask in _effective_weights(parameters) if w.dim() > 1
     ]
     total = sum(size for _, size in counts)
     return (total - sum(nonzero for nonzero, _ in counts)) / total if total else math.nan

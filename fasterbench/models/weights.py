@@ -205,9 +205,9 @@ def _own_values(module: nn.Module) -> Iterator[tuple[str, object]]:
             yield name, value
 
 
-def unsaved_weights(model: nn.Module) -> tuple[dict[str, int], list[str]]:
-    "The bytes in each attribute that is neither saved nor stored, and the names of any sessions."
-    known = {*_storages([stored_tensors(model), model.state_dict(keep_vars=True)])}
+def unsaved_weights(model: nn.Module, stored: list[Tensor]) -> tuple[dict[str, int], list[str]]:
+    "The bytes in each attribute that is neither saved nor `stored`, and the names of any sessions."
+    known = {*_storages([stored, model.state_dict(keep_vars=True)])}
     seen = set(map(id, model.modules()))
     sizes: Counter[str] = Counter()
     sessions = []
@@ -268,10 +268,10 @@ def disk_bytes(model: nn.Module) -> int:
     return _saved_length(state, quantized) + unwritten
 
 
-def bytes_by_dtype(model: nn.Module) -> dict[str, int]:
-    "The bytes that `model` stores in each type, largest first."
+def bytes_by_dtype(tensors: list[Tensor]) -> dict[str, int]:
+    "The bytes that `tensors` store in each type, largest first."
     sizes: Counter[str] = Counter()
-    for part in distinct(part for tensor in stored_tensors(model) for part in parts(tensor)):
+    for part in distinct(part for tensor in tensors for part in parts(tensor)):
         sizes[str(part.dtype).removeprefix("torch.")] += part_bytes(part)
     return dict(sizes.most_common())
 

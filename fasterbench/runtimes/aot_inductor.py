@@ -53,6 +53,7 @@ from fasterbench.runtimes.aot_package import (
     read_package,
 )
 from .environment import describe_tensors
+from .feeds import path_of, unused_caveats
 from fasterbench.runtimes.protocol import (
     Allocations,
     Calls,
@@ -144,10 +145,9 @@ class AOTInductor(Runtime):
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)
-        self.path: Path | None = None
+        self.path = path_of(model)
         self._left_over: list[str] = []
-        if isinstance(model, str | os.PathLike):
-            self.path = Path(model).expanduser().absolute()
+        if self.path:
             self._kind, self._contents = read_package(self.path)
         else:
             self._kind = self.package.get_metadata().get(DEVICE_KEY, "cpu")
@@ -156,10 +156,9 @@ class AOTInductor(Runtime):
 
     @staticmethod
     def accepts(model: Model) -> bool:
-        if not isinstance(model, str | os.PathLike):
-            return type(model).__name__ == "AOTICompiledModel"
-        path = os.path.expanduser(model)
-        return os.path.isfile(path) and file_kind(Path(path)) is FileKind.AOTINDUCTOR
+        if path := path_of(model):
+            return os.path.isfile(path) and file_kind(path) is FileKind.AOTINDUCTOR
+        return type(model).__name__ == "AOTICompiledModel"
 
     @cached_property
     def package(self) -> LoadedPackage:
@@ -224,8 +223,7 @@ class AOTInductor(Runtime):
         return keeping_process(self.devices(Inputs(), device))
 
     def caveats(self) -> list[Caveat]:
-        text = f"the model has no input for {', '.join(self._left_over)}, which is left out"
-        found = [Caveat(text, "unused_input")] if self._left_over else []
+        found = unused_caveats(self._left_over)
         return found if self._contents else [*found, _UNCHECKED]
 
     @contextmanager

@@ -5,14 +5,18 @@
 # %% ../../nbs/runtimes/feeds.ipynb #f54e5608
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
+from ..base.caveats import Caveat
 from ..guard.writes import Args, Kwargs
+from ..models.callables import Model
 from ..models.inputs import Inputs, random_sample
 from ..models.traversal import arrays_in
 
@@ -20,7 +24,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['Port', 'unused', 'feed', 'example_for']
+__all__ = ['Port', 'unused', 'unused_caveats', 'path_of', 'feed', 'example_for']
 
 # %% ../../nbs/runtimes/feeds.ipynb #12d59d90
 class Port(NamedTuple):
@@ -64,6 +68,17 @@ def _match(
 def unused(ports: Sequence[Port], args: Args, kwargs: Kwargs) -> list[str]:
     "The names of the arguments that the model has no input for."
     return _match(ports, args, kwargs)[1]
+
+
+def unused_caveats(names: Sequence[str]) -> list[Caveat]:
+    "A caveat if any argument is left out."
+    text = f"the model has no input for {', '.join(names)}, which is left out"
+    return [Caveat(text, "unused_input")] if names else []
+
+
+def path_of(model: Model) -> Path | None:
+    "The file that `model` names, if it is a path."
+    return Path(model).expanduser().absolute() if isinstance(model, str | os.PathLike) else None
 
 # %% ../../nbs/runtimes/feeds.ipynb #42cafd8b
 def _as_array(value: object) -> NDArray[np.generic]:

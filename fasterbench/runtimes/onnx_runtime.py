@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property, partial
 from pathlib import Path
@@ -26,7 +26,8 @@ from ..instruments.ops.trace import Observer
 from ..models.callables import Model
 from ..models.devices import CPU, Device, resolve_device
 from ..models.inputs import Inputs
-from .feeds import Port, example_for, feed, unused
+from ..models.traversal import arrays_in
+from .feeds import Port, example_for, feed, path_of, unused, unused_caveats
 from .onnx_costs import ONNX_RULES
 from .onnx_graph import OnnxGraph, onnx_parameters, onnx_weights, read_onnx
 from .onnx_layers import onnx_layers, onnx_spans
@@ -162,6 +163,35 @@ def _source_of(session: InferenceSession) -> Path | bytes:
     raise Unavailable("the session does not tell which model it was made from")
 
 
+def _written_lately(paths: Iterable[Path]) -> bool:
+    import psutil
+
+    began = psutil.Process().create_time() - 2  # both clocks are coarse
+    return any(max(path.stat().st_mtime, path.stat().st_ctime) > began for path in paths)
+
+
+def _ones(port: Port) -> NDArray[np.generic]:
+    axes = enumerate(port.shape or ())
+    return np.ones([n if isinstance(n, int) else 32 if i else 1 for i, n in axes], port.dtype)
+
+
+def _answers_differ(session: InferenceSession, graph: OnnxGraph) -> bool:
+    def differ(one: object, other: object) -> bool:
+        return any(
+            a.shape != b.shape or not np.allclose(a, b, rtol=1e-3, atol=0, equal_nan=True)
+            for a, b in zip(arrays_in(one), arrays_in(other), strict=True)
+        )
+
+    quiet, theirs = import_runtime("onnxruntime").RunOptions(), list[object]()
+    quiet.log_severity_level = 4
+    with suppress(Exception):  # its errors have no base class
+        arrays = {port.name: _ones(port) for port in _ports(session)}
+        ours, again = (session.run(None, arrays, quiet) for _ in range(2))
+        profile_onnx(session, graph, lambda run: theirs.append(run(None, arrays)))
+        return differ(ours, theirs) and not differ(ours, again)
+    return False
+
+
 def _graph_of(session: InferenceSession) -> OnnxGraph:
     source = _source_of(session)
     try:
@@ -170,7 +200,9 @@ def _graph_of(session: InferenceSession) -> OnnxGraph:
         raise Unavailable(f"the session's model cannot be read again: {error}") from None
     inner, ports = graph.proto.graph, [*session.get_inputs(), *session.get_outputs()]
     same = {port.name for port in ports} <= {value.name for value in [*inner.input, *inner.output]}
-    if not same or graph.proto.producer_name != session.get_modelmeta().producer_name:
+    same = same and graph.proto.producer_name == session.get_modelmeta().producer_name
+    files = [*graph.files.values(), *([source] if isinstance(source, Path) else [])]
+    if not same or (_written_lately(files) and _answers_differ(session, graph)):
         raise Unavailable("the session's file has changed since it was loaded")
     return graph
 
@@ -202,7 +234,7 @@ class OnnxRuntime(Runtime):
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)
-        self._path = Path(model).absolute() if isinstance(model, str | os.PathLike) else None
+        self._path = path_of(model)
         if self._path and not self._path.is_file():
             raise FileNotFoundError(f"there is no file {model}")
         self._device, self._unused = CPU, list[str]()
@@ -211,8 +243,8 @@ class OnnxRuntime(Runtime):
 
     @staticmethod
     def accepts(model: Model) -> bool:
-        if isinstance(model, str | os.PathLike):
-            return Path(model).suffix.lower() == ".onnx"
+        if path := path_of(model):
+            return path.suffix.lower() == ".onnx"
         classes = [(cls.__module__.partition(".")[0], cls.__name__) for cls in type(model).__mro__]
         return ("onnxruntime", "InferenceSession") in classes
 
@@ -291,8 +323,7 @@ class OnnxRuntime(Runtime):
     def caveats(self) -> list[Caveat]:
         if self._arrays is None:
             return []
-        text = f"the model has no input for {', '.join(self._unused)}, which is left out"
-        found = [Caveat(text, "unused_input")] if self._unused else []
+        found = unused_caveats(self._unused)
         if provider := _accelerator(self._session):
             text = f"the session runs on {provider}, whose device torch does not see"
             found += [Caveat(text, "other_device")] if self._device == CPU else []
@@ -363,6 +394,9 @@ class OnnxRuntime(Runtime):
         self, folder: Path, args: Args, kwargs: Kwargs, device: torch.device
     ) -> ColdStart:
         session = self._session_on(device)
+        if not self._path:
+            with suppress(ImportError):
+                _graph_of(session)  # which refuses a file that was replaced
         arrays, source = feed(_ports(session), args, kwargs), _source_of(session)
         for number, array in enumerate(arrays.values()):
             np.save(folder / f"{number}.npy", array.astype(str) if array.dtype == object else array)

@@ -5,7 +5,6 @@
 # %% ../../nbs/runtimes/openvino_runtime.ipynb #39735286
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -25,7 +24,7 @@ from ..instruments.ops.trace import Observer
 from ..models.callables import Model
 from ..models.devices import CPU, Device, parse_device, resolve_device
 from ..models.inputs import Inputs
-from .feeds import Port, example_for, feed, unused
+from .feeds import Port, example_for, feed, path_of, unused, unused_caveats
 from fasterbench.runtimes.openvino_graph import (
     dtype_name,
     graph_costs,
@@ -187,7 +186,7 @@ class OpenVinoRuntime(Runtime):
     def __init__(self, model: Model) -> None:
         super().__init__(model)
         self._release = import_runtime("openvino").__version__.partition("-")[0]
-        self.path = Path(model) if isinstance(model, str | os.PathLike) else None
+        self.path = path_of(model)
         self._compiled: CompiledModel | None = None if self.path else model
         self._request: InferRequest | None = None
         self._setting = "CPU", torch.get_num_threads()  # of a path
@@ -195,8 +194,8 @@ class OpenVinoRuntime(Runtime):
 
     @staticmethod
     def accepts(model: Model) -> bool:
-        if isinstance(model, str | os.PathLike):
-            return Path(model).suffix.lower() == ".xml"
+        if path := path_of(model):
+            return path.suffix.lower() == ".xml"
         kinds = ((kind.__module__.partition(".")[0], kind.__name__) for kind in type(model).__mro__)
         return ("openvino", "CompiledModel") in kinds
 
@@ -274,8 +273,7 @@ class OpenVinoRuntime(Runtime):
         return "unknown"
 
     def caveats(self) -> list[Caveat]:
-        text = f"the model has no input for {', '.join(self._unused)}, which is left out"
-        found = [Caveat(text, "unused_input")] if self._unused else []
+        found = unused_caveats(self._unused)
         for target in self._targets():
             if target != "CPU" and _torch_device(target) == CPU:
                 text = f"the model runs on OpenVINO's {target}, a device that torch does not see"
@@ -343,7 +341,7 @@ class OpenVinoRuntime(Runtime):
         for index, array in enumerate(arrays):
             np.save(folder / f"input_{index}.npy", array)
         target = _target(device)
-        arguments = str(self.path.absolute()), target, self._config(target, torch.get_num_threads())
+        arguments = str(self.path), target, self._config(target, torch.get_num_threads())
         return ColdStart(
             imports=f"{NO_TELEMETRY}import numpy, openvino",
             load=f"model = openvino.Core().compile_model{arguments!r}\n"

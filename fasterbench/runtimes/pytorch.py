@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from traceback import walk_tb
@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 
 import torch
 from torch import Tensor, nn
+from torch.nn.utils.parametrize import ParametrizationList
 
 from ..base.caveats import Caveat
 from ..base.errors import DeviceError, TryAgain, Unavailable, is_out_of_memory
@@ -30,7 +31,12 @@ from ..instruments.ops.trace import Observer
 from ..models.callables import Function, Model, as_module, unwrapped_callable
 from ..models.devices import Device, check_placement, device_name, devices_of
 from ..models.inputs import Batch, Inputs, batch_of
-from ..models.parameters import count_caveats, parameters_by_module, unsaved_caveats
+from fasterbench.models.parameters import (
+    count_caveats,
+    owned,
+    parameters_by_module,
+    unsaved_caveats,
+)
 from ..models.sparsity import has_hidden_zeros, sparsity_of
 from ..models.tensors import distinct, parts, total_bytes
 from ..models.traversal import tensors_in, walk
@@ -83,15 +89,17 @@ def _weights(model: nn.Module) -> Weights:
         raise Unavailable("a lazy model has no size before it runs: use benchmark")
     snapshot = Snapshot(model)
     check_restorable(snapshot.modules)
-    with _on_device(Inference(model), snapshot=snapshot), torch.no_grad():
-        counts, length = parameters_by_module(model), disk_bytes(model)
-        with Watching(snapshot.memories.before_write):
-            sparsity = sparsity_of(model)
+    with snapshot, _on_device(Inference(model), snapshot=snapshot), torch.no_grad():
+        parameters, tensors, length = owned(model), stored_tensors(model), disk_bytes(model)
+        computed = snapshot.modules_of_class(ParametrizationList)  # and so able to write
+        with Watching(snapshot.memories.before_write) if computed else nullcontext():
+            sparsity = sparsity_of(parameters)
         trainable = sum(p.numel() for p in distinct(model.parameters()) if p.requires_grad)
+        stored, counts = bytes_by_dtype(tensors), parameters_by_module(parameters)
         caveats = [FOUND_ONLY] if found_only else []
-        caveats += [*count_caveats(model), *([_STORED_SPARSITY] if has_hidden_zeros(model) else [])]
-        stored = bytes_by_dtype(model)
-        caveats += unsaved_caveats(model, sum(stored.values()))
+        caveats += count_caveats(model, parameters)
+        caveats += [_STORED_SPARSITY] if has_hidden_zeros(model) else []
+        caveats += unsaved_caveats(model, tensors, sum(stored.values()))
         return Weights(length, sum(counts.values()), stored, trainable, sparsity, tuple(caveats))
 
 # %% ../../nbs/runtimes/pytorch.ipynb #78b3907d
@@ -206,7 +214,8 @@ class TorchRuntime(Runtime):
         roots = [self.workload, *(value for value, kind in walk(inputs) if kind == "module")]
         self._snapshot = protect(roots, traced_only)
         try:
-            yield
+            with self._snapshot:
+                yield
         finally:
             del self._snapshot  # it holds copies of the weights
 

@@ -32,7 +32,7 @@ from fasterbench.instruments.clock import (
 from ..instruments.ops.cost_rules import operator_name
 from ..instruments.timeline import Owner, Timeline
 from ..models.callables import Function
-from ..models.parameters import parameters_by_module
+from ..models.parameters import owned, parameters_by_module
 from ..models.traversal import tensors_in
 from ..models.weights import held_by, stored_tensors
 from ..models.workloads import Workload
@@ -304,7 +304,7 @@ def measure_layers(
         if layer.parent is None or not isnan(layer.time_ms):
             layer.calls = layer.calls or 1
     give_names(rows)
-    _absorb(rows, parameters_by_module(workload.model))
+    _absorb(rows, parameters_by_module(owned(workload.model)))
     layers = _in_order(rows)
     unplaced = operators.uncounted.difference(*(layer.uncounted for layer in layers))
     for layer in layers:
