@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from matplotlib.lines import Line2D
 
 # %% auto #0
-__all__ = ['bar_chart', 'Dot', 'roofline_chart', 'histogram_chart', 'sweep_chart', 'interval_chart', 'tradeoff_chart',
-           'radar_chart', 'memory_chart', 'Reading', 'history_chart']
+__all__ = ['bar_chart', 'Dot', 'roofline_chart', 'histogram_chart', 'sweep_chart', 'Setting', 'settings_chart', 'interval_chart',
+           'tradeoff_chart', 'radar_chart', 'memory_chart', 'Reading', 'history_chart']
 
 # %% ../../nbs/display/charts.ipynb #ae9799ca
 _LEGEND: Style = {"frameon": False, "fontsize": 9}
@@ -178,6 +178,78 @@ def sweep_chart(
         axes.set_xticks(places, [plain(setting) for setting in settings], **slant)
         axes.set(xlabel=setting_label, xlim=(-0.3, len(settings) - 0.7))
         axes.set(ylabel=label, ylim=(0, 1.05 * axes.get_ylim()[1]))
+    return figure
+
+# %% ../../nbs/display/charts.ipynb #f4cc5890
+class Setting(NamedTuple):
+    "A point of a sweep, with a latency for each panel."
+
+    label: str
+    latencies_ms: Sequence[float]
+    throughput: float
+    verdict: str = ""
+    best: bool = False
+
+
+_FILLS = {"met": "full", "cannot tell": "left", "not met": "none"}
+_RING: Style = {"marker": "o", "ms": 17, "fillstyle": "none", "color": "black", "ls": ""}
+
+
+def _draw_limits(axes: Axes, most_ms: float | None, least_rate: float | None) -> None:
+    line: Style = {"color": "black", "linestyle": "--", "linewidth": 1, "label": "budget"}
+    shade: Style = {"color": "#EEEEEE", "zorder": 0}
+    if most_ms:
+        axes.axvline(most_ms, **line)
+        axes.update_datalim([(most_ms, axes.dataLim.y1)])
+    if least_rate:
+        axes.axhline(least_rate, **line)
+        axes.update_datalim([(axes.dataLim.x1, least_rate)])
+    axes.margins(0.1)
+    left, right, bottom, top = *axes.get_xlim(), 0, axes.get_ylim()[1]
+    axes.axvspan(most_ms or right, right, **shade)
+    axes.axhspan(bottom, least_rate or bottom, **shade)
+    axes.set(xlim=(left, right), ylim=(bottom, top))
+
+
+def settings_chart(
+    lines: Mapping[str, Sequence[Setting]],
+    limits_ms: Mapping[str, float | None],  # a panel for each, by the label of its axis
+    least_rate: float | None = None,
+    notes: Sequence[str] = (),
+) -> Figure:
+    "Throughput against latency, with a line through each series of settings."
+    every = [point for points in lines.values() for point in points]
+    names = [*lines, *(point.label for point in every)]
+    size = 2.5 + 4.5 * len(limits_ms), 4.2
+    figure, panels = new_figure(size, len(limits_ms), notes, names=names)
+    beside: Style = {"xytext": (0, 10), "textcoords": "offset points", "ha": "center", "size": 8}
+    for panel, (axes, (label, most_ms)) in enumerate(zip(panels, limits_ms.items(), strict=True)):
+        marks = {}
+        for i, (name, points) in enumerate(lines.items()):
+            places = [(point.latencies_ms[panel], point.throughput) for point in points]
+            axes.plot(*zip(*places, strict=True), color=look(i)["color"], linewidth=1)
+            marks[name] = axes.plot([], [], linewidth=1, **look(i))[0]
+            for point, place in zip(points, places, strict=True):
+                axes.plot(*place, fillstyle=_FILLS.get(point.verdict, "full"), ms=7, **look(i))
+                if len(every) <= 40 or point.best:
+                    axes.annotate(plain(point.label, 16), place, color=look(i)["color"], **beside)
+                if point.best:
+                    axes.plot(*place, **_RING)
+        axes.set(xscale="log", xlabel=label, ylabel="Throughput (samples/s)")
+        _draw_limits(axes, most_ms, least_rate)
+        log_axis(axes.xaxis)
+    key: dict[str, Style] = {
+        verdict: {"marker": "o", "color": GREY, "ls": "", "fillstyle": fill}
+        for verdict, fill in _FILLS.items()
+        if any(point.verdict == verdict for point in every)
+    }
+    if any(point.best for point in every):
+        key["best"] = _RING | {"ms": 12}
+    if least_rate or any(limits_ms.values()):
+        key["budget"] = {"color": "black", "linestyle": "--", "linewidth": 1}
+    named = {name: mark for name, mark in marks.items() if name and len(lines) <= 24}
+    named |= {name: axes.plot([], [], **style)[0] for name, style in key.items()}
+    _add_names(figure, list(named.values()), named)
     return figure
 
 # %% ../../nbs/display/charts.ipynb #3d7bd054
