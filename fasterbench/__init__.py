@@ -29,6 +29,7 @@ from .plot import SPECS, create_radar_plot, plot_latency, plot_sweep
 from .profiling import LayerProfiler
 from .report import ComparisonReport, Report, ReportMetricDelta
 from .roofline import HardwarePeaks, RooflineAnalyzer, RooflinePoint, clear_peaks_cache, measure_peaks
+from .sweeps import Sweep, sweep
 from .training import LoopMetrics, TrainStep, watch
 from .utils import parse_metric_value
 
@@ -58,6 +59,7 @@ __all__ = [
     "SizeMetrics",
     "SpeedMetrics",
     "StartupMetrics",
+    "Sweep",
     "TrainStep",
     "_measuring",
     "_on_device",
@@ -86,6 +88,7 @@ __all__ = [
     "plot_sweep",
     "predict_memory",
     "register_op_cost",
+    "sweep",
     "sweep_batch_sizes",
     "sweep_latency",
     "sweep_threads",

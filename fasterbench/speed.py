@@ -5,10 +5,8 @@
 # %% ../nbs/speed.ipynb #ca40738a
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from math import isnan
 from numbers import Integral
 from statistics import mean
 from typing import Any
@@ -19,10 +17,9 @@ from torch import (
     nn,  # noqa: F401
 )
 
-from .analysis.measuring import measure_on_devices, measure_one, speed_of, together
-from .base.errors import is_out_of_memory, out_of_memory
+from .analysis.measuring import measure_on_devices, measure_one, speed_of
+from .analysis.sweeping import Point, made_for, measure_points, repeated
 from .display.formats import format_ms, format_rate, shape_text
-from .guard.settings import keeping_process
 from .instruments.clock import MAX_TIME_S
 from .models.callables import Model
 from .models.devices import Device, Devices
@@ -35,12 +32,11 @@ from fasterbench.models.inputs import (
     random_inputs,
     random_sample,
     random_tokens,
-    with_batch_size,
 )
 from .results.metrics import SpeedMetrics, warn_unavailable
 from .results.registry import Metric, Quantity, register_metric
 from .runtimes.environment import available_cores
-from .runtimes.protocol import runtime_for
+from .runtimes.protocol import Runtime, runtime_for
 from .runtimes.run import Run, Timing
 from .utils import check_counts
 
@@ -121,7 +117,7 @@ def compute_speed_multi(
     """
     return measure_on_devices(SPEED, model, sample, devices, Timing(warmup, steps, max_time_s))
 
-# %% ../nbs/speed.ipynb #60a8f633
+# %% ../nbs/speed.ipynb #22cdf0c7
 def _random_inputs(model: Model, shape: Sequence[int]) -> Iterator[Tensor]:
     "What the layers of a module suggest. Any other model is offered floats, and then token ids."
     if isinstance(model, nn.Module):
@@ -129,47 +125,19 @@ def _random_inputs(model: Model, shape: Sequence[int]) -> Iterator[Tensor]:
     return (make(nn.Module(), shape) for make in (random_sample, random_tokens))
 
 
-def _own_threads(speed: SpeedMetrics, wanted: object) -> SpeedMetrics:
-    "`speed`, unless it was not measured on the threads that were `wanted`."
-    if wanted is None or speed.unavailable or speed.threads == wanted:
-        return speed
-    count = "an unknown number" if isnan(speed.threads) else speed.threads
-    reason = f"the model chooses its own threads ({count}); in place of a session, pass its path"
-    return SpeedMetrics(unavailable=reason)
-
-
-def _speed_of_first(
-    model: Model, samples: Iterable[Sample], device: Device | None, timing: Timing
-) -> SpeedMetrics:
-    "The speed on the first of `samples` that `model` takes. If it takes none, the first error."
-    errors = []
-    for sample in samples:
-        try:
-            return measure_one(SPEED, model, sample, device, timing)
-        except Exception as error:
-            if is_out_of_memory(error):
-                raise
-            errors.append(error)
-    raise errors[0]
-
-
 def _sweep(
-    model: Model,
-    samples: Iterable[tuple[Mapping[str, object], Callable[[], Iterable[Sample]]]],
+    runtime: Runtime,
+    points: Sequence[Point],
     device: Device | None,
-    timing: Timing,
+    warmup: int | None,
+    steps: int | None,
 ) -> list[dict[str, Any]]:
-    "Time `model` at each setting, on one of the samples that its function makes."
+    "The speed at each point, as a row. Each has a second, so no sweep is too long."
+    timing = Timing(warmup, steps, min(MAX_TIME_S * max(len(points), 1), 86_400))
+    results = measure_points(runtime, points, device, timing) if points else []
     rows, entries = [], []
-    for setting, make_samples in samples:
-        try:
-            with together([model]), keeping_process():
-                speed = _speed_of_first(model, make_samples(), device, timing)
-            speed = _own_threads(speed, setting.get("threads"))
-        except Exception as error:
-            if not is_out_of_memory(error):
-                raise
-            speed = SpeedMetrics(unavailable=out_of_memory(error))
+    for point, result in zip(points, results, strict=True):
+        (speed,), setting = result.speed.values(), point.setting
         entries.append((", ".join(f"{key} {value}" for key, value in setting.items()), speed))
         row = {**setting, **speed.as_dict(), **setting}  # the setting comes first, and is never NaN
         rows.append({key: value for key, value in row.items() if key != "samples_ms"})
@@ -195,15 +163,8 @@ def sweep_threads(
     counts = check_counts(
         "thread_counts", default if thread_counts is None else thread_counts, most=4096
     )
-
-    def with_threads(count: int) -> list[Sample]:
-        torch.set_num_threads(count)
-        if torch.get_num_threads() != count:
-            raise RuntimeError("this build of torch cannot change its number of threads")
-        return [sample]
-
-    samples = [({"threads": count}, partial(with_threads, count)) for count in counts]
-    return _sweep(model, samples, "cpu", Timing(warmup, steps))
+    points = [Point({"threads": count}, lambda: [sample]) for count in counts]
+    return _sweep(runtime_for(model), points, "cpu", warmup, steps)
 
 # %% ../nbs/speed.ipynb #78f85867
 def sweep_batch_sizes(
@@ -221,27 +182,28 @@ def sweep_batch_sizes(
     `SpeedMetrics` except `samples_ms`.
     """
 
-    runtime, stated = runtime_for(model), {}
+    runtime, stated, shape, batch = runtime_for(model), {}, None, None
+    if isinstance(input_shape, tuple | list) and all(isinstance(n, Integral) for n in input_shape):
+        shape = input_shape
+    elif not callable(input_shape):
+        batch = runtime.batch(as_samples(input_shape).items[0])
 
     def samples_of(size: int) -> Iterator[Sample]:
         if callable(input_shape):
-            made = as_samples(input_shape(size))
+            made = made_for(runtime, input_shape(size), size)
             stated[size] = mean(inputs.batch_size or size for inputs in made)
-            yield made.map(lambda inputs: replace(inputs, batch_size=inputs.batch_size or size))
-        elif isinstance(input_shape, tuple | list) and all(
-            isinstance(n, Integral) for n in input_shape
-        ):
-            for x in _random_inputs(runtime.model, (size, *input_shape)):
+            yield made
+        elif shape is not None:
+            for x in _random_inputs(runtime.model, (size, *shape)):
                 if (dim := runtime.batch(Inputs((x,))).dim) is None:
                     raise ValueError(NO_BATCH)
                 yield x.movedim(0, dim).contiguous()
         else:
-            given = as_samples(input_shape)
-            yield given.map(lambda inputs: with_batch_size(inputs, runtime.batch(inputs), size))
+            yield repeated(runtime, as_samples(input_shape), size)
 
     sizes = check_counts("batch_sizes", batch_sizes, most=2**48)
-    samples = [({"batch_size": size}, partial(samples_of, size)) for size in sizes]
-    rows = _sweep(runtime.model, samples, device, Timing(warmup, steps))
+    points = [Point({"batch_size": size}, partial(samples_of, size), batch) for size in sizes]
+    rows = _sweep(runtime, points, device, warmup, steps)
     return [
         row | {"latency_per_sample_ms": row["p50_ms"] / stated.get(size, size)}
         for row, size in zip(rows, sizes, strict=True)
@@ -262,8 +224,9 @@ def sweep_latency(
     Returns a dict for each shape, with `shape` (as text) and the fields of `SpeedMetrics` except
     `samples_ms`.
     """
-    checked, model = [check_shape(shape) for shape in shapes], runtime_for(model).model
-    samples = [
-        ({"shape": shape_text(shape)}, partial(_random_inputs, model, shape)) for shape in checked
+    checked, runtime = [check_shape(shape) for shape in shapes], runtime_for(model)
+    points = [
+        Point({"shape": shape_text(shape)}, partial(_random_inputs, runtime.model, shape))
+        for shape in checked
     ]
-    return _sweep(model, samples, device, Timing(warmup, steps))
+    return _sweep(runtime, points, device, warmup, steps)

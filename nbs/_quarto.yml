@@ -39,7 +39,7 @@ website:
               - startup.ipynb
               - quality.ipynb
               - core.ipynb
-          - { section: Compare and gate, contents: [compare.ipynb, budgets.ipynb] }
+          - { section: Compare and gate, contents: [compare.ipynb, budgets.ipynb, sweeps.ipynb] }
           - { section: Find the cost, contents: [profiling.ipynb, roofline.ipynb] }
           - { section: Train, contents: [training.ipynb] }
           - { section: Generate, contents: [generation.ipynb] }

@@ -19,7 +19,7 @@ from torch.optim import Optimizer
 from ..base.torch_private import version_of
 from .callables import Function, Model, as_module, unwrapped_callable
 from .devices import devices_of
-from .inputs import Batch, Inputs, copy_sample, with_batch_size
+from .inputs import Batch, Inputs, batch_of, copy_sample, with_batch_size
 from .traversal import arrays_in, tensors_in
 
 # %% auto #0
@@ -76,6 +76,10 @@ class Workload(nn.Module):
     def with_batch_size(self, batch: Batch, size: int) -> Workload:
         "The workload, on the same model, for a sample that was `batch` and has `size` samples."
         return self
+
+    def resized(self, size: int, batch: Batch | None) -> AbstractContextManager[object]:
+        "The same, in place and for a while. Without `batch`, the workload reads its own."
+        return nullcontext()
 
 # %% ../../nbs/models/workloads.ipynb #7b9f0ec0
 class Inference(Workload):
@@ -272,6 +276,15 @@ class TrainStep(Workload):
         resized = copy.copy(self)
         resized.targets = tuple(_resized_target(target, batch, size) for target in self.targets)
         return resized
+
+    @contextmanager
+    def resized(self, size: int, batch: Batch | None) -> Iterator[None]:
+        targets, batch = self.targets, batch or batch_of(Inputs(self.targets))
+        self.targets = tuple(_resized_target(target, batch, size) for target in targets)
+        try:
+            yield
+        finally:
+            self.targets = targets
 
     def phases(self) -> dict[str, nn.Module]:
         return {"(loss)": self.loss, "(optimizer)": self.update}

@@ -145,6 +145,7 @@ class Runtime:
 
     name: ClassVar[str]
     movable = False  # whether a model on the CPU is also measured on the accelerator
+    follows_threads = False  # whether each call of an open model takes torch's number of threads
 
     def __init__(self, model: Model) -> None:
         self.model: Model = model
@@ -167,6 +168,10 @@ class Runtime:
     def batch(self, inputs: Inputs) -> Batch:
         "How many samples `inputs` are to this model."
         return batch_of(inputs)
+
+    def resized(self, size: int | None, batch: Batch | None) -> AbstractContextManager[object]:
+        "A context for calls on a sample that was `batch`, and has `size` samples if one is given."
+        return nullcontext()
 
     def example(self) -> Inputs | None:
         "A sample, if the model's file holds one or states all its shapes."

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from traceback import walk_tb
@@ -150,7 +150,7 @@ def _precision(model: nn.Module) -> str:
 class TorchRuntime(Runtime):
     "A model that torch runs."
 
-    name = "torch"
+    name, follows_threads = "torch", True
     model: nn.Module
 
     def __init__(self, model: Model) -> None:
@@ -189,6 +189,9 @@ class TorchRuntime(Runtime):
 
     def batch(self, inputs: Inputs) -> Batch:
         return batch_of(inputs, self.workload.model)
+
+    def resized(self, size: int | None, batch: Batch | None) -> AbstractContextManager[object]:
+        return self.workload.resized(size, batch) if size else nullcontext()
 
     def threads(self) -> int:
         return torch.get_num_threads()

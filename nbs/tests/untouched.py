@@ -92,6 +92,7 @@ ENTRY_POINTS = {
     "compute_energy_multi": lambda m, x, d: fb.compute_energy_multi(
         m, x, devices=devices(d), **BRIEF
     ),
+    "sweep": lambda m, x, d: fb.sweep(m, x, batch_size=[2, 3], threads=[1, 3], device=d, **QUICK),
     "sweep_threads": lambda m, x, d: fb.sweep_threads(m, x, [1, 3], **QUICK),
     "sweep_batch_sizes": lambda m, x, d: fb.sweep_batch_sizes(m, x, [2, 3], device=d, **QUICK),
     "sweep_latency": lambda m, x, d: fb.sweep_latency(m, [(3, 4)], device=d, **QUICK),
