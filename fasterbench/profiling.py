@@ -61,7 +61,7 @@ class LayerProfiler:
 
     def profile(
         self,
-        metrics: str | Iterable[str] = "speed",  # any of speed, memory, size and compute
+        metrics: str | Iterable[str] = "speed",  # of speed, memory, saved, size and compute
         *,
         device: Device | None = None,  # by default, where the model is
         warmup: int | None = None,  # calls before timing; by default until steady
@@ -73,11 +73,12 @@ class LayerProfiler:
 
         - speed: `speed_ms`, `speed_percent`
         - memory (the size of the outputs): `memory_mib`, `memory_percent`
+        - saved (what is kept for the backward pass): `saved_mib`, `saved_percent`
         - size: `params`, `params_percent`
         - compute: `macs`, `macs_percent`
 
         For a `TrainStep`, `backward_ms` and `backward_macs` are the backward pass's part of
-        `speed_ms` and `macs`.
+        `speed_ms` and `macs`, and every row has `saved_mib`.
         """
         names = check_names("metric", metrics, COLUMNS)
         with self._run(device, timing := Timing(warmup, steps)) as run:
@@ -108,11 +109,12 @@ class LayerProfiler:
         if not self._metrics or ("speed" in wanted and "speed" not in self._metrics):
             warmup, steps = self._timing.warmup, self._timing.steps
             self.profile(wanted, device=self._device, warmup=warmup, steps=steps)
-        return wanted
+        implied = self._has_backward and "memory" in wanted and "saved" not in wanted
+        return [*wanted, *["saved"] * implied]
 
     def top(
         self,
-        metric: str,  # speed, memory, size or compute
+        metric: str,  # speed, memory, saved, size or compute
         n: int = 5,  # how many rows
         *,
         ascending: bool = False,  # the cheapest rows instead
@@ -150,7 +152,7 @@ class LayerProfiler:
 
     def plot(
         self,
-        metric: str = "speed",  # speed, memory, size or compute
+        metric: str = "speed",  # speed, memory, saved, size or compute
     ) -> Figure:
         "A matplotlib figure with a bar for each of the fifteen costliest rows."
         return bars(self._rows(self._having(metric)), COLUMNS[metric], layer_notes(self._layers))

@@ -44,6 +44,9 @@ _time, _output = attrgetter("time_ms"), attrgetter("output_mib")
 COLUMNS = {
     "speed": Column(_time, "speed_ms", "speed_percent", "Time", format_ms, "ms", "backward_ms"),
     "memory": Column(_output, "memory_mib", "memory_percent", "Output", format_mib, "MiB"),
+    "saved": Column(
+        attrgetter("saved_mib"), "saved_mib", "saved_percent", "Saved", format_mib, "MiB"
+    ),
     "size": Column(attrgetter("params"), "params", "params_percent", "Parameters"),
     "compute": Column(
         attrgetter("macs"), "macs", "macs_percent", "MACs", backward_key="backward_macs"
@@ -62,7 +65,7 @@ def layer_rows(layers: Sequence[Layer], metrics: Sequence[str], training: bool) 
     "A row for each layer that ran, sorted by the first metric."
     ran = [layer for layer in layers if layer.calls]
     rows = [{k: getattr(one, k) for k in ("name", "type", "calls", "output_shape")} for one in ran]
-    for column in (COLUMNS[metric] for metric in metrics):
+    for column in (COLUMNS[metric] for metric in [*metrics, *["saved"] * training]):
         total = sum(map(column.of, ran))
         for row, layer in zip(rows, ran, strict=True):
             row[column.key] = column.of(layer)

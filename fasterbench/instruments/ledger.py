@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import weakref
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -187,6 +188,14 @@ class Ledger:
             patch.object(Storage, "resize_", resized),
         ):
             yield
+
+    def saved_by_row(self) -> Counter[int]:
+        "The bytes that the forward pass kept for a backward pass, by the `row` that read them last."
+        saved: Counter[int] = Counter()
+        for block in self.blocks:
+            if block.kind == "saved" and block.stage == _FORWARD:
+                saved[block.reader] += block.nbytes
+        return saved
 
     def has_foreign(self, counted: Iterable[Tensor]) -> bool:
         "Whether another runtime or library holds what was read, apart from `counted`."

@@ -68,6 +68,7 @@ def _mean_layer(found: Sequence[Layer], items: int) -> Layer:
         max(ran, key=lambda layer: layer.output_mib),
         calls=max(layer.calls for layer in rows),
         output_mib=mean(layer.output_mib for layer in rows),
+        saved_mib=mean(layer.saved_mib for layer in rows),
         macs=mean(layer.macs for layer in rows),
         backward_macs=cast(int, mean(layer.backward_macs for layer in rows)),
         time_ms=_mean_ms([layer.time_ms for layer in rows]),

@@ -29,6 +29,7 @@ from fasterbench.instruments.clock import (
     stamps_for,
     take_samples,
 )
+from ..instruments.ledger import Ledger
 from ..instruments.ops.cost_rules import operator_name
 from ..instruments.timeline import Owner, Timeline
 from ..models.callables import Function
@@ -196,7 +197,7 @@ def _count_layers(
     backward: nn.Module | None,
     with_traffic: bool,
 ) -> Operators:
-    layers, returned = rows.layers, WeakIdKeyDictionary()
+    layers, returned, ledger = rows.layers, WeakIdKeyDictionary(), Ledger()
 
     def row_of(module: nn.Module, caller: Owner) -> int | None:
         row = rows.row_of(module, caller)
@@ -223,11 +224,17 @@ def _count_layers(
             layers[row].uncounted.add(operator_name(op))
         if with_traffic:
             layers[row].traffic.add(op, macs, args, kwargs, output)
+        if backward is not None:
+            ledger.row = row
+            ledger(op, macs, args, kwargs, output)
 
     timeline = Timeline(row_of, HostStamps(), backward, on_return)
     with timeline.installed(_watched(rows.holders)):
         timeline.switch((0, False))
-        return calls.runtime.operators(calls, observe)
+        operators = calls.runtime.operators(calls, observe)
+    for row, saved_bytes in ledger.saved_by_row().items():
+        layers[row].saved_mib = saved_bytes / MIB
+    return operators
 
 # %% ../../nbs/runtimes/pytorch_layers.ipynb #207f23b4
 def give_names(rows: Rows) -> None:

@@ -88,6 +88,8 @@ ENTRY_POINTS = {
     ),
     "compute_memory": lambda m, x, d: fb.compute_memory(m, x, device=d),
     "compute_memory_multi": lambda m, x, d: fb.compute_memory_multi(m, x, devices=devices(d)),
+    "predict_memory": lambda m, x, d: fb.predict_memory(m, x),
+    "largest_batch": lambda m, x, d: fb.largest_batch(m, x, peak_mib=1e-4),
     "compute_energy": lambda m, x, d: fb.compute_energy(m, x, device=d, **BRIEF),
     "compute_energy_multi": lambda m, x, d: fb.compute_energy_multi(
         m, x, devices=devices(d), **BRIEF
