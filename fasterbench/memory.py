@@ -189,7 +189,12 @@ def _search(totals_at: Callable[[int], NDArray[np.int64]], limit_bytes: float) -
         if guess == inf or (len(totals) > 6 and len(totals) % 2):  # the lines do not hold
             guess = 16 * fits if too_large == inf else (fits + too_large) / 2
         size = int(min(max(guess, fits + 1), too_large - 1))
-        totals[size] = totals_at(size)
+        try:
+            totals[size] = totals_at(size)
+        except ValueError:
+            if size == 1:  # two do not fit, and batch norm cannot train on one
+                return 0
+            raise
         fits, too_large = (size, too_large) if totals[size].max() <= limit_bytes else (fits, size)
     return fits
 

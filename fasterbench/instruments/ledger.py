@@ -190,7 +190,7 @@ class Ledger:
             yield
 
     def saved_by_row(self) -> Counter[int]:
-        "The bytes that the forward pass kept for a backward pass, by the `row` that read them last."
+        "The bytes that the forward pass kept for the backward, by the `row` that last read them."
         saved: Counter[int] = Counter()
         for block in self.blocks:
             if block.kind == "saved" and block.stage == _FORWARD:

@@ -104,6 +104,7 @@ class Layer:
     calls: int = 0
     output_shape: tuple[int, ...] | None = None
     output_mib: float = 0.0
+    saved_mib: float = 0.0  # for the backward pass
     params: int | float = 0
     macs: int | float = 0
     backward_macs: int = 0

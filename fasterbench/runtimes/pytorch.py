@@ -27,7 +27,7 @@ from ..guard.snapshot import Snapshot, protect
 from ..guard.writes import Args, Kwargs, Watching
 from ..instruments.clock import Call, Timer
 from ..instruments.ops.blind_spots import trace_model
-from ..instruments.ops.trace import Observer
+from ..instruments.ops.trace import Observer, Trace
 from ..models.callables import Function, Model, as_module, unwrapped_callable
 from ..models.devices import Device, check_placement, device_name, devices_of
 from ..models.inputs import Batch, Inputs, batch_of
@@ -63,7 +63,7 @@ from .pytorch_breaks import find_breaks
 from .pytorch_layers import measure_layers
 from .pytorch_memory import FOUND_ONLY, measure_allocations
 from .pytorch_operators import measure_spans
-from .pytorch_prediction import predict_allocations, resized
+from .pytorch_prediction import FakeCalls, predict_allocations, resized
 from .pytorch_start import send_model
 from .spans import GraphBreak, Spans
 
@@ -158,6 +158,7 @@ class TorchRuntime(Runtime):
         self.workload = as_workload(self.model)
         self.movable = not isinstance(self.model, Function)
         self._has_run = not isinstance(self.workload, Inference)
+        self._needs_fakes = False
 
     @staticmethod
     def accepts(model: Model) -> bool:
@@ -262,9 +263,21 @@ class TorchRuntime(Runtime):
             raise Unavailable(OUTSIDE)
         return self.weights()
 
+    def _trace(self, calls: Calls, observe: Observer | None) -> Trace:
+        if self._needs_fakes:
+            with (fakes := FakeCalls(self.workload, self.bind, calls.inputs)).installed():
+                return fakes.trace(observe)
+        try:
+            may_idle = not isinstance(self.model, Function)
+            return trace_model(calls.new_call, self._snapshot, observe, may_idle)
+        except RuntimeError:
+            self._needs_fakes = calls.devices[0].type == "meta"
+            if self._needs_fakes:
+                raise TryAgain from None
+            raise
+
     def operators(self, calls: Calls, observe: Observer | None = None) -> Operators:
-        may_idle = not isinstance(self.model, Function)
-        trace = trace_model(calls.new_call, self._snapshot, observe, may_idle)
+        trace = self._trace(calls, observe)
         caveats = (_RANDOM_CONTROL,) if trace.random_control else ()
         return Operators(trace.by_op, frozenset(trace.uncounted), caveats)
 
@@ -274,6 +287,8 @@ class TorchRuntime(Runtime):
     def predicted_allocations(
         self, inputs: Inputs, device: torch.device, world_size: int, batch_size: int | None = None
     ) -> Allocations:
+        if self.process_groups(timed=True):
+            raise Unavailable("this model is spread over ranks: pass the plain one, and world_size")
         if batch_size is None:
             return predict_allocations(self.workload, self.bind, inputs, device, world_size)
         workload, inputs = resized(self.workload, inputs, self.batch(inputs), batch_size)
