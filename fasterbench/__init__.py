@@ -7,6 +7,7 @@ from importlib.util import module_from_spec as _module_from_spec
 # Runtimes and metrics register themselves on import. Results list the metrics in this order.
 # The latest runtime is asked first: torch takes any model, and `torch_files` any path.
 from .runtimes import pytorch as _pytorch  # noqa: F401
+from .runtimes import pytorch_generation as _pytorch_generation  # noqa: F401
 from .runtimes import torch_files as _torch_files  # noqa: F401
 from .runtimes import aot_inductor as _aot_inductor  # noqa: F401
 from .runtimes import openvino_runtime as _openvino_runtime  # noqa: F401
@@ -23,7 +24,7 @@ from .benchmark import BenchmarkResult, Inputs, Samples, benchmark
 from .budgets import Budget
 from .compare import Comparison, InconclusiveError, RegressionError, compare
 from .core import _measuring, _on_device
-from .generation import GenerationMetrics, benchmark_generation
+from .generation import Generate, GenerationMetrics, benchmark_generation
 from .history import History, history, load
 from .plot import SPECS, create_radar_plot, plot_latency, plot_sweep
 from .profiling import LayerProfiler
@@ -40,6 +41,7 @@ __all__ = [
     "ComparisonReport",
     "ComputeMetrics",
     "EnergyMetrics",
+    "Generate",
     "GenerationMetrics",
     "HardwarePeaks",
     "History",

@@ -34,7 +34,7 @@ __all__ = ['benchmark', 'BenchmarkResult', 'Inputs', 'Samples']
 
 # %% ../nbs/benchmark.ipynb #2129817c
 def benchmark(
-    model: Model,  # a module, an exported program, a `TrainStep` or any callable
+    model: Model,  # a module, an exported program, a `TrainStep`, a `Generate` or any callable
     sample: Sample,  # a tensor, a tuple of arguments, a mapping of keywords, `Inputs`, `Samples`
     *,
     metrics: str | Iterable[str] = ("size", "speed", "compute", "memory", "energy"),
@@ -67,6 +67,13 @@ def benchmark(
         runtime, samples = runtime_for(model), as_samples(sample)
         if devices is not None:  # it may be an iterator, and each metric reads it
             devices = list(choose_devices(devices, runtime.devices(samples.items[0])).values())
+        if speed_devices is not None and runtime.timed_metrics:
+            speed_devices = list(
+                choose_devices(speed_devices, runtime.devices(samples.items[0])).values()
+            )
+        if "speed" in names:
+            names = [*names, *runtime.timed_metrics]
+            own |= dict.fromkeys(["speed", *runtime.timed_metrics], speed_devices)
         wanted = [
             (metric.using(**options.get(name, {})), devices if own.get(name) is None else own[name])
             for name, metric in METRICS.items()

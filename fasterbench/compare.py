@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from .analysis.measuring import speed_of, together
+from .analysis.measuring import beside_speed, speed_of, together
 from fasterbench.analysis.output_error import (
     Gap,
     Numbers,
@@ -23,6 +23,7 @@ from fasterbench.analysis.output_error import (
     error_over,
     gap_between,
     numbers_in,
+    token_gap,
 )
 from .base.caveats import Caveat
 from .benchmark import benchmark
@@ -37,7 +38,7 @@ from .models.inputs import Inputs, Sample, Samples, as_samples
 from .results.comparison import Comparison, Quality
 from .results.gate import InconclusiveError, RegressionError
 from .results.registry import METRICS
-from .results.result import BenchmarkResult
+from .results.result import result_of
 from .runtimes.environment import describe_environment
 from .runtimes.protocol import Runtime, runtime_for
 from .runtimes.ranks import Ranks
@@ -97,7 +98,8 @@ def _next_gaps(baseline: Run, others: Sequence[Run]) -> list[Gap]:
         same_input = _same_input(inputs, run.calls.inputs)
         output = _next_output(run, copy=False)
         if same_input:
-            return gap_between(expected, output)
+            tokens = baseline.runtime.returns_tokens or run.runtime.returns_tokens
+            return (token_gap if tokens else gap_between)(expected, output)
         fault = broken(expected, output, same_input=False)
         return Gap(None, fault or "its input differs from the baseline's")
 
@@ -151,7 +153,10 @@ def _time_in_turns(
             speed = speed_of(run, own.samples_ms, (*run.caveats(), *shared_caveats))
             (key,) = choose_devices([device], run.runtime.devices(run.samples.items[0]))
             environment = describe_environment(run.runtime, run.samples, run.devices)
-            results[name] = BenchmarkResult(speed={key: speed}, environment=environment)
+            timed = {"speed": speed, **beside_speed(run, own.samples_ms)}
+            results[name] = result_of(
+                {kind: {key: one} for kind, one in timed.items()}, environment
+            )
             speedups[name] = speedup_with_stalls(turns[0], own, margin)
     notes = {name: why for name, (_, why) in errors.items() if why}
     distances = {name: error for name, (error, _) in errors.items()}
@@ -202,11 +207,14 @@ def compare(
         )
         for done, (name, (runtime, samples)) in enumerate(given.items()):
             progress(f"measuring {name}", done / len(given))
-            if others:
+            timed = comparison.results[name]
+            if lacking := [kind for kind in others if kind not in runtime.timed_metrics]:
                 rest = benchmark(
-                    runtime.model, samples, metrics=others, devices=[device], progress=False
+                    runtime.model, samples, metrics=lacking, devices=[device], progress=False
                 )
-                comparison.results[name] = replace(rest, speed=comparison.results[name].speed)
+                comparison.results[name] = replace(
+                    rest, speed=timed.speed, extra=rest.extra | timed.extra
+                )
             if quality:
                 comparison.quality[name] = _quality_of(runtime, device, quality, repeats)
     return comparison

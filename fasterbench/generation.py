@@ -5,39 +5,219 @@
 # %% ../nbs/generation.ipynb #1c1d4c35
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from functools import partial
-from math import nan
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from math import isnan, nan
+from statistics import mean
+from typing import cast
 
-import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
+from .analysis.measuring import measure_one
 from .base.caveats import Caveat
-from .base.torch_private import Op, unwrapped
+from .base.errors import Unavailable
 from .compute import summarise_compute
 from .display.formats import MIB, format_count, format_mib, format_ms, format_rate
-from .display.progress import progress_line
-from .instruments.clock import Call, Load, stamps_for
+from .instruments.clock import Load
+from .instruments.tokens import Stepped
 from .models.callables import Model
-from .models.devices import Device
-from .models.inputs import Sample, as_inputs, copy_sample, random_tokens
-from .models.tensors import total_bytes
-from .models.traversal import tensors_in
+from .models.devices import Device, devices_of
+from .models.inputs import Sample, copy_sample, random_tokens
 from .models.workloads import Generate
 from .results.metrics import Metrics, Row, SpeedMetrics, summarise_speed
-from .runtimes.protocol import runtime_for
+from .results.registry import Metric, Quantity, register_metric
+from .runtimes.means import mean_operators
 from .runtimes.run import Run, Timing
 from .utils import check_count
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-    from transformers import PreTrainedConfig
+_all_ = ["Generate"]
 
 # %% auto #0
-__all__ = ['benchmark_generation', 'GenerationMetrics']
+__all__ = ['GenerationMetrics', 'benchmark_generation', 'Generate']
+
+# %% ../nbs/generation.ipynb #e6d81dbc
+@dataclass(frozen=True)
+class GenerationMetrics(Metrics):
+    """What generating text costs. A number that was not measured is NaN.
+
+    - `ttft_ms`: the median time from the call to the first token, an encoder included.
+    - `token_p50_ms`, `token_p99_ms`: the time of each later token, over all runs. A p99 needs 100
+      tokens: with fewer it has a caveat, and the table leaves it out.
+    - `prefill_tokens_s`, `decode_tokens_s`: prompt tokens (without padding) and new tokens a
+      second, for the whole batch. Audio or an image alone has no prompt tokens.
+    - `kv_cache_mib`: the real cache at the end, when it holds every token but the last. An
+      encoder-decoder's also holds the encoded prompt.
+    - `peak_mib`: the peak memory of a run, weights included.
+    - `prefill_macs`, `decode_macs`: the MACs of the first token, and the mean of one later step,
+      for the whole batch.
+    - `new_tokens`, `prompt_tokens`, `batch_size`: the sizes that were measured. Where they vary,
+      as with `Samples`, they and the MACs are means, and the cache and the peak the largest.
+    - `ttft_ci_ms`, `token_ci_ms`: the 95% intervals of the two medians.
+    - `ttft_samples_ms`, `token_samples_ms`: every first token and every later one, in order.
+    - `unavailable`: why there are no numbers, or `None`. `caveats`: remarks, each with a `code`.
+    """
+
+    title = "Generation"
+    ttft_ms: float = nan
+    token_p50_ms: float = nan
+    token_p99_ms: float = nan
+    prefill_tokens_s: float = nan
+    decode_tokens_s: float = nan
+    kv_cache_mib: float = nan
+    peak_mib: float = nan
+    prefill_macs: int | float = nan
+    decode_macs: float = nan
+    new_tokens: int | float = nan
+    prompt_tokens: int | float = nan
+    batch_size: int | float = nan
+    ttft_ci_ms: tuple[float, float] = (nan, nan)
+    token_ci_ms: tuple[float, float] = (nan, nan)
+    ttft_samples_ms: tuple[float, ...] = field(default=(), repr=False)
+    token_samples_ms: tuple[float, ...] = field(default=(), repr=False)
+
+    @property
+    def _is_lower_bound(self) -> bool:
+        return False  # such a caveat is on the MACs or the peak, and not on the times
+
+    def _rows(self) -> list[Row]:
+        prompt = "" if isnan(self.prompt_tokens) else f"a prompt of {self.prompt_tokens:g} tokens, "
+        median, slow = format_ms(self.token_p50_ms), format_ms(self.token_p99_ms)
+        tail = "" if self._has("few_samples") or self._has("no_later_tokens") else f"p99 {slow}"
+        prefill, decode = format_count(self.prefill_macs), format_count(self.decode_macs)
+        return [
+            ("First token", format_ms(self.ttft_ms), f"{prompt}batch {self.batch_size:g}"),
+            ("Each later token", median, tail),
+            ("Prefill tokens", format_rate(self.prefill_tokens_s), f"{prefill} MACs"),
+            ("Decode tokens", format_rate(self.decode_tokens_s), f"{decode} MACs a step"),
+            ("KV cache", format_mib(self.kv_cache_mib), f"after {self.new_tokens:g} new tokens"),
+            ("Peak memory", format_mib(self.peak_mib), "weights included"),
+        ]
+
+# %% ../nbs/generation.ipynb #e325d732
+_NONE_LATER = SpeedMetrics(caveats=(Caveat("there were none", "no_later_tokens"),))
+
+
+def _time_caveats(first: SpeedMetrics, later: SpeedMetrics, per_step: float) -> Iterator[Caveat]:
+    yield from (c.within("first token: ") for c in first.caveats if c.code != "few_samples")
+    yield from (caveat.within("later tokens: ") for caveat in later.caveats)
+    if per_step > 1:
+        text = f"a later step made {per_step:.2f} tokens on average, and its time is not divided"
+        yield Caveat(text, "several_tokens")
+
+
+def _times(run: Run, calls: Sequence[Stepped]) -> GenerationMetrics:
+    "What the timed `calls` show by themselves."
+    first = summarise_speed([call.steps_ms[0] for call in calls], 1, nan, items=len(run.samples))
+    later_ms = [ms for call in calls for ms in call.steps_ms[1:]]
+    later, per_step = _NONE_LATER, nan
+    if later_ms:
+        per_step = sum(sum(call.tokens[1:]) for call in calls) / len(later_ms)
+        made = sum(sum(call.tokens[1:]) * call.sequences for call in calls)
+        later = summarise_speed(later_ms, made / len(later_ms), nan)
+    return GenerationMetrics(
+        ttft_ms=first.p50_ms,
+        token_p50_ms=later.p50_ms,
+        token_p99_ms=later.p99_ms,
+        decode_tokens_s=later.throughput_s,
+        new_tokens=mean(sum(call.tokens) for call in calls),
+        batch_size=mean(batch.size for batch in run.batches),
+        ttft_ci_ms=first.ci_ms,
+        token_ci_ms=later.ci_ms,
+        ttft_samples_ms=first.samples_ms,
+        token_samples_ms=later.samples_ms,
+        caveats=tuple(_time_caveats(first, later, per_step)),
+    )
+
+# %% ../nbs/generation.ipynb #14d6a53c
+def _with_costs(run: Run, times: GenerationMetrics) -> GenerationMetrics:
+    "`times`, with what a counted call and a recorded one add."
+    run.warm_up()
+    records, held = run.each("counting", run.runtime.decoding), run.allocations()
+    counted = summarise_compute(mean_operators([record.operators for record in records]))
+    caveats = [
+        *times.caveats,
+        *(
+            caveat.within("the MACs are ")
+            for caveat in counted.caveats
+            if caveat.code == "lower_bound"
+        ),
+    ]
+    caveats += [c.within("the peak is ") for c in held.caveats if c.code == "lower_bound"]
+    if not (cache_bytes := max(record.cache_bytes for record in records)):
+        caveats.append(Caveat("generate returned no cache, so its size is unknown", "no_cache"))
+    if abs(times.new_tokens - (asked := records[0].asked_tokens)) > 0:
+        text = f"the mean call made {times.new_tokens:.4g} tokens, not {asked}"
+        caveats.append(Caveat(text, "other_length"))
+    unpadded, first_ms = (
+        mean(record.unpadded_tokens for record in records),
+        mean(times.ttft_samples_ms),
+    )
+    return replace(
+        times,
+        prefill_tokens_s=unpadded * 1e3 / first_ms if first_ms else nan,
+        kv_cache_mib=cache_bytes / MIB or nan,
+        peak_mib=(held.resident_bytes + held.peak_bytes) / MIB,
+        prefill_macs=mean(record.step_macs[0] for record in records),
+        decode_macs=float(mean([n for record in records for n in record.step_macs[1:]] or [nan])),
+        prompt_tokens=mean(record.prompt_tokens for record in records),
+        caveats=tuple(caveats),
+    )
+
+
+def _measure_generation(
+    run: Run, samples_ms: Sequence[float] | None = None, times_only: bool = False
+) -> GenerationMetrics:
+    if "generation" not in run.runtime.timed_metrics:
+        raise Unavailable("the model does not generate: pass Generate(model)")
+    own = samples_ms is None
+    times = _times(run, cast(Sequence[Stepped], run.samples_ms() if own else samples_ms))
+    if own and "speed" not in run.metrics:
+        times = replace(times, caveats=(*run.busy, *times.caveats))
+    return times if times_only else _with_costs(run, times)
+
+# %% ../nbs/generation.ipynb #bea2b5c4
+_QUANTITIES: list[Quantity[GenerationMetrics]] = [
+    Quantity(
+        "ttft",
+        "First token",
+        "ms",
+        lambda generation: generation.ttft_ms,
+        format_ms,
+        gate="ttft",
+        exact=False,
+        samples=lambda generation: generation.ttft_ci_ms,
+        limit="ttft_ms",
+        calls=lambda generation: generation.ttft_samples_ms,
+        percentile=50,
+    ),
+    Quantity(
+        "token",
+        "Each later token",
+        "ms",
+        lambda generation: generation.token_p50_ms,
+        format_ms,
+        gate="token",
+        exact=False,
+        samples=lambda generation: generation.token_ci_ms,
+    ),
+    Quantity(
+        "token_p99",
+        "p99 of later tokens",
+        "ms",
+        lambda generation: generation.token_p99_ms,
+        format_ms,
+        exact=False,
+        limit="token_p99_ms",
+        calls=lambda generation: generation.token_samples_ms,
+        percentile=99,
+        listed=False,
+    ),
+    Quantity("kv_cache", "KV cache", "MiB", lambda g: g.kv_cache_mib, format_mib, gate="kv_cache"),
+]
+_GENERATION = register_metric(
+    Metric("generation", GenerationMetrics, _measure_generation, _QUANTITIES, per_device=True)
+)
 
 # %% ../nbs/generation.ipynb #7b9ffa39
 def _prompt_inputs(model: Model, prompt: Sample, batch_size: int, length: int) -> dict[str, Tensor]:
@@ -57,83 +237,13 @@ def _prompt_inputs(model: Model, prompt: Sample, batch_size: int, length: int) -
     copies = batch_size if len(ids) == 1 else 1
     return {name: t.repeat(copies, *[1] * (t.dim() - 1)) for name, t in inputs.items()}
 
-# %% ../nbs/generation.ipynb #b6b53a4a
-def _check_can_generate(model: Model) -> None:
-    "Refuse a `model` that cannot generate text from token ids."
-    name, able = type(model).__name__, isinstance(model, nn.Module) and hasattr(model, "generate")
-    if not (able and getattr(model, "generation_config", None)):
-        raise TypeError(
-            f"{name} cannot generate text: load a transformers model with "
-            "AutoModelForCausalLM or AutoModelForSeq2SeqLM"
-        )
-    if (needed := getattr(model, "main_input_name", "input_ids")) != "input_ids":
-        raise TypeError(f"{name} cannot generate from token ids: it takes {needed}")
-    import transformers
-
-    if int(transformers.__version__.partition(".")[0]) < 5:
-        raise ImportError(
-            f"generation needs transformers 5 or later, not {transformers.__version__}: "
-            'pip install "transformers>=5"'
-        )
-
-# %% ../nbs/generation.ipynb #321fb5e0
-def _check_context(config: PreTrainedConfig, prompt_tokens: int, new_tokens: int) -> None:
-    "Refuse lengths that the model with this `config` has no positions for."
-    apart = config.is_encoder_decoder  # then the prompt and the new tokens have their own positions
-    text = config if apart else config.get_text_config()
-    context = getattr(text, "max_position_embeddings", None) or getattr(text, "max_seq_len", None)
-    needed = max(prompt_tokens, new_tokens) if apart else prompt_tokens + new_tokens - 1
-    if context and 0 < context < needed:
-        raise ValueError(
-            f"a prompt of {prompt_tokens} tokens and {new_tokens} new ones do not fit "
-            f"the model's context of {context}"
-        )
-
-# %% ../nbs/generation.ipynb #52a8f5f4
-def _time_tokens(generate: Generate, run: Run) -> tuple[NDArray[np.float64], int]:
-    "The milliseconds of each token in each run, and the bytes of the cache."
-    stamps = stamps_for(*run.devices)
-    marks: list[object] = []
-    runs: list[NDArray[np.float64]] = []
-
-    def stamped(call: Call) -> object:
-        marks[:] = [stamps.stamp()]
-        cache = call()
-        runs.append(stamps.gaps_ms(marks))
-        return cache
-
-    timer = run.timer.for_calls(lambda: partial(stamped, run.calls.next_call()))
-    with generate.on_each_token(lambda: marks.append(stamps.stamp())):
-        cache_bytes = total_bytes(t for t in tensors_in(timer.next_call()()) if t.dim() > 1)
-        if len(runs[0]) != generate.new_tokens:
-            raise RuntimeError(f"generate made {len(runs[0])} tokens, not {generate.new_tokens}")
-        max_time_s = run.timing.max_time_s
-        timer.run_until("generating", lambda ms, seconds: min(len(ms) / 3, seconds / max_time_s))
-    return np.array(runs[1:]), cache_bytes
-
-
-def _count_tokens(generate: Generate, run: Run) -> tuple[list[int], list[Caveat]]:
-    "The MACs of each token, and the count's caveats."
-    macs = [0]
-
-    def observe(op: Op, count: int | None, *_: object) -> None:
-        macs[-1] += count or 0
-
-    with generate.on_each_token(lambda: macs.append(0)):
-        caveats = summarise_compute(run.runtime.operators(run.calls, observe)).caveats
-    return macs[:-1], [caveat.within("the MACs are ") for caveat in caveats]
-
-
-def _caveats(
-    model: nn.Module, first: SpeedMetrics, later: SpeedMetrics, cache_bytes: int
-) -> Iterator[Caveat]:
-    yield from (c.within("first token: ") for c in first.caveats if c.code != "few_samples")
-    yield from (caveat.within("later tokens: ") for caveat in later.caveats)
-    if unwrapped(model) is not model:
-        skipped = "generate skips torch.compile(model) and ran eagerly: use model.compile()"
-        yield Caveat(skipped, "ran_eagerly")
-    if not cache_bytes:
-        yield Caveat("generate returned no cache, so its size is unknown", "no_cache")
+# %% ../nbs/generation.ipynb #efbaa020
+def _from_three_runs(run: Run) -> GenerationMetrics:
+    run.warm_up()
+    load, max_time_s = Load(), run.timing.max_time_s
+    samples_ms = run.timer.run_until("generating", lambda ms, s: min(len(ms) / 3, s / max_time_s))
+    busy, found = load.caveats(), _measure_generation(run, samples_ms)
+    return replace(found, caveats=(*busy, *found.caveats))
 
 # %% ../nbs/generation.ipynb #2ac7efe2
 def benchmark_generation(
@@ -153,87 +263,15 @@ def benchmark_generation(
     before version 5 raises `ImportError`.
     """
     check_count("prompt_tokens", prompt_tokens or 0)
-    check_count("new_tokens", new_tokens or 0)
     check_count("batch_size", batch_size or 0)
-    timing = Timing(max_time_s=max_time_s)
-    _check_can_generate(model)
+    timing, generate = Timing(1, max_time_s=max_time_s), Generate(model, new_tokens=new_tokens)
+    if (needed := getattr(model, "main_input_name", "input_ids")) != "input_ids":
+        raise TypeError(
+            f"{type(model).__name__} cannot generate from token ids: it takes {needed}, so use "
+            "benchmark(Generate(model), sample)"
+        )
     inputs = _prompt_inputs(model, prompt, batch_size, prompt_tokens)
-    batch, length = inputs["input_ids"].shape
-    generate = Generate(model, new_tokens)
-    _check_context(generate.model.config, length, new_tokens)
-    with (
-        progress_line() as progress,
-        Run(runtime_for(generate), as_inputs(inputs), device, timing, progress) as run,
-    ):
-        run.samples = copy_sample(run.samples, run.devices[0])  # also if the model is on several
-        load = Load()
-        times_ms, cache_bytes = _time_tokens(generate, run)
-        busy = load.caveats()
-        macs, caveats = _count_tokens(generate, run)
-        held = run.runtime.allocations(run.calls, steps=1)
-    first = summarise_speed(times_ms[:, 0].tolist(), int(inputs["attention_mask"].sum()), nan)
-    later = SpeedMetrics(caveats=(Caveat("none were asked for", "no_later_tokens"),))
-    if new_tokens > 1:
-        later = summarise_speed(times_ms[:, 1:].ravel().tolist(), batch, nan)
-    return GenerationMetrics(
-        ttft_ms=first.p50_ms,
-        token_p50_ms=later.p50_ms,
-        token_p99_ms=later.p99_ms,
-        prefill_tokens_s=first.throughput_s,
-        decode_tokens_s=later.throughput_s,
-        kv_cache_mib=cache_bytes / MIB or nan,
-        peak_mib=(held.resident_bytes + held.peak_bytes) / MIB,
-        prefill_macs=macs[0],
-        decode_macs=sum(macs[1:]) / (new_tokens - 1) if new_tokens > 1 else nan,
-        new_tokens=new_tokens,
-        prompt_tokens=length,
-        batch_size=batch,
-        caveats=(*busy, *caveats, *_caveats(generate.model, first, later, cache_bytes)),
-    )
-
-# %% ../nbs/generation.ipynb #e6d81dbc
-@dataclass(frozen=True)
-class GenerationMetrics(Metrics):
-    """What generating text costs. A number that was not measured is NaN.
-
-    - `ttft_ms`: the median time from the call to the first token, an encoder included.
-    - `token_p50_ms`, `token_p99_ms`: the time of each later token, over all runs. A p99 needs 100
-      tokens: with fewer it has a caveat, and the table leaves it out.
-    - `prefill_tokens_s`, `decode_tokens_s`: prompt tokens (without padding) and new tokens a
-      second, for the whole batch.
-    - `kv_cache_mib`: the real cache at the end, when it holds every token but the last. An
-      encoder-decoder's also holds the encoded prompt.
-    - `peak_mib`: the peak memory of a run, weights included.
-    - `prefill_macs`, `decode_macs`: the MACs of the first token, and the mean of one later step,
-      for the whole batch.
-    - `new_tokens`, `prompt_tokens`, `batch_size`: the sizes that were measured.
-    - `unavailable`: why there are no numbers, or `None`. `caveats`: remarks, each with a `code`.
-    """
-
-    title = "Generation"
-    ttft_ms: float = nan
-    token_p50_ms: float = nan
-    token_p99_ms: float = nan
-    prefill_tokens_s: float = nan
-    decode_tokens_s: float = nan
-    kv_cache_mib: float = nan
-    peak_mib: float = nan
-    prefill_macs: int | float = nan
-    decode_macs: float = nan
-    new_tokens: int | float = nan
-    prompt_tokens: int | float = nan
-    batch_size: int | float = nan
-
-    def _rows(self) -> list[Row]:
-        prompt = f"a prompt of {self.prompt_tokens} tokens, batch {self.batch_size}"
-        median, slow = format_ms(self.token_p50_ms), format_ms(self.token_p99_ms)
-        tail = "" if self._has("few_samples") or self._has("no_later_tokens") else f"p99 {slow}"
-        prefill, decode = format_count(self.prefill_macs), format_count(self.decode_macs)
-        return [
-            ("First token", format_ms(self.ttft_ms), prompt),
-            ("Each later token", median, tail),
-            ("Prefill tokens", format_rate(self.prefill_tokens_s), f"{prefill} MACs"),
-            ("Decode tokens", format_rate(self.decode_tokens_s), f"{decode} MACs a step"),
-            ("KV cache", format_mib(self.kv_cache_mib), f"after {self.new_tokens} new tokens"),
-            ("Peak memory", format_mib(self.peak_mib), "weights included"),
-        ]
+    if len(home := devices_of(generate)) > 1:
+        inputs = copy_sample(inputs, home[0])
+    metric = replace(_GENERATION, measure=_from_three_runs)
+    return measure_one(metric, generate, inputs, device, timing)

@@ -28,15 +28,15 @@ from ..guard.exclusive import exclusively
 from ..models.callables import Model
 from ..models.devices import Device, Devices, choose_devices
 from ..models.inputs import Sample, Samples, as_samples
-from ..results.metrics import SpeedMetrics, summarise_speed, warn_unavailable
-from ..results.registry import M, Metric
+from ..results.metrics import Metrics, SpeedMetrics, summarise_speed, warn_unavailable
+from ..results.registry import METRICS, M, Metric
 from ..results.result import Entries
 from ..runtimes.protocol import Runtime, runtime_for
 from ..runtimes.ranks import Ranks
 from ..runtimes.run import AUTOMATIC, Run, Timing, retrying
 
 # %% auto #0
-__all__ = ['Wanted', 'together', 'measure_one', 'speed_of', 'measure_all', 'measure_on_devices']
+__all__ = ['Wanted', 'together', 'measure_one', 'speed_of', 'beside_speed', 'measure_all', 'measure_on_devices']
 
 # %% ../../nbs/analysis/measuring.ipynb #779951b6
 @contextmanager
@@ -88,7 +88,7 @@ def speed_of(run: Run, samples_ms: Sequence[float], known: Iterable[Caveat] = ()
     guesses = next((batch.caveats for batch in run.batches if batch.caveats), ())
     first_ms, threads = run.timer.first_call_ms, run.runtime.threads()
     return summarise_speed(
-        samples_ms,
+        list(map(float, samples_ms)),
         size,
         first_ms,
         threads,
@@ -110,6 +110,15 @@ def _attempt(metric: Metric[M], run: Run, optional: bool = False) -> M:
         else:
             raise
     return metric.result(unavailable=reason)
+
+# %% ../../nbs/analysis/measuring.ipynb #90cec35e
+def beside_speed(
+    run: Run, samples_ms: Sequence[float], times_only: bool = False
+) -> dict[str, Metrics]:
+    "Each of the runtime's `timed_metrics`, from `samples_ms`, which are whole passes of `run`."
+    options = {"samples_ms": samples_ms, "times_only": times_only}
+    metrics = [METRICS[name].using(**options) for name in run.runtime.timed_metrics]
+    return {one.name: one.measure(run) if times_only else _attempt(one, run) for one in metrics}
 
 # %% ../../nbs/analysis/measuring.ipynb #d3fee58d
 Wanted = Sequence[tuple[Metric[Any], Devices]]

@@ -19,7 +19,7 @@ from ..display.formats import shape_text, some_of
 from ..models.traversal import kind_of, tensors_in
 
 # %% auto #0
-__all__ = ['Place', 'Numbers', 'numbers_in', 'broken', 'Gap', 'gap_between', 'distance', 'error_over']
+__all__ = ['Place', 'Numbers', 'numbers_in', 'broken', 'Gap', 'gap_between', 'distance', 'token_gap', 'error_over']
 
 # %% ../../nbs/analysis/output_error.ipynb #da86e243
 Place = tuple[object, ...]  # the keys and indices that lead to an array
@@ -155,10 +155,13 @@ class Gap(NamedTuple):
 
     sums: tuple[float, ...] | None  # `_squares` of the integers, then of the floats
     note: str | None = None  # the reason, if there are no sums
+    of_tokens: bool = False  # the sums are then the differing tokens, and all of them
 
     @property
     def distance(self) -> float:
         sums = self.sums
+        if sums and self.of_tokens:
+            return sums[0] / sums[1]
         return max(_relative(*sums[:2]), _relative(*sums[2:])) if sums else math.nan
 
 
@@ -187,6 +190,22 @@ def distance(baseline: Numbers, other: Numbers) -> tuple[float, str | None]:
     gap = gap_between(baseline, other)
     return gap.distance, gap.note
 
+# %% ../../nbs/analysis/output_error.ipynb #dc031f48
+def token_gap(baseline: Numbers, other: Numbers) -> Gap:
+    "How many of the token ids in `other` are not those of `baseline`."
+    arrays = [*baseline.values(), *other.values()]
+    if (
+        len(baseline) != 1
+        or len(other) != 1
+        or any(a.dim() != 2 or a.is_floating_point() for a in arrays)
+    ):
+        return Gap(None, "only one of the two returns token ids")
+    shorter, longer = sorted((array.cpu() for array in arrays), key=lambda array: array.size(1))
+    if len(shorter) != len(longer):
+        return Gap(None, _mismatch(baseline, other))
+    same = int((shorter == longer[:, : shorter.size(1)]).sum())
+    return Gap((longer.numel() - same, longer.numel() or 1), of_tokens=True)
+
 # %% ../../nbs/analysis/output_error.ipynb #e4b3f70c
 def error_over(gaps: Sequence[Gap]) -> tuple[float, str | None]:
     "The distance over all the items and any note, or NaN and the reason."
@@ -194,7 +213,9 @@ def error_over(gaps: Sequence[Gap]) -> tuple[float, str | None]:
         faults = (i for i, note in unknown.items() if note in (_HOLDS_NAN, _HOLDS_INFINITY))
         item = next(faults, min(unknown))
         return math.nan, unknown[item].within("", f" on item {item}" * (len(gaps) > 1))
-    error = Gap(tuple(np.sum([gap.sums or () for gap in gaps], axis=0).tolist())).distance
+    error = (
+        gaps[0]._replace(sums=tuple(np.sum([gap.sums or () for gap in gaps], 0).tolist())).distance
+    )
     note = next((as_caveat(gap.note) for gap in gaps if gap.note), None)
     if len(gaps) == 1 or not error:
         return error, note

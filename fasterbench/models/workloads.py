@@ -21,6 +21,7 @@ from .callables import Function, Model, as_module, unwrapped_callable
 from .devices import devices_of
 from .inputs import Batch, Inputs, batch_of, copy_sample, with_batch_size
 from .traversal import arrays_in, tensors_in
+from ..utils import check_count
 
 # %% auto #0
 __all__ = ['Workload', 'Inference', 'InferenceWithGradients', 'as_workload', 'Phase', 'TrainStep', 'OwnStep', 'Generate']
@@ -314,52 +315,158 @@ class OwnStep(InferenceWithGradients):
     def updated_tensors(self) -> list[Tensor]:
         return [parameter for parameter in self.parameters() if parameter.requires_grad]
 
-# %% ../../nbs/models/workloads.ipynb #95502a1e
+# %% ../../nbs/models/workloads.ipynb #99a9f030
 _GREEDY = {"do_sample": False, "num_beams": 1, "num_return_sequences": 1, "use_cache": True}
 _UNSET = """
 eos_token_id forced_eos_token_id stop_strings max_time max_length min_length min_new_tokens
-temperature top_k top_p min_p typical_p early_stopping length_penalty penalty_alpha
-guidance_scale dola_layers token_healing
+penalty_alpha guidance_scale dola_layers token_healing
 num_beam_groups prompt_lookup_num_tokens assistant_early_exit exponential_decay_length_penalty
 """
 
-# %% ../../nbs/models/workloads.ipynb #680ca2f4
-class Generate(Workload):
-    "One run of `generate` that makes exactly `new_tokens` tokens, and returns the cache."
 
-    description = "generation"
+def _settings(new_tokens: int | None, keywords: Mapping[str, object]) -> dict[str, object]:
+    unset = _UNSET.split()
+    if not keywords.get("do_sample"):
+        unset += ["temperature", "top_k", "top_p", "min_p", "typical_p"]
+    if keywords.get("num_beams", 1) == 1:
+        unset += ["early_stopping", "length_penalty"]
+    once = {"max_new_tokens": new_tokens, "force_unique_generate_call": True}  # Whisper may loop
+    return {**_GREEDY, **dict.fromkeys(unset), **once}
+
+
+@contextmanager
+def _configured(modules: list[nn.Module], settings: Mapping[str, object]) -> Iterator[None]:
+    tables = [vars(module.generation_config) for module in modules]
+    before = [dict(table) for table in tables]
+    try:
+        for table in tables:
+            table.update(settings)
+        yield
+    finally:
+        for table, own in zip(tables, before, strict=True):
+            table.clear()
+            table.update(own)
+
+# %% ../../nbs/models/workloads.ipynb #ba96e7ec
+def _check_can_generate(model: Model) -> None:
+    able = isinstance(model, nn.Module) and hasattr(model, "generate")
+    if not (able and getattr(model, "generation_config", None)):
+        raise TypeError(
+            f"{type(model).__name__} cannot generate text: load a transformers model with "
+            "AutoModelForCausalLM, AutoModelForSeq2SeqLM or another class that has generate"
+        )
+    import transformers
+
+    if int(transformers.__version__.partition(".")[0]) < 5:
+        raise ImportError(
+            f"generation needs transformers 5 or later, not {transformers.__version__}: "
+            'pip install "transformers>=5"'
+        )
+
+# %% ../../nbs/models/workloads.ipynb #29baa4e5
+class _Steps:
+    "Follows one call of `generate`, and tells `listener` how many tokens each step makes."
+
+    def __init__(self, listener: Callable[[int], object]) -> None:
+        self.listener, self.length, self.made = listener, 0, 0
+        self.start: Tensor | None = None  # what the decoder was given
+
+    def process(self, ids: Tensor, scores: Tensor) -> Tensor:
+        if self.start is None:
+            self.start, self.length = ids[0], ids.size(1)
+        return scores
+
+    def stop(self, ids: Tensor, *_: object, **__: object) -> bool:
+        tokens, self.length = max(ids.size(1) - self.length, 1), ids.size(1)
+        self.made += tokens
+        self.listener(tokens)
+        return False
+
+    def new_tokens(self, ids: Tensor) -> Tensor:
+        "`ids` without the prompt, which some models have cut off already."
+        start = ids[0, :0] if self.start is None else self.start
+        whole = ids.size(1) > self.made or ids[0, : len(start)].equal(start)
+        return ids[:, len(start) :] if whole else ids
+
+# %% ../../nbs/models/workloads.ipynb #9f0c2928
+class Generate(Workload):
+    """One generation by a transformers model, to pass wherever a model goes.
+
+    The sample is what the model's `generate` takes: token ids, or the output of a tokenizer or a
+    processor of audio or images. Decoding is greedy and exactly `new_tokens` long, whatever the
+    model's own settings. Other keywords go to `generate` and may say otherwise, as `do_sample`,
+    `num_beams`, `eos_token_id` and `assistant_model` do.
+
+    Whenever it is timed, the result also has `generation`, with `GenerationMetrics` for each
+    device. Its output error is the share of new tokens that differ from the baseline's. Called
+    directly, it returns the ids of the new tokens, shaped (sequences, tokens).
+    """
+
     model: Any  # a transformers model
 
-    def __init__(self, model: Model, new_tokens: int) -> None:
+    def __init__(
+        self,
+        model: Model,  # a transformers model that can generate
+        *,
+        new_tokens: int = 32,  # the number of tokens to generate
+        **generate_kwargs: object,  # for the model's `generate`
+    ) -> None:
+        _check_can_generate(model)
         super().__init__(model)
-        self.new_tokens = new_tokens
-        self._listeners: list[Callable[[], object]] = []
+        length = cast(int, generate_kwargs.pop("max_new_tokens", new_tokens))
+        check_count("new_tokens", length or 0)
+        self.new_tokens = None if generate_kwargs.get("max_length") else int(length)
+        self.keywords = generate_kwargs
+        self.assistants = nn.ModuleList(
+            v for v in self.keywords.values() if isinstance(v, nn.Module)
+        )
+        self.configured = [m for m in self.model.modules() if vars(m).get("generation_config")]
+        self.listener: Callable[[int], object] | None = None
+        self.on_cache: Callable[[object], object] | None = None
+        plain = bool | int | float | str | None
+        told = [f"{k}={v}" if isinstance(v, plain) else k for k, v in sorted(self.keywords.items())]
+        self.description = "generation" + f" of {length} token{'s' * (length != 1)}" * bool(
+            self.new_tokens
+        )
+        self.description += f" ({', '.join(told)})" * bool(told)
 
     def prepare(self) -> None:
-        settings = _GREEDY | dict.fromkeys(_UNSET.split()) | {"max_new_tokens": self.new_tokens}
-        vars(self.model.generation_config).update(settings)
+        self.assistants.eval()
+        device = devices_of(self.model)[0]
+        tensors = {k: v.to(device) for k, v in self.keywords.items() if isinstance(v, Tensor)}
+        self.keywords = self.keywords | tensors
 
     @contextmanager
-    def on_each_token(self, listener: Callable[[], object]) -> Iterator[None]:
-        "A context in which `listener` is called as each token is chosen."
-        self._listeners.append(listener)
+    def listening(
+        self, listener: Callable[[int], object], on_cache: Callable[[object], object] | None = None
+    ) -> Iterator[None]:
+        "A context in which `listener` gets 0 as a call starts, and then the tokens of each step."
         try:
+            self.listener, self.on_cache = listener, on_cache
             yield
         finally:
-            self._listeners.remove(listener)
+            self.listener = self.on_cache = None
 
-    def forward(self, **inputs: Tensor) -> list[object]:
-        from transformers import StoppingCriteriaList
+    def forward(self, *args: object, **inputs: object) -> Tensor:
+        listener = self.listener or (lambda tokens: None)
+        listener(0)
+        from transformers import LogitsProcessorList, StoppingCriteriaList
 
-        unfinished = torch.zeros_like(inputs["input_ids"][:, 0], dtype=torch.bool)
-
-        def never_stop(*_: object, **__: object) -> Tensor:
-            for listener in self._listeners:
-                listener()
-            return unfinished
-
-        criteria = StoppingCriteriaList([never_stop])
-        output = self.model.generate(
-            **inputs, stopping_criteria=criteria, return_dict_in_generate=True
-        )
-        return [value for name, value in output.items() if "cache" in name or "past" in name]
+        steps, keywords = _Steps(listener), cast(dict[str, Any], self.keywords | inputs)
+        processors = [*(keywords.pop("logits_processor", None) or ()), steps.process]
+        criteria = [*(keywords.pop("stopping_criteria", None) or ()), steps.stop]
+        settings = _settings(self.new_tokens, keywords)
+        settings["return_dict_in_generate"] = self.on_cache is not None
+        with _configured(self.configured, settings):
+            output = self.model.generate(
+                *args,
+                logits_processor=LogitsProcessorList(processors),
+                stopping_criteria=StoppingCriteriaList(criteria),
+                **keywords,
+            )
+        parts = output if isinstance(output, Mapping) else {"sequences": output}
+        if self.on_cache:
+            self.on_cache(
+                [part for name, part in parts.items() if "cache" in name or "past" in name]
+            )
+        return steps.new_tokens(parts["sequences"])

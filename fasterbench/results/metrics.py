@@ -93,10 +93,12 @@ def _label(label: str, device: str) -> str:
 
 def metrics_table(entries: Iterable[tuple[str, Metrics]]) -> Table:
     "One table for these metrics, each given with its device or an empty name."
-    rows: list[Row] = []
+    details_of: dict[tuple[str, str], str] = {}  # a figure that two metrics give is shown once
     for device, entry in entries:
         own = [(entry.title, "n/a", "")] if entry.unavailable else entry._rows()
-        rows += [(_label(label, device), value, details) for label, value, details in own]
+        for label, value, details in own:
+            details_of.setdefault((_label(label, device), value), details)
+    rows = [(*figure, details) for figure, details in details_of.items()]
     return Table(["Metric", "Value", "Details"], rows, align="lrl")
 
 

@@ -80,7 +80,8 @@ def conditions(environment: Mapping[str, object]) -> list[str]:
     hardware = f"{text['cpu']}, {threads}"
     hardware += f", {text['accelerators']}" if environment["accelerators"] else ""
     runtime = text.get("runtime", f"torch {text['torch']}")
-    return [f"{text['workload'].capitalize()}, input {text['inputs']}", f"{hardware}, {runtime}"]
+    workload = text["workload"][:1].upper() + text["workload"][1:]
+    return [f"{workload}, input {text['inputs']}", f"{hardware}, {runtime}"]
 
 # %% ../../nbs/results/result.ipynb #c06ee6f8
 Entries = dict[str, Metrics]  # by device; a metric that has no device is under an empty name

@@ -20,6 +20,7 @@ import torch
 from ..base.caveats import Caveat
 from ..base.errors import DeviceError, Unavailable
 from ..display.formats import MIB, format_mib, some_of
+from ..display.progress import Progress
 from ..guard.distributed import wait_for_collectives
 from ..guard.exclusive import raise_held_interrupt
 from ..guard.settings import keeping_process
@@ -40,8 +41,8 @@ if TYPE_CHECKING:
     from torch.distributed import ProcessGroup
 
 # %% auto #0
-__all__ = ['OUTSIDE', 'ROOT', 'RUNTIMES', 'R', 'Weights', 'Operators', 'Allocations', 'Layer', 'Layers', 'ColdStart', 'Runtime',
-           'register_runtime', 'runtime_for', 'Calls']
+__all__ = ['OUTSIDE', 'ROOT', 'RUNTIMES', 'R', 'Weights', 'Operators', 'Allocations', 'Layer', 'Layers', 'Decoding', 'ColdStart',
+           'Runtime', 'register_runtime', 'runtime_for', 'Calls']
 
 # %% ../../nbs/runtimes/protocol.ipynb #ff86cf4f
 OUTSIDE = "the work is done outside torch, where it cannot be seen"
@@ -132,6 +133,17 @@ class Layers(NamedTuple):
     operators: Operators
     has_backward: bool = False
 
+# %% ../../nbs/runtimes/protocol.ipynb #4b83389d
+class Decoding(NamedTuple):
+    "The steps of one generation, its operators as a whole, its cache, and its lengths."
+
+    step_macs: list[int]
+    operators: Operators
+    cache_bytes: int
+    asked_tokens: float
+    prompt_tokens: float = nan
+    unpadded_tokens: float = nan
+
 # %% ../../nbs/runtimes/protocol.ipynb #0d1ed259
 class ColdStart(NamedTuple):
     "Python source that imports a runtime, loads a model and its inputs, and calls it."
@@ -147,6 +159,8 @@ class Runtime:
     name: ClassVar[str]
     movable = False  # whether a model on the CPU is also measured on the accelerator
     follows_threads = False  # whether each call of an open model takes torch's number of threads
+    timed_metrics: tuple[str, ...] = ()  # the metrics beside speed that its timed calls give
+    returns_tokens = False  # whether its output is token ids, which are equal or not
 
     def __init__(self, model: Model) -> None:
         self.model: Model = model
@@ -211,6 +225,10 @@ class Runtime:
         if calls.devices[0].type == "meta":
             raise DeviceError("nothing runs on meta: only size and compute can be measured there")
 
+    def timer(self, calls: Calls, progress: Progress) -> Timer:
+        "What times `calls`."
+        return Timer(calls.next_call, calls.ranks.slowest, progress, cycle=calls.cycle)
+
     def caveats(self) -> list[Caveat]:
         "What a reader must know of how the model was run."
         return []
@@ -264,6 +282,10 @@ class Runtime:
     def graph_breaks(self, calls: Calls) -> tuple[list[GraphBreak], list[Caveat]]:
         "Where `torch.compile` ends a graph in one call."
         raise Unavailable(f"{self.name} has no graph breaks: only torch.compile makes them")
+
+    def decoding(self, calls: Calls) -> Decoding:
+        "The count of one call that generates tokens."
+        raise Unavailable(f"{self.name} does not count the steps of a generation")
 
     def cold_start(
         self, folder: Path, args: Args, kwargs: Kwargs, device: torch.device

@@ -117,7 +117,7 @@ class Run:
     @cached_property
     def timer(self) -> Timer:
         self.ranks.join(self.runtime.process_groups(timed=True))
-        return Timer(self.calls.next_call, self.ranks.slowest, self.report, cycle=self.calls.cycle)
+        return self.runtime.timer(self.calls, self.report)
 
     def report(self, job: str, share: float = 0) -> None:
         "Show on the progress line that `job` is under way."

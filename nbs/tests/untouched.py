@@ -52,7 +52,7 @@ class Talker(nn.Module):
         for _ in range(self.generation_config.max_new_tokens):
             self.model(input_ids.float())
             stopping_criteria[0](input_ids, None)
-        return {}
+        return input_ids
 
 
 def generation(model, sample, device):
