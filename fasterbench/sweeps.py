@@ -70,6 +70,11 @@ def _verdict_text(findings: Sequence[Finding]) -> str:
     return ": ".join(filter(None, [VERDICTS[verdict], ", ".join(names)]))
 
 
+def _rests_on_few(quantity: AnyQuantity, result: BenchmarkResult) -> bool:
+    metrics = quantity.metrics(result)
+    return quantity.is_tail and metrics is not None and metrics._has("few_samples")
+
+
 def _table(found: Sweep) -> Table:
     shown = [
         quantity
@@ -83,8 +88,7 @@ def _table(found: Sweep) -> Table:
         found.settings, found.results, found._findings, strict=True
     ):
         speed = _speed(result)
-        few = speed._has("few_samples")
-        cells = [MISSING if few and q.limit == "p99_ms" else q.text(result) for q in shown]
+        cells = [MISSING if _rests_on_few(q, result) else q.text(result) for q in shown]
         failure = (speed.unavailable or "").partition(" (")[0]
         verdict = [failure or (findings and _verdict_text(findings)) or ""] * bool(last)
         rows.append([*map(str, setting.values()), *cells, f"{len(speed.samples_ms):,}", *verdict])
@@ -150,10 +154,12 @@ def _lead(found: Sweep) -> list[str]:
 
 def _chart(found: Sweep) -> Figure:
     along = "batch_size" if "batch_size" in found.axes else found.axes[0]
-    given, best = found.budget.limits, _best_index(found)
+    given, best, rows = found.budget.limits, _best_index(found), found.rows
     lines: dict[str, list[Setting]] = {}
-    keys = [key for key in ("p50_ms", "p99_ms") if key in given] or ["p50_ms"]
-    for index, (setting, row) in enumerate(zip(found.settings, found.rows, strict=True)):
+    times = {key: one for key, one in _columns(found).items() if one.percentile}
+    drawn = [key for key in times if key in given and not all(math.isnan(r[key]) for r in rows)]
+    keys = drawn or ["p50_ms"]
+    for index, (setting, row) in enumerate(zip(found.settings, rows, strict=True)):
         if not row["unavailable"]:
             name = setting_text({axis: one for axis, one in setting.items() if axis != along})
             verdict = VERDICTS[row["meets_budget"]] if found._findings[index] else ""
@@ -164,11 +170,11 @@ def _chart(found: Sweep) -> Figure:
             lines.setdefault(name, []).append(point)
     if not lines:
         raise ValueError(f"no point could be timed: {found.rows[0]['unavailable']}")
-    panels = {f"{key.removesuffix('_ms')} latency (ms)": given.get(key) for key in keys}
+    labels = {"p50_ms": "p50 latency", "p99_ms": "p99 latency"}
+    panels = {f"{labels.get(key, times[key].label)} (ms)": given.get(key) for key in keys}
     notes = [f"Points are labelled with their {along}. {_conclusion(found)}"]
-    few = [result for result in found.results if _speed(result)._has("few_samples")]
-    if few and "p99_ms" in keys:
-        notes.append(f"At {len(few)} of the points, the p99 rests on fewer than 100 calls.")
+    if few := [one for one in found.results if any(_rests_on_few(times[k], one) for k in keys)]:
+        notes.append(f"At {len(few)} of the points, the p99 rests on fewer than 100 samples.")
     notes += islice(_notes(found), 6)
     return settings_chart(lines, panels, given.get("min_throughput_s"), notes)
 
@@ -391,6 +397,7 @@ def sweep(
     points = _points(runtime, sample, {name: _values(name, one) for name, one in given.items()})
     if limited and steps is None and warmup is None and len(points) > 1:
         _check_pace(runtime, points, device, timing.max_time_s)
+    names |= set(runtime.timed_metrics)
     others = [(metric, [device]) for name, metric in METRICS.items() if name in names]
     results = measure_points(runtime, points, device, timing, others, judged)
     entries = zip(map(str, points), results, strict=True)

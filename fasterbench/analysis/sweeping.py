@@ -14,7 +14,7 @@ from functools import cache, cached_property, partial
 
 import torch
 
-from .measuring import Wanted, measure_all, speed_of, together
+from .measuring import Wanted, beside_speed, measure_all, speed_of, together
 from ..base.caveats import Caveat
 from fasterbench.base.errors import (
     DeviceError,
@@ -32,7 +32,7 @@ from ..instruments.statistics import median_interval
 from ..models.devices import Device, choose_devices
 from ..models.inputs import Batch, Inputs, Sample, Samples, as_samples, with_batch_size
 from ..results.budget import Budget
-from ..results.metrics import SpeedMetrics
+from ..results.metrics import Metrics, SpeedMetrics
 from ..results.result import BenchmarkResult, Entries, result_of
 from ..runtimes.environment import describe_environment
 from ..runtimes.protocol import Calls, Runtime, runtime_for
@@ -111,6 +111,7 @@ class _Entrant:
         self.environment: dict[str, object] = {}
         self.sample: Samples | None = None
         self.failure: str | None = None
+        self.speed_only = True  # or else with the runtime's `timed_metrics`
 
     def make_sample(self) -> None:
         self.others = map(as_samples, self.point.samples())
@@ -132,10 +133,17 @@ class _Entrant:
             : len(self.samples_ms) - len(self.samples_ms) % len(self.run.samples)
         ]
 
-    def result(self, speed: SpeedMetrics) -> BenchmarkResult:
+    def timed(self, caveats: Iterable[Caveat] = (), times_only: bool = False) -> dict[str, Metrics]:
+        "The metrics that come from the timed calls."
+        speed = speed_of(self.run, self.passes_ms, caveats)
+        beside = {} if self.speed_only else beside_speed(self.run, self.passes_ms, times_only)
+        return {"speed": speed, **beside}
+
+    def result(self, timed: Mapping[str, Metrics]) -> BenchmarkResult:
         home = self.runtime.devices(self.sample.items[0] if self.sample else Inputs())
         (device,) = choose_devices([self.device], home)
-        return result_of(self.found | {"speed": {device: speed}}, self.environment)
+        entries = {name: {device: one} for name, one in timed.items()}
+        return result_of(self.found | entries, self.environment)
 
     @contextmanager
     def applied(self) -> Iterator[None]:
@@ -194,7 +202,7 @@ def _median_is_known(entrant: _Entrant) -> bool:
 def _look(entrant: _Entrant, budget: Budget) -> None:
     "Judge the point again, if it has enough new calls."
     if (calls := len(entrant.passes_ms)) >= entrant.look_at and _calls_due(entrant, math.inf) <= 0:
-        result = entrant.result(speed_of(entrant.run, entrant.passes_ms))
+        result = entrant.result(entrant.timed(times_only=True))
         entrant.decided = budget.decided(result)
         entrant.broken = any(one.outcome == "regressed" for one in budget.findings(result))
         entrant.look_at = calls + 1 if entrant.decided else next_look(calls)
@@ -322,13 +330,13 @@ def _measure_others(entrant: _Entrant, others: Wanted, timing: Timing, progress:
         entrant.found, _ = measure_all(entrant.runtime, samples, others, timing, progress)
 
 
-def _speed_at(entrant: _Entrant, caveats: Iterable[Caveat]) -> SpeedMetrics:
+def _timed_at(entrant: _Entrant, caveats: Iterable[Caveat]) -> dict[str, Metrics]:
     if entrant.failure:
-        return SpeedMetrics(unavailable=entrant.failure)
+        return {"speed": SpeedMetrics(unavailable=entrant.failure)}
     with entrant.applied():
         run = entrant.run
         entrant.environment = describe_environment(run.runtime, run.samples, run.devices)
-        return speed_of(run, entrant.passes_ms, [*caveats, *run.caveats()])
+        return entrant.timed([*caveats, *run.caveats()])
 
 
 def _time_together(
@@ -340,8 +348,8 @@ def _time_together(
         load = Load()
         rounds.time(budget)
         caveats = [*known, *rounds.caveats, *load.caveats()]
-        speeds = [_speed_at(one, caveats) for one in entrants]
-    return [one.result(speed) for one, speed in zip(entrants, speeds, strict=True)]
+        timed = [_timed_at(one, caveats) for one in entrants]
+    return [one.result(own) for one, own in zip(entrants, timed, strict=True)]
 
 # %% ../../nbs/analysis/sweeping.ipynb #7bf29441
 def measure_points(
@@ -355,6 +363,7 @@ def measure_points(
     "A result for each point. One that runs out of memory has the reason."
     budget = budget or Budget()
     share = replace(timing, max_time_s=timing.max_time_s / len(points))
+    apart = [wanted for wanted in others if wanted[0].name not in runtime.timed_metrics]
 
     @cache
     def runtime_at(threads: int | None) -> Runtime:
@@ -365,8 +374,9 @@ def measure_points(
         for done, one in enumerate(entrants):
             progress(f"measuring at {one.point}", done / len(entrants))
             one.attempt(one.make_sample)
-            if others:
-                one.attempt(partial(_measure_others, one, others, share, no_progress))
+            one.speed_only = len(apart) == len(others)
+            if apart:
+                one.attempt(partial(_measure_others, one, apart, share, no_progress))
         try:
             return retrying(partial(_time_together, entrants, timing, budget, progress))
         except _MustRunAlone as refusal:
