@@ -27,7 +27,7 @@ from .core import _measuring, _on_device
 from .generation import Generate, GenerationMetrics, benchmark_generation
 from .history import History, history, load
 from .plot import SPECS, create_radar_plot, plot_latency, plot_sweep
-from .profiling import LayerProfiler
+from .profiling import LayerDiff, LayerProfiler, diff_layers
 from .report import ComparisonReport, Report, ReportMetricDelta
 from .roofline import HardwarePeaks, RooflineAnalyzer, RooflinePoint, clear_peaks_cache, measure_peaks
 from .sweeps import Sweep, sweep
@@ -47,6 +47,7 @@ __all__ = [
     "History",
     "InconclusiveError",
     "Inputs",
+    "LayerDiff",
     "LayerProfiler",
     "LoopMetrics",
     "MemoryMetrics",
@@ -79,6 +80,7 @@ __all__ = [
     "compute_speed_multi",
     "compute_startup",
     "create_radar_plot",
+    "diff_layers",
     "get_model_size",
     "get_num_parameters",
     "history",

@@ -5,7 +5,7 @@
 # %% ../nbs/compare.ipynb #25e64dbd
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
@@ -15,26 +15,14 @@ from typing import Any
 import numpy as np
 
 from .analysis.measuring import beside_speed, speed_of, together
-from fasterbench.analysis.output_error import (
-    Gap,
-    Numbers,
-    broken,
-    distance,
-    error_over,
-    gap_between,
-    numbers_in,
-    token_gap,
-)
-from .base.caveats import Caveat
+from .analysis.turns import choose_pause, open_together
 from .benchmark import benchmark
 from .display.progress import Progress, progress_line
-from .guard.settings import keeping_process
 from .instruments.clock import MAX_TIME_S
-from .instruments.idle_threads import NEVER_IDLE, threads_compete, wait_until_idle
 from .instruments.pairing import MARGIN, interleave, speedup_with_stalls
 from .models.callables import Model
 from .models.devices import Device, choose_devices
-from .models.inputs import Inputs, Sample, Samples, as_samples
+from .models.inputs import Sample, Samples, as_samples
 from .results.comparison import Comparison, Quality
 from .results.gate import InconclusiveError, RegressionError
 from .results.registry import METRICS
@@ -72,63 +60,7 @@ def _with_inputs(models: Mapping[str, Model], sample: Sample) -> _Models:
         raise ValueError(f"items are paired, so every model needs as many, but they have {counts}")
     return found
 
-# %% ../nbs/compare.ipynb #55533e67
-def _next_output(run: Run, copy: bool) -> Numbers:
-    "The output of the next call, with the same random numbers for every model."
-    outputs: list[object] = []
-    with keeping_process(run.devices):
-        run.timer.run(1, keep=outputs.append)
-    return numbers_in(outputs[0], copy)
-
-
-def _same_input(first: Inputs, second: Inputs) -> bool:
-    "Whether two inputs are equal, up to the rounding of a narrower type."
-    if first is second:
-        return True
-    both = [numbers_in((inputs.args, inputs.kwargs), copy=False) for inputs in (first, second)]
-    error, note = distance(*both)
-    return not any(both) or (error <= 0.02 and not note)
-
-
-def _next_gaps(baseline: Run, others: Sequence[Run]) -> list[Gap]:
-    "Call every model on its next item. Only the baseline's output is kept while another runs."
-    inputs, expected = baseline.calls.inputs, _next_output(baseline, copy=True)
-
-    def gap_of(run: Run) -> Gap:
-        same_input = _same_input(inputs, run.calls.inputs)
-        output = _next_output(run, copy=False)
-        if same_input:
-            tokens = baseline.runtime.returns_tokens or run.runtime.returns_tokens
-            return (token_gap if tokens else gap_between)(expected, output)
-        fault = broken(expected, output, same_input=False)
-        return Gap(None, fault or "its input differs from the baseline's")
-
-    return [gap_of(run) for run in others]
-
 # %% ../nbs/compare.ipynb #976ea212
-def _open_together(
-    stack: ExitStack, runs: Mapping[str, Run]
-) -> dict[str, tuple[float, str | None]]:
-    "Open all the models, and return the output errors of a pass, which settles how each is run."
-    opened = {name: stack.enter_context(run).calls for name, run in runs.items()}
-    baseline, *others = runs.values()
-    by_item = baseline.each("checking outputs", lambda _: _next_gaps(baseline, others))
-    for name, calls in opened.items():
-        if calls.runtime.modes_changed():
-            raise ValueError(
-                f"{name!r} shares layers with a model in another mode: pass a copy.deepcopy"
-            )
-    errors = [error_over(gaps) for gaps in zip(*by_item, strict=True)]
-    return dict(zip(runs, [(0.0, None), *errors], strict=True))
-
-
-def _warm_up_together(runs: Iterable[Run], ranks: Ranks) -> tuple[bool, list[Caveat]]:
-    "Warm the models up. Return whether turns must wait for idle threads, and any caveat."
-    crowded = threads_compete(run.warm_up for run in runs)
-    crowded_anywhere, never_idle = ranks.slowest([crowded, crowded and not wait_until_idle()])
-    return (False, [NEVER_IDLE]) if never_idle else (bool(crowded_anywhere), [])
-
-
 def _time_in_turns(
     models: _Models,
     device: Device | None,
@@ -143,11 +75,10 @@ def _time_in_turns(
     }
     results, speedups = {}, {}
     with ExitStack() as stack:
-        errors = _open_together(stack, runs)
-        must_wait, shared_caveats = _warm_up_together(runs.values(), ranks)
+        errors = open_together(stack, runs)
+        pause, shared_caveats = choose_pause((run.warm_up for run in runs.values()), ranks)
         timers = [run.timer for run in runs.values()]
         sizes = ranks.slowest([run.runtime.held_bytes() for run in runs.values()])
-        pause = wait_until_idle if must_wait else None
         turns = interleave(timers, margin, max_time_s, sizes, progress, pause)
         for (name, run), own in zip(runs.items(), turns, strict=True):
             speed = speed_of(run, own.samples_ms, (*run.caveats(), *shared_caveats))

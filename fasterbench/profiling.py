@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from math import nan
 from typing import TYPE_CHECKING
 
+from .analysis.layer_changes import layer_changes
 from fasterbench.analysis.layer_rows import (
     COLUMNS,
     LayerRow,
@@ -19,24 +20,27 @@ from fasterbench.analysis.layer_rows import (
     ranking,
     tree,
 )
+from .analysis.measuring import together
 from .analysis.operator_rows import BreakRows, OperatorRows, chrome_trace, operator_rows
 from .compute import summarise_compute
 from .display.documents import Document, Shown
 from .display.progress import progress_line
+from .instruments.clock import MAX_TIME_S
 from .models.callables import Model
 from .models.devices import Device
 from .models.inputs import Sample, as_samples
+from .results.layer_diff import LayerDiff
 from .runtimes.protocol import Layer, runtime_for
 from .runtimes.run import Run, Timing, retrying
-from .runtimes.spans import GraphBreak, Spans
-from .utils import FilePath, check_count, check_names, write_file
+from .runtimes.spans import Spans
+from .utils import FilePath, check_calls, check_count, check_names, write_file
 
 if TYPE_CHECKING:
     import pandas
     from matplotlib.figure import Figure
 
 # %% auto #0
-__all__ = ['LayerProfiler']
+__all__ = ['LayerProfiler', 'diff_layers', 'LayerDiff']
 
 # %% ../nbs/profiling.ipynb #65b16f77
 class LayerProfiler:
@@ -192,7 +196,8 @@ class LayerProfiler:
         with self._run(device, Timing()) as run:
             run.report("tracing")
             breaks, caveats = retrying(lambda: run.runtime.graph_breaks(run.calls), run.restore)
-        return BreakRows(map(GraphBreak._asdict, breaks), caveats)
+        rows = (dict(zip(BreakRows.columns, one, strict=True)) for one in breaks)
+        return BreakRows(rows, caveats)
 
     def save_trace(
         self,
@@ -208,3 +213,32 @@ class LayerProfiler:
             self.operators(device=self._device, warmup=warmup, steps=steps)
         assert self._spans is not None
         write_file(path, chrome_trace(self._spans))
+
+# %% ../nbs/profiling.ipynb #a30a48c7
+def diff_layers(
+    before: Model,  # the baseline
+    after: Model,  # the same model, changed
+    sample: Sample,  # the input of both
+    *,
+    device: Device | None = None,  # by default, each model where it is
+    max_time_s: float | None = None,  # bounds the timed calls of both; by default 5 s
+) -> LayerDiff:
+    """Time two models in turns, line up their layers, and return a `LayerDiff`.
+
+    It shows which layers saved time and which caused the error in the output. The models are left
+    as they were. Two that have no layer in common raise `ValueError`.
+    """
+    seconds = 5.0 if max_time_s is None else max_time_s
+    check_calls(None, None, seconds)
+    runtimes, samples = [runtime_for(before), runtime_for(after)], as_samples(sample)
+    timing = Timing(max_time_s=min(MAX_TIME_S, seconds / 2))
+    with together(one.model for one in runtimes) as ranks, progress_line() as progress:
+
+        def job() -> LayerDiff:
+            runs = [Run(one, samples, device, timing, progress, ranks=ranks) for one in runtimes]
+            return layer_changes(runs, seconds, progress)
+
+        return retrying(job)
+
+
+_all_ = ["LayerDiff"]

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['MARGIN', 'Verdict', 'Speedup', 'speedup_of', 'Turns', 'speedup_with_stalls', 'interleave']
+__all__ = ['MARGIN', 'Verdict', 'Speedup', 'verdict_of', 'speedup_of', 'Turns', 'speedup_with_stalls', 'interleave']
 
 # %% ../../nbs/instruments/pairing.ipynb #a6eded03
 MARGIN = 0.015
@@ -67,11 +67,15 @@ def _log_ratio(
     return trimmed_interval(calm.tolist()) if len(calm) >= _MANY_ROUNDS else paired_interval(ratios)
 
 
-def _verdict(low: float, high: float, margin: float) -> Verdict:
-    limit = math.log1p(margin)
+def verdict_of(low: float, high: float, limit: float) -> Verdict:
+    "The verdict on a gain between `low` and `high`, if no less than `limit` counts."
     if low > limit or high < -limit:
         return "faster" if low > limit else "slower"
     return "same" if -limit <= low and high <= limit else "inconclusive"
+
+
+def _verdict(low: float, high: float, margin: float) -> Verdict:
+    return verdict_of(low, high, math.log1p(margin))
 
 
 def _speedup(centre: float, low: float, high: float, ratios: list[float], margin: float) -> Speedup:
@@ -216,6 +220,7 @@ def interleave(
     sizes: Sequence[float] = (),
     progress: Progress = no_progress,
     pause: Callable[[], object] | None = None,  # called before each turn
+    keep_all: bool = False,  # go on timing those that are far slower
 ) -> list[Turns]:
     "Time warmed-up `timers` in rounds, each in a new random order. The first is the baseline."
     lengths = _turn_lengths([_quickest_ms(timer) for timer in timers], sizes, pause is not None)
@@ -245,6 +250,6 @@ def interleave(
         ):
             return turns
         first_look = rounds - items < MIN_SAMPLES <= rounds
-        if (looking or first_look) and (dropped := _far_slower(active, items)):
+        if (looking or first_look) and not keep_all and (dropped := _far_slower(active, items)):
             order.remove(dropped)
         next_look = int(1.3 * rounds) if looking else next_look

@@ -24,7 +24,8 @@ if TYPE_CHECKING:
     from onnx import GraphProto, ModelProto, NodeProto, TensorProto
 
 # %% auto #0
-__all__ = ['OnnxConstant', 'OnnxNode', 'OnnxGraph', 'read_onnx', 'OnnxParameter', 'onnx_parameters', 'onnx_weights']
+__all__ = ['OnnxConstant', 'OnnxNode', 'OnnxGraph', 'read_onnx', 'OnnxParameter', 'onnx_parameters', 'constant_values',
+           'onnx_weights']
 
 # %% ../../nbs/runtimes/onnx_graph.ipynb #f4136776
 _BITS = {"int2": 2, "int4": 4, "float4": 4, "float6": 6}
@@ -218,7 +219,7 @@ def onnx_parameters(graph: OnnxGraph) -> list[OnnxParameter]:
     return found
 
 # %% ../../nbs/runtimes/onnx_graph.ipynb #58361344
-def _values(graph: OnnxGraph, constant: OnnxConstant) -> NDArray[np.generic]:
+def constant_values(graph: OnnxGraph, constant: OnnxConstant) -> NDArray[np.generic]:
     if constant not in graph.files:
         return np.asarray(import_runtime("onnx").numpy_helper.to_array(constant.proto))
     start = int(constant.external.get("offset", 0))
@@ -229,7 +230,7 @@ def _sparsity(graph: OnnxGraph, parameters: list[OnnxParameter]) -> float:
     matrices = [p.constant for p in parameters if len(p.constant.proto.dims) > 1 and p.values]
     if not matrices or any("float" not in c.dtype.name or c.dtype.itemsize < 2 for c in matrices):
         return math.nan
-    zeros = sum(c.size - int(np.count_nonzero(_values(graph, c))) for c in matrices)
+    zeros = sum(c.size - int(np.count_nonzero(constant_values(graph, c))) for c in matrices)
     return zeros / sum(c.size for c in matrices)
 
 

@@ -30,7 +30,7 @@ from .protocol import ROOT, Layer, Layers
 from .spans import Span, kernel_span, layer_path
 
 # %% auto #0
-__all__ = ['onnx_layers', 'onnx_spans']
+__all__ = ['serves_reader', 'homes_of', 'outward', 'onnx_layers', 'onnx_spans']
 
 # %% ../../nbs/runtimes/onnx_layers.ipynb #486b3a9f
 def _modules(node: OnnxNode) -> dict[str, str]:
@@ -89,7 +89,7 @@ def _rescaling(graph: OnnxGraph, product: OnnxNode) -> list[OnnxNode]:
     return chain[1:]
 
 
-def _serves_reader(graph: OnnxGraph, node: OnnxNode) -> bool:
+def serves_reader(graph: OnnxGraph, node: OnnxNode) -> bool:
     "Whether `node` only converts a value, or prepares a constant or a scale."
     if node.op == "Mul" and any(n.op == "DynamicQuantizeLinear" for n in graph.makers_of(node)):
         return True
@@ -97,7 +97,7 @@ def _serves_reader(graph: OnnxGraph, node: OnnxNode) -> bool:
     return converts or (node.outputs[0] in graph.fixed and node.op not in ONNX_RULES)
 
 
-def _homes(graph: OnnxGraph) -> dict[OnnxNode, str]:
+def homes_of(graph: OnnxGraph) -> dict[OnnxNode, str]:
     "The row of each node."
     homes: dict[OnnxNode, str] = {}
     for number, node in enumerate(graph.nodes):
@@ -108,7 +108,7 @@ def _homes(graph: OnnxGraph) -> dict[OnnxNode, str]:
             homes.update(dict.fromkeys(chain, next(stated, own)))
     after = [node for node in graph.nodes if node.op == "QuantizeLinear" and graph.makers_of(node)]
     homes |= {node: homes[graph.makers_of(node)[0]] for node in after}
-    before = {node for node in graph.nodes if _serves_reader(graph, node)}.difference(after)
+    before = {node for node in graph.nodes if serves_reader(graph, node)}.difference(after)
     for node in reversed(graph.nodes):
         if node in before and (served := graph.readers_of(node) or graph.makers_of(node)):
             homes[node] = homes[served[0]]
@@ -158,7 +158,7 @@ class _Fused(NamedTuple):
 def _fusions(
     graph: OnnxGraph, optimised: OnnxGraph, homes: dict[OnnxNode, str]
 ) -> dict[OnnxNode, _Fused]:
-    "What each node of the optimised graph stands for. A change of layout joins its reader's row."
+    "What each node of the optimised graph stands for. A change of layout joins the row it serves."
     written = {kernel: _written_nodes(graph, kernel) for kernel in optimised.nodes}
     multiplying = [kernel for kernel in optimised.nodes if kernel.op in ONNX_RULES]
     taken = {node for nodes in written.values() for node in nodes}
@@ -168,6 +168,8 @@ def _fusions(
         rows = [homes[node] for node in products.get(kernel) or written[kernel][:1]]
         rows = rows or [fused[r].row for r in optimised.readers_of(kernel) if r in fused][:1]
         fused[kernel] = _Fused(_holding(rows), written[kernel], products.get(kernel, []))
+    for kernel in (kernel for kernel in optimised.nodes if kernel.op == "ReorderOutput"):
+        fused[kernel] = _Fused(fused[optimised.makers_of(kernel)[0]].row, written[kernel], [])
     return fused
 
 
@@ -215,15 +217,15 @@ def _add_traffic(traffic: Traffic, kernel: OnnxKernel, weight_bytes: int) -> Non
         traffic.other_flops += elements * flops
 
 # %% ../../nbs/runtimes/onnx_layers.ipynb #d03254d6
-def _outward(name: str) -> list[str]:
+def outward(name: str) -> list[str]:
     "The module `name` and those above it."
-    return [name, *_outward(name.rpartition(".")[0])] if name else [""]
+    return [name, *outward(name.rpartition(".")[0])] if name else [""]
 
 
 def _empty_rows(graph: OnnxGraph, homes: dict[OnnxNode, str]) -> dict[str, Layer]:
     "A row for each home and each module above one, in the order of a walk down the tree."
     types: dict[str, str] = {}
-    for node in (node for node in graph.nodes if not _serves_reader(graph, node)):
+    for node in (node for node in graph.nodes if not serves_reader(graph, node)):
         types[homes[node]] = "Module" if homes[node] in types else node.op
     types |= {homes[node]: node.op for node in graph.nodes if node.op in ONNX_RULES}
     order: dict[str, list[int]] = {"": []}
@@ -261,7 +263,7 @@ def _add_counts(
         row.uncounted |= {node.op} if count.uncounted else set()
         if node.outputs[0] not in graph.fixed and {hosts[r] for r in readers} != {hosts[node]}:
             row.output_mib += count.output_bytes / MIB
-            for name in _outward(hosts[node]):
+            for name in outward(hosts[node]):
                 rows[name].output_shape = count.output_shape
 
 # %% ../../nbs/runtimes/onnx_layers.ipynb #5c835260
@@ -286,7 +288,10 @@ def _add_kernels(
     nodes = _optimised_nodes(profile.optimised, [kernel for call in middle for kernel in call])
     fused = _fused_by_name(graph, homes, profile.optimised, nodes)
     for row in rows.values():
-        row.time_ms = 0.0
+        row.time_ms, row.samples_ms = 0.0, [0.0] * len(profile.calls)
+    for number, call in enumerate(profile.calls):
+        for kernel in call:
+            rows[fused[kernel.name].row].samples_ms[number] += kernel.time_us / 1e3
     for kernel in (kernel for call in middle for kernel in call):
         row = rows[fused[kernel.name].row]
         row.time_ms, row.calls = row.time_ms + kernel.time_us / 1e3 / len(middle), 1
@@ -306,7 +311,7 @@ def onnx_layers(
     graph: OnnxGraph, counted: list[OnnxKernel], timed: OnnxProfile | None = None
 ) -> Layers:
     "The rows of an unoptimised call, fused and timed as in the optimised calls if there are any."
-    (counts, operators), homes = count_onnx(graph, counted), _homes(graph)
+    (counts, operators), homes = count_onnx(graph, counted), homes_of(graph)
     rows = _empty_rows(graph, homes)
     hosts = _add_kernels(rows, graph, homes, counts, timed) if timed else homes
     _add_counts(rows, graph, hosts, counts)
@@ -315,7 +320,7 @@ def onnx_layers(
     for node in graph.nodes if timed else counts:
         host = rows[hosts[node]]
         for name in [homes[node], *list(_modules(node))[-1:]]:
-            if name not in _outward(hosts[node]) and not (name in rows and rows[name].calls):
+            if name not in outward(hosts[node]) and not (name in rows and rows[name].calls):
                 inner = name.removeprefix(f"{host.name}.")
                 host.absorbed += [] if inner in host.absorbed else [inner]
     root.macs += operators.macs.total() - sum(row.macs for row in rows.values())
@@ -334,7 +339,7 @@ def _unnamed_after(graph: OnnxGraph, node: OnnxNode, named: set[OnnxNode]) -> li
 def onnx_spans(graph: OnnxGraph, profile: OnnxProfile) -> list[list[Span]]:
     "The kernels of each optimised call."
     assert profile.optimised is not None
-    homes, kernels = _homes(graph), [kernel for call in profile.calls for kernel in call]
+    homes, kernels = homes_of(graph), [kernel for call in profile.calls for kernel in call]
     nodes = _optimised_nodes(profile.optimised, kernels)
     fused, spans = _fused_by_name(graph, homes, profile.optimised, nodes), {}
     named = {node for one in fused.values() for node in one.nodes + one.products}

@@ -41,14 +41,17 @@ from fasterbench.runtimes.onnx_profile import (
     onnx_allocations,
     profile_onnx,
 )
+from .onnx_values import OnnxPieces
 from .packages import NO_TELEMETRY, import_runtime
 from fasterbench.runtimes.protocol import (
     Allocations,
     Calls,
     ColdStart,
     Layers,
+    LayerValues,
     Operators,
     Runtime,
+    Visit,
     Weights,
     register_runtime,
 )
@@ -366,7 +369,11 @@ class OnnxRuntime(Runtime):
         self._check_on_cpu("the time of layers")
 
         def drive(run: Callable[..., object]) -> None:
-            profiled = timer.for_calls(lambda: partial(run, None, self._arrays))
+            def next_call() -> Call:
+                timer.next_call()  # which feeds the next sample
+                return partial(run, None, self._arrays)
+
+            profiled = timer.for_calls(next_call)
             profiled.run(_WARM_UP)
             time_briefly(profiled, steps)
 
@@ -389,6 +396,16 @@ class OnnxRuntime(Runtime):
         items, kernels = timer.cycle.items, onnx_spans(self._graph, profile)
         timed = kernels[math.ceil(_WARM_UP / items) * items :] or kernels
         return Spans(list(map(end_to_end, timed, calls_ms)), plain_ms, (END_TO_END,), items)
+
+    def layer_values(self, calls: Calls) -> LayerValues:
+        self._check_on_cpu("the values of layers")
+        pieces = OnnxPieces(self._graph)
+
+        def run(calls: Calls, visit: Visit) -> None:
+            calls.new_call()
+            pieces.run(self._arrays or {}, visit)
+
+        return LayerValues(run, {})
 
     def cold_start(
         self, folder: Path, args: Args, kwargs: Kwargs, device: torch.device

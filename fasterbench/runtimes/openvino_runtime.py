@@ -321,12 +321,16 @@ class OpenVinoRuntime(Runtime):
     def layers(
         self, calls: Calls, timer: Timer | None, steps: int | None, with_traffic: bool = False
     ) -> Layers:
-        ports, arrays = self._feed(calls.inputs.args, dict(calls.inputs.kwargs))
         profiled = self._profiled()
-        call = _bind(request := profiled.create_infer_request(), ports, arrays)
-        times_ms = time_kernels(request, timer.for_calls(lambda: call), steps) if timer else None
+        request = profiled.create_infer_request()
+
+        def next_call() -> Call:
+            calls.next_call()
+            return _bind(request, *self._feed(*calls.arguments))
+
+        times_ms = time_kernels(request, timer.for_calls(next_call), steps) if timer else None
         if not timer:
-            call()  # which gives the kernels their shapes
+            next_call()()  # which gives the kernels their shapes
         kernels = kernels_of(profiled)
         costs = self._costs(calls) if self.path else kernel_costs(kernels)
         layers = kernel_layers(kernels, costs, self._graph, times_ms, with_traffic)

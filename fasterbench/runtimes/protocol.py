@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import copy
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeVar
 
 import torch
+from torch import Tensor
 
 from ..base.caveats import Caveat
 from ..base.errors import DeviceError, Unavailable
@@ -41,8 +42,8 @@ if TYPE_CHECKING:
     from torch.distributed import ProcessGroup
 
 # %% auto #0
-__all__ = ['OUTSIDE', 'ROOT', 'RUNTIMES', 'R', 'Weights', 'Operators', 'Allocations', 'Layer', 'Layers', 'Decoding', 'ColdStart',
-           'Runtime', 'register_runtime', 'runtime_for', 'Calls']
+__all__ = ['OUTSIDE', 'ROOT', 'Visit', 'RUNTIMES', 'R', 'Weights', 'Operators', 'Allocations', 'Layer', 'Layers', 'Decoding',
+           'Passing', 'LayerValues', 'ColdStart', 'Runtime', 'register_runtime', 'runtime_for', 'Calls']
 
 # %% ../../nbs/runtimes/protocol.ipynb #ff86cf4f
 OUTSIDE = "the work is done outside torch, where it cannot be seen"
@@ -114,6 +115,7 @@ class Layer:
     traffic: Traffic = field(default_factory=Traffic)
     uncounted: set[str] = field(default_factory=set)
     absorbed: list[str] = field(default_factory=list)
+    samples_ms: list[float] = field(default_factory=list)  # in each timed call, if that is known
 
     @property
     def note(self) -> str:
@@ -143,6 +145,25 @@ class Decoding(NamedTuple):
     asked_tokens: float
     prompt_tokens: float = nan
     unpadded_tokens: float = nan
+
+# %% ../../nbs/runtimes/protocol.ipynb #3b6192dc
+class Passing(NamedTuple):
+    "The floating-point inputs or outputs of a layer. Quantized ones come as real values."
+
+    layer: str
+    leaving: bool
+    values: list[Tensor]
+    rounded: Callable[[Tensor], Tensor]  # what the first value's type would keep of any tensor
+
+
+Visit = Callable[[Passing], list[Tensor] | None]
+
+
+class LayerValues(NamedTuple):
+    "A way to make one visited call, and the first few weights of each layer that has them."
+
+    run: Callable[[Calls, Visit], object]
+    weights: Mapping[str, Tensor]
 
 # %% ../../nbs/runtimes/protocol.ipynb #0d1ed259
 class ColdStart(NamedTuple):
@@ -272,7 +293,7 @@ class Runtime:
     def layers(
         self, calls: Calls, timer: Timer | None, steps: int | None, with_traffic: bool = False
     ) -> Layers:
-        "A record for every layer, timed if a warm `timer` is given."
+        "A record for every layer. With a warm `timer`, one `run_until` makes the timed calls."
         raise Unavailable(f"{self.name} does not list its layers")
 
     def spans(self, calls: Calls, timer: Timer, warmup: int | None, steps: int | None) -> Spans:
@@ -286,6 +307,10 @@ class Runtime:
     def decoding(self, calls: Calls) -> Decoding:
         "The count of one call that generates tokens."
         raise Unavailable(f"{self.name} does not count the steps of a generation")
+
+    def layer_values(self, calls: Calls) -> LayerValues:
+        "The inputs and the outputs of the layers, under the names that `layers` gives."
+        raise Unavailable(f"{self.name} does not show the values between its layers")
 
     def cold_start(
         self, folder: Path, args: Args, kwargs: Kwargs, device: torch.device

@@ -54,13 +54,14 @@ from fasterbench.runtimes.protocol import (
     Calls,
     ColdStart,
     Layers,
+    LayerValues,
     Operators,
     Runtime,
     Weights,
     register_runtime,
 )
 from .pytorch_breaks import find_breaks
-from .pytorch_layers import measure_layers
+from .pytorch_layers import layer_values, measure_layers
 from .pytorch_memory import FOUND_ONLY, measure_allocations
 from .pytorch_operators import measure_spans
 from .pytorch_prediction import FakeCalls, predict_allocations, resized
@@ -318,6 +319,11 @@ class TorchRuntime(Runtime):
         if timer:
             self._check_one_device(calls, "layers")
         return measure_layers(self.workload, calls, timer, steps, with_traffic)
+
+    def layer_values(self, calls: Calls) -> LayerValues:
+        if self.workload.uses_gradients:
+            raise Unavailable("values cannot be replaced in a call that takes gradients")
+        return layer_values(self.workload, calls)
 
     def cold_start(
         self, folder: Path, args: Args, kwargs: Kwargs, device: torch.device

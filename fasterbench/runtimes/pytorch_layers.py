@@ -5,20 +5,31 @@
 # %% ../../nbs/runtimes/pytorch_layers.ipynb #48ba135b
 from __future__ import annotations
 
+import inspect
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 from itertools import pairwise
 from math import isnan
 from threading import get_ident
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar, cast
 
 import numpy as np
-from torch import nn
+import torch
+from torch import Tensor, nn
+from torch.compiler import is_compiling
 from torch.func import debug_unwrap
 from torch.utils.weak import WeakIdKeyDictionary
 
-from ..base.torch_private import WRAPPED, Op, has_forward_hooks, is_compiled, unwrapped
+from fasterbench.base.torch_private import (
+    WRAPPED,
+    Op,
+    flattened,
+    has_forward_hooks,
+    is_compiled,
+    unwrapped,
+)
 from ..display.formats import MIB
 from ..guard.writes import Args, Kwargs
 from fasterbench.instruments.clock import (
@@ -34,16 +45,26 @@ from ..instruments.ops.cost_rules import operator_name
 from ..instruments.timeline import Owner, Timeline
 from ..models.callables import Function
 from ..models.parameters import owned, parameters_by_module
+from ..models.tensors import has_values
 from ..models.traversal import tensors_in
 from ..models.weights import held_by, stored_tensors
 from ..models.workloads import Workload
-from .protocol import ROOT, Calls, Layer, Layers, Operators
+from fasterbench.runtimes.protocol import (
+    ROOT,
+    Calls,
+    Layer,
+    Layers,
+    LayerValues,
+    Operators,
+    Passing,
+    Visit,
+)
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['Holders', 'Rows', 'give_names', 'measure_layers']
+__all__ = ['Holders', 'V', 'Rows', 'give_names', 'measure_layers', 'layer_values']
 
 # %% ../../nbs/runtimes/pytorch_layers.ipynb #51182047
 Holders = dict[nn.Module, dict[nn.Module, str]]  # each module's holders, with its name in each
@@ -168,26 +189,31 @@ class Rows:
 # %% ../../nbs/runtimes/pytorch_layers.ipynb #f12e769f
 def _time_layers(timer: Timer, timeline: Timeline, rows: Rows, steps: int | None) -> None:
     runs: list[NDArray[np.float64]] = []
+    watched = _watched(rows.holders)
+
+    def timed(call: Call) -> object:
+        with timeline.installed(watched):
+            return timeline.run(call)
 
     def next_call() -> Call:
         if timeline.entered:
             runs.append(timeline.collect())
-        return partial(timeline.run, timer.next_call())
+        return partial(timed, timer.next_call())
 
-    with timeline.installed(_watched(rows.holders)):
-        take_samples(timer.for_calls(next_call), steps, MAX_TIME_S)
-    ordered = sorted([*runs, timeline.collect()], key=np.sum)
-    middle = ordered[len(ordered) // 4 : len(ordered) - len(ordered) // 4]
-    times_ms = np.zeros((len(rows.layers), 2))
-    for run in middle:
-        times_ms[: len(run)] += run / len(middle)
+    take_samples(timer.for_calls(next_call), steps, MAX_TIME_S)
+    runs.append(timeline.collect())
+    times_ms = np.zeros((len(rows.layers), len(runs), 2))
+    for call, run in enumerate(runs):
+        times_ms[: len(run), call] = run
+    middle = np.argsort(times_ms.sum(axis=(0, 2)))[len(runs) // 4 : len(runs) - len(runs) // 4]
     for row in sorted(timeline.entered, reverse=True):
         if row and _is_plain_sequence(rows.modules[row]):
             above = [*rows.lineage(row)][1:]
             times_ms[next(filter(timeline.entered.__contains__, above))] += times_ms[row]
         else:
-            layer = rows.layers[row]
-            layer.time_ms, layer.backward_ms = float(times_ms[row].sum()), float(times_ms[row, 1])
+            layer, typical_ms = rows.layers[row], times_ms[row, middle].mean(axis=0)
+            layer.time_ms, layer.backward_ms = float(typical_ms.sum()), float(typical_ms[1])
+            layer.samples_ms = times_ms[row].sum(axis=1).tolist()
 
 # %% ../../nbs/runtimes/pytorch_layers.ipynb #bedafd9b
 def _count_layers(
@@ -317,3 +343,103 @@ def measure_layers(
     for layer in layers:
         layer.uncounted |= unplaced if layer.absorbed or layer.parent is None else set()
     return Layers(layers, operators, has_backward=backward is not None)
+
+# %% ../../nbs/runtimes/pytorch_layers.ipynb #e0c183df
+V = TypeVar("V")
+
+
+def _is_real(value: object) -> bool:
+    if not isinstance(value, Tensor) or not has_values(value) or debug_unwrap(value) is not value:
+        return False
+    if value.is_quantized:
+        return value.qscheme() == torch.per_tensor_affine  # the others are weights
+    return value.is_floating_point() or value.is_complex()
+
+
+def _real(tensor: Tensor) -> Tensor:
+    return tensor.dequantize() if tensor.is_quantized else tensor
+
+
+def _converted(new: Tensor, old: Tensor) -> Tensor:
+    if not old.is_quantized:
+        return new.to(old.device, old.dtype)
+    real = new.to(old.device, torch.float32)
+    return torch.quantize_per_tensor(real, old.q_scale(), old.q_zero_point(), old.dtype)
+
+
+def _replacement(new: Tensor, old: Tensor) -> Tensor:
+    made = _converted(torch.empty_like(_real(old)).copy_(new), old)
+    return old if torch.equal(old, made) else made
+
+
+def _visited(value: V, visit: Visit, layer: str, leaving: bool) -> V:
+    "Show `visit` the real values in `value`, and return it with the replacements."
+    leaves, rebuild = flattened(value)
+    tensors = list(filter(_is_real, leaves))
+
+    def rounded(new: Tensor) -> Tensor:
+        return _real(_converted(new, tensors[0]))
+
+    if not (given := visit(Passing(layer, leaving, list(map(_real, tensors)), rounded))):
+        return value
+    made = {id(old): _replacement(new, old) for new, old in zip(given, tensors, strict=False)}
+    return cast(V, rebuild([made.get(id(leaf), leaf) for leaf in leaves]))
+
+
+class _Visiting(Timeline):
+    "A timeline that shows `visit` the calls of the rows that have `names`."
+
+    def __init__(self, rows: Rows, names: Mapping[int, str], visit: Visit) -> None:
+        super().__init__(rows.row_of, HostStamps())
+        self.names, self.visit = names, visit
+
+    def _call(
+        self, module: nn.Module, call: Callable[..., object], /, *args: object, **kwargs: object
+    ) -> object:
+        row = None if is_compiling() else self.row_of(module, self.owner)
+        if row is None or row not in self.names:
+            return super()._call(module, call, *args, **kwargs)
+        args, kwargs = _visited((args, kwargs), self.visit, self.names[row], leaving=False)
+        output = super()._call(module, call, *args, **kwargs)
+        return _visited(output, self.visit, self.names[row], leaving=True)
+
+# %% ../../nbs/runtimes/pytorch_layers.ipynb #ba3efa18
+def _first_weights(module: nn.Module) -> Tensor | None:
+    weight = getattr(module, "weight", None)
+    weight = weight() if inspect.ismethod(weight) else weight  # a packed layer's
+    if not isinstance(weight, Tensor) or nn.parameter.is_lazy(weight) or weight.dim() < 2:
+        return None
+    if not has_values(weight) and "dequantize" not in dir(type(weight)):
+        return None
+    with suppress(RuntimeError):  # a subclass need not support these
+        plain = weight if has_values(weight) and not weight.is_quantized else weight.dequantize()
+        if has_values(plain):
+            return plain[0].flatten()[:64].to("cpu", torch.float32, copy=True)
+    return None
+
+
+def layer_values(workload: Workload, calls: Calls) -> LayerValues:
+    "The values of every module that has a row."
+    rows = Rows(workload)
+
+    def call_under(timeline: Timeline, calls: Calls) -> None:
+        call, _ = calls.new_call()
+        with timeline.installed(_watched(rows.holders)):
+            timeline.run(call)
+
+    def count(row: int, _: object) -> None:
+        rows.layers[row].calls += not (row and _is_plain_sequence(rows.modules[row]))
+
+    call_under(Timeline(rows.row_of, HostStamps(), on_return=count), calls)
+    give_names(rows)
+    taken = {layer.name for layer in rows.layers if layer.calls}
+    names = {
+        row: layer.name
+        for row, (module, layer) in enumerate(zip(rows.modules, rows.layers, strict=True))
+        if layer.calls or not (layer.name in taken or _is_plain_sequence(module))
+    }
+    weights = {name: _first_weights(rows.modules[row]) for row, name in names.items()}
+    return LayerValues(
+        lambda calls, visit: call_under(_Visiting(rows, names, visit), calls),
+        {name: first for name, first in weights.items() if first is not None},
+    )

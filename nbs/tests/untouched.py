@@ -99,6 +99,7 @@ ENTRY_POINTS = {
     "sweep_batch_sizes": lambda m, x, d: fb.sweep_batch_sizes(m, x, [2, 3], device=d, **QUICK),
     "sweep_latency": lambda m, x, d: fb.sweep_latency(m, [(3, 4)], device=d, **QUICK),
     "LayerProfiler": lambda m, x, d: fb.LayerProfiler(m, x).profile(device=d or "cpu", **QUICK),
+    "diff_layers": lambda m, x, d: fb.diff_layers(m, m, x, device=d, max_time_s=0.01),
     "RooflineAnalyzer": roofline,
     "compare": lambda m, x, d: fb.compare(
         {"a": m, "b": m}, x, device=d, max_time_s=0.01, quality=callable
