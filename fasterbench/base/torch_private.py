@@ -42,8 +42,8 @@ __all__ = ['FROZEN_PARAMETER', 'Op', 'PYTREE_LOGGER', 'WRAPPED', 'Compiled', 'Ma
            'around_compiled_calls', 'called_module', 'communication_hooks', 'new_reducer', 'fsdp_parts',
            'start_fsdp_afresh', 'in_backward', 'in_fake_mode', 'outside_fake_mode', 'new_fake_mode', 'fake_on_cpu',
            'needs_values', 'has_no_fake_kernel', 'temporary_kernels', 'efficient_attention', 'fake_ranks',
-           'profiler_is_running', 'has_legacy_profiler', 'legacy_memory_events', 'fp32_precision', 'int8_product',
-           'float8_product', 'load_package', 'package_signature', 'flattened', 'missing_name']
+           'profiler_is_running', 'has_legacy_profiler', 'legacy_memory_events', 'legacy_ranges', 'fp32_precision',
+           'int8_product', 'float8_product', 'load_package', 'package_signature', 'flattened', 'missing_name']
 
 # %% ../../nbs/base/torch_private.ipynb #809a209d
 _C: Any = torch._C
@@ -787,20 +787,40 @@ def has_legacy_profiler() -> bool:
 
 
 @contextmanager
+def _legacy_records(memory: bool) -> Iterator[list[tuple[float, Any]]]:
+    timed: list[tuple[float, Any]] = []
+    state, options = _C._profiler.ProfilerState.CPU, _C._profiler._ExperimentalConfig()
+    config = _C._profiler.ProfilerConfig(state, False, memory, False, False, False, options)
+    _C._autograd._enable_profiler_legacy(config)
+    try:
+        yield timed
+    finally:
+        records = [r for thread in _C._autograd._disable_profiler_legacy() for r in thread]
+    start = min(records, key=lambda record: record.start_us())
+    timed += [(start.cpu_elapsed_us(record), record) for record in records]
+
+
+@contextmanager
 def legacy_memory_events(kinds: set[str]) -> Iterator[list[tuple[float, int]]]:
     "A list that is filled on exit with the time and the signed bytes of each allocation."
     events: list[tuple[float, int]] = []
-    state, options = _C._profiler.ProfilerState.CPU, _C._profiler._ExperimentalConfig()
-    config = _C._profiler.ProfilerConfig(state, False, True, False, False, False, options)
-    _C._autograd._enable_profiler_legacy(config)
-    try:
+    with _legacy_records(memory=True) as records:
         yield events
-    finally:
-        records = [r for thread in _C._autograd._disable_profiler_legacy() for r in thread]
-    sizes = [sum(getattr(record, f"{kind}_memory_usage")() for kind in kinds) for record in records]
-    start = min(records, key=lambda record: record.start_us())
-    pairs = zip(records, sizes, strict=True)
-    events += [(start.cpu_elapsed_us(r), size) for r, size in pairs if size or r.kind() == "mark"]
+    for time_us, record in records:
+        size = sum(getattr(record, f"{kind}_memory_usage")() for kind in kinds)
+        events += [(time_us, size)] if size or record.kind() == "mark" else []
+
+
+@contextmanager
+def legacy_ranges() -> Iterator[list[tuple[str, int, int]]]:
+    "A list that is filled on exit with each operator's name, and its start and end in nanoseconds."
+    ranges: list[tuple[str, int, int]] = []
+    with _legacy_records(memory=False) as records:
+        yield ranges
+    ends = {record.handle(): time_us for time_us, record in records if record.kind() == "pop"}
+    for time_us, record in records:
+        if record.kind() == "push" and (end_us := ends.get(record.handle())) is not None:
+            ranges.append((record.name(), round(1e3 * time_us), round(1e3 * end_us)))
 
 
 def fp32_precision(library: str, op: str) -> tuple[Callable[[], str], Callable[[str], None]]:

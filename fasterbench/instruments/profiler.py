@@ -5,23 +5,42 @@
 # %% ../../nbs/instruments/profiler.ipynb #cbba4cf7
 from __future__ import annotations
 
+import gc
 import os
 import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import accumulate
 from typing import Any, NamedTuple
 
 import torch
+from torch import Tensor, nn
 
 from ..base.errors import Unavailable
-from ..base.torch_private import profiler_is_running
+from ..base.torch_private import has_legacy_profiler, legacy_ranges, profiler_is_running
 from .clock import Call
 from ..models.devices import CPU
 
 # %% auto #0
-__all__ = ['MARK', 'Event', 'record_events', 'marks_and_operators', 'device_clock']
+__all__ = ['MARK', 'kineto', 'Event', 'record_events', 'marks_and_operators', 'device_clock', 'holding_old_blocks']
+
+# %% ../../nbs/instruments/profiler.ipynb #273372b7
+_LOG_LEVEL = "KINETO_LOG_LEVEL"
+
+
+@contextmanager
+def kineto(**options: Any) -> Iterator[torch.autograd.profiler.profile]:
+    "torch's profiler with these `options`. The environment is as it was once it has started."
+    with ExitStack() as running:
+        with ExitStack() as starting:
+            if _LOG_LEVEL not in os.environ:
+                os.environ[_LOG_LEVEL] = "6"
+                starting.callback(os.environ.pop, _LOG_LEVEL)
+            profile = torch.autograd.profiler.profile(use_kineto=True, **options)
+            running.enter_context(profile)
+        yield profile
 
 # %% ../../nbs/instruments/profiler.ipynb #e4a0dfa1
 MARK = "fasterbench mark "  # how the name of a mark starts
@@ -54,9 +73,12 @@ def record_events(job: Call, device: torch.device = CPU) -> list[Event]:
     "The events of `job`, which runs on `device`."
     if profiler_is_running():
         raise Unavailable("operators cannot be timed while another profiler is running")
-    os.environ.setdefault("KINETO_LOG_LEVEL", "6")  # read once, at Kineto's first use
+    if device == CPU and has_legacy_profiler():
+        with legacy_ranges() as ranges:
+            job()
+        return [Event(*one) for one in ranges]
     accelerator = None if device == CPU else device.type
-    with torch.autograd.profiler.profile(use_kineto=True, use_device=accelerator) as profile:
+    with kineto(use_device=accelerator) as profile:
         job()
     events = _host_events(profile.kineto_results.events())
     if accelerator and not any(event.device_ns for event in events):
@@ -90,3 +112,15 @@ def device_clock(events: Iterable[Event]) -> Callable[[int], int]:
     launches = sorted((event.start_ns, event.device_ns) for event in events if event.device_ns)
     totals = [0, *accumulate(ns for _, ns in launches)]
     return lambda host_ns: totals[bisect_left(launches, (host_ns, 0))]
+
+# %% ../../nbs/instruments/profiler.ipynb #463c0b36
+@contextmanager
+def holding_old_blocks() -> Iterator[None]:
+    "A context in which no tensor that is on the CPU now, nor its gradient, is freed."
+    held: list[object] = []
+    for tensor in gc.get_referrers(Tensor, nn.Parameter):
+        if (type(tensor) is Tensor or type(tensor) is nn.Parameter) and tensor.is_cpu:
+            held += [tensor, tensor.grad] if tensor.is_leaf else [tensor]
+            with suppress(RuntimeError):  # a sparse or wrapped tensor has no storage
+                held.append(tensor.untyped_storage())
+    yield
