@@ -72,7 +72,8 @@ def operator_rows(spans: Spans) -> OperatorRows:
     found = _mean_call(spans)
     _, between_ms = found.pop(_REST, (1, 0.0))
     operators_ms = sum(ms for _, ms in found.values())
-    rest_ms = min(between_ms, max(spans.plain_ms - operators_ms, 0.0))
+    left_ms = max(spans.plain_ms - operators_ms, 0.0)
+    rest_ms = between_ms if between_ms < operators_ms / 20 else min(between_ms, left_ms)
     found[_REST], total_ms = [1, rest_ms], operators_ms + rest_ms
     rows = [
         {"name": name, "layer": layer, "calls": max(round(runs), 1)}

@@ -6,7 +6,6 @@
 from __future__ import annotations
 
 import gc
-import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -24,6 +23,7 @@ from fasterbench.base.torch_private import (
 )
 from .clock import Call
 from .ops.trace import trace_call
+from .profiler import kineto
 from ..models.devices import current_device
 
 # %% auto #0
@@ -42,8 +42,7 @@ def _record_with_legacy(call: Call, kinds: set[str]) -> Events:
 def _record_with_kineto(call: Call, kinds: set[str]) -> Events:
     if profiler_is_running():
         raise DeviceError("memory on this device cannot be measured while a profiler is running")
-    os.environ.setdefault("KINETO_LOG_LEVEL", "6")  # read once, at Kineto's first use
-    with torch.autograd.profiler.profile(profile_memory=True, use_kineto=True) as profile:
+    with kineto(profile_memory=True) as profile:
         call()
     records = profile.kineto_results.events()
     ours = [r for r in records if r.name() == "[memory]" and r.device_type().name.lower() in kinds]

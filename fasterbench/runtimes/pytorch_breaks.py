@@ -40,9 +40,8 @@ def _inside(file: str, folders: Iterable[str]) -> bool:
 
 
 def _located(message: str, stack: Sequence[FrameSummary]) -> GraphBreak:
-    machinery = [*torch.__path__, *sys.modules["fasterbench"].__path__]
     installed = [*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib")]
-    models = [frame for frame in stack if not _inside(frame.filename, machinery)] or list(stack)
+    models = [frame for frame in stack if not _inside(frame.filename, torch.__path__)] or stack
     own = ([frame for frame in models if not _inside(frame.filename, installed)] or models)[-1]
     deepest = models[-1]
     where = "" if deepest is own else f" (in {deepest.filename}:{deepest.lineno})"
@@ -62,7 +61,11 @@ def find_breaks(model: nn.Module, calls: Calls) -> tuple[list[GraphBreak], list[
     depth, compiled = len(extract_stack()), any(map(is_compiled, model.modules()))
 
     def note(message: str, traced: list[FrameSummary]) -> None:
-        found.append(_located(message, [*extract_stack()[depth:-1], *traced]))
+        ours = sys.modules["fasterbench"].__path__
+        callers = [
+            frame for frame in extract_stack()[depth:-1] if not _inside(frame.filename, ours)
+        ]
+        found.append(_located(message, [*callers, *traced]))
 
     with hearing_breaks(note), ExitStack() as stack:
         if not compiled:
