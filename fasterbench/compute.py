@@ -16,7 +16,9 @@ from .models.devices import Device
 from .models.inputs import Sample
 from .results.metrics import ComputeMetrics
 from .results.registry import Metric, Quantity, register_metric
+from .runtimes.means import largest_operators
 from .runtimes.protocol import OUTSIDE, Operators
+from .runtimes.run import Run
 from .utils import warn
 
 _all_ = ["ComputeMetrics", "register_op_cost"]
@@ -41,15 +43,17 @@ def summarise_compute(operators: Operators) -> ComputeMetrics:
     )
 
 
+def _measure_compute(run: Run) -> ComputeMetrics:
+    return summarise_compute(run.ranks.largest(run.operators, largest_operators))
+
+
 def _macs(compute: ComputeMetrics) -> float:
     "The exact count, or `macs_m` in a result that has only that."
     return compute.macs_m * 1e6 if isnan(compute.macs) else compute.macs
 
 
 _MACS = Quantity("macs", "MACs", "", _macs, format_count, gate="macs", limit="macs")
-COMPUTE = register_metric(
-    Metric("compute", ComputeMetrics, lambda run: summarise_compute(run.operators), [_MACS])
-)
+COMPUTE = register_metric(Metric("compute", ComputeMetrics, _measure_compute, [_MACS]))
 
 # %% ../nbs/compute.ipynb #527cb9f6
 def compute_compute(

@@ -64,7 +64,7 @@ def _summarise(held: Allocations, device: str) -> MemoryMetrics:
 def _measure_memory(run: Run, steps: int = 1) -> MemoryMetrics:
     run.warm_up()
     try:
-        held = run.allocations(steps)
+        held = run.ranks.largest(run.allocations(steps), largest_allocations)
     except Unavailable as error:
         return MemoryMetrics(device=run.device_name, unavailable=str(error))
     return _summarise(held, run.device_name)

@@ -16,6 +16,7 @@ from .models.callables import Model
 from .results.metrics import SizeMetrics
 from .results.registry import Metric, Quantity, register_metric
 from .runtimes.protocol import Weights, runtime_for
+from .runtimes.ranks import scope
 from .runtimes.run import Run
 from .utils import check_count
 
@@ -50,6 +51,7 @@ def _call_caveats(run: Run) -> tuple[Caveat, ...]:
 def _measure_size(run: Run, params_count: int | None = None, may_call: bool = True) -> SizeMetrics:
     weights = _weights(run) if may_call else run.runtime.weights()
     caveats = weights.caveats + (_call_caveats(run) if may_call else ())
+    caveats += scope("the whole model's", "all_ranks")
     counted = params_count is None
     return SizeMetrics(
         weights.disk_bytes,

@@ -46,8 +46,7 @@ def _caveats(follower: Follower) -> Iterator[Caveat]:
     yield from [leaves_out(work.uncounted).within("the MACs are ")] if work.uncounted else []
     yield from [_SCALED] * work.is_estimate + [_GUESSED] * work.is_guessed
     yield from [_EARLIER_PEAK] * follower.peak.is_foreign()
-    if (ranks := follower.environment.get("world_size", 1)) > 1:
-        yield Caveat(f"every figure is this rank's, one of {ranks}", "one_rank")
+    yield from follower.scope
 
 
 class Loop:

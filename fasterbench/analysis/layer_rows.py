@@ -20,6 +20,7 @@ from fasterbench.display.formats import (
     some_of,
 )
 from ..runtimes.protocol import Layer
+from ..runtimes.ranks import scope
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -82,7 +83,8 @@ def layer_notes(layers: Iterable[Layer]) -> list[str]:
     for layer in layers:
         if layer.note:
             names.setdefault(layer.note, []).append(layer.name)
-    return [f"{some_of(alike, 1)}: {note}." for note, alike in names.items()]
+    notes = [f"{some_of(alike, 1)}: {note}." for note, alike in names.items()]
+    return notes + [f"The parameters are the whole model's, and the rest is {s}." for s in scope()]
 
 # %% ../../nbs/analysis/layer_rows.ipynb #816556a9
 def _cells(column: Column, value: float, total: float) -> list[str]:

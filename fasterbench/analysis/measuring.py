@@ -32,7 +32,7 @@ from ..results.metrics import Metrics, SpeedMetrics, summarise_speed, warn_unava
 from ..results.registry import METRICS, M, Metric
 from ..results.result import Entries
 from ..runtimes.protocol import Runtime, runtime_for
-from ..runtimes.ranks import Ranks
+from ..runtimes.ranks import Ranks, scope
 from ..runtimes.run import AUTOMATIC, Run, Timing, retrying
 
 # %% auto #0
@@ -61,7 +61,8 @@ def _measure(metric: Metric[M], run: Run) -> M:
             raise
         return metric.result(unavailable=reason)
     noticed = run.caveats() if metric.per_device and not result.unavailable else []
-    return replace(result, caveats=(*result.caveats, *noticed))
+    has_scope = result.unavailable or result._has("one_rank") or result._has("all_ranks")
+    return replace(result, caveats=(*result.caveats, *noticed, *(() if has_scope else scope())))
 
 
 def measure_one(
@@ -87,14 +88,13 @@ def speed_of(run: Run, samples_ms: Sequence[float], known: Iterable[Caveat] = ()
     size = mean(batch.size for batch in run.batches)
     guesses = next((batch.caveats for batch in run.batches if batch.caveats), ())
     first_ms, threads = run.timer.first_call_ms, run.runtime.threads()
-    return summarise_speed(
-        list(map(float, samples_ms)),
-        size,
-        first_ms,
-        threads,
-        (*guesses, *known, *run.timer.caveats()),
-        len(run.samples),
-    )
+    known, times_ms = (*guesses, *known, *run.timer.caveats()), list(map(float, samples_ms))
+    speed = summarise_speed(times_ms, size, first_ms, threads, known, len(run.samples))
+    if not run.ranks.groups:
+        return replace(speed, total_throughput_s=speed.throughput_s)
+    total = run.ranks.total(speed.throughput_s, run.runtime.data_parallel_ranks())
+    whose = scope("that of the slowest rank; the throughput is of this rank's samples", "all_ranks")
+    return replace(speed, total_throughput_s=total, caveats=(*speed.caveats, *whose))
 
 # %% ../../nbs/analysis/measuring.ipynb #7bebbd31
 def _attempt(metric: Metric[M], run: Run, optional: bool = False) -> M:

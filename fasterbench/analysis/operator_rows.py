@@ -19,6 +19,7 @@ from ..base.caveats import Caveat
 from ..display.documents import Displayed, Document, Shown, Table
 from ..display.formats import format_ms, format_share
 from ..runtimes.protocol import ROOT
+from ..runtimes.ranks import scope
 from ..runtimes.spans import END_TO_END, Span, Spans
 from ..utils import check_count
 
@@ -81,6 +82,7 @@ def operator_rows(spans: Spans) -> OperatorRows:
         for (name, layer), (runs, ms) in sorted(found.items(), key=lambda item: -item[1][1])
     ]
     own = [caveat for caveat in spans.caveats if caveat is not END_TO_END]
+    own += scope("the rows are this rank's own")
     return OperatorRows(
         rows, own + _overhead_caveats(total_ms, spans.plain_ms, rest_ms, between_ms)
     )

@@ -39,7 +39,7 @@ __all__ = ['FROZEN_PARAMETER', 'Op', 'PYTREE_LOGGER', 'WRAPPED', 'Compiled', 'Ma
            'schema_arguments', 'map_functions', 'is_composite', 'has_own_kernel', 'recipe_of', 'unwrapped',
            'is_compiled', 'loaded_compiler', 'graphs_compiled', 'eagerly', 'outside_recompile_limit', 'compiling_twin',
            'put_mark', 'marking_graphs', 'hearing_breaks', 'loader_entries', 'rerouting', 'in_forward_code',
-           'around_compiled_calls', 'called_module', 'communication_hooks', 'new_reducer', 'fsdp_parts',
+           'around_compiled_calls', 'called_module', 'communication_hooks', 'new_reducer', 'fsdp_parts', 'fsdp_ranks',
            'start_fsdp_afresh', 'in_backward', 'in_fake_mode', 'outside_fake_mode', 'new_fake_mode', 'fake_on_cpu',
            'needs_values', 'has_no_fake_kernel', 'temporary_kernels', 'efficient_attention', 'fake_ranks',
            'profiler_is_running', 'has_legacy_profiler', 'legacy_memory_events', 'legacy_ranges', 'fp32_precision',
@@ -692,6 +692,12 @@ def fsdp_parts(modules: Iterable[nn.Module]) -> tuple[list[nn.Module], list[Tens
     contexts += [group.comm_ctx for group in groups]
     sharded = [module for state in states for module in state._modules]
     return sharded, [w.sharded_param for w in weights], [*states, *groups, *weights, *contexts]
+
+
+def fsdp_ranks(modules: Iterable[nn.Module]) -> set[int]:
+    "The ranks over which `fully_shard` shards or replicates `modules`."
+    meshes = [group.mesh_info.mesh for s in _fsdp_states(modules) for group in _fsdp_groups(s)]
+    return {rank for mesh in meshes for rank in mesh.mesh.flatten().tolist()}
 
 
 def start_fsdp_afresh(modules: Iterable[nn.Module]) -> None:

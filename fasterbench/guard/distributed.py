@@ -15,17 +15,19 @@ from torch.optim import Optimizer
 
 from fasterbench.base.torch_private import (
     communication_hooks,
+    fsdp_ranks,
     new_reducer,
     parameter_table,
     wrapped_values,
 )
+from ..models.tensors import is_sharded
 from ..models.traversal import tensors_in
 
 if TYPE_CHECKING:
     from torch.distributed import ProcessGroup
 
 # %% auto #0
-__all__ = ['check_restorable', 'use_aliases', 'use_own_reducers', 'process_groups', 'wait_for_collectives']
+__all__ = ['check_restorable', 'use_aliases', 'use_own_reducers', 'process_groups', 'data_parallel_ranks', 'wait_for_collectives']
 
 # %% ../../nbs/guard/distributed.ipynb #ffd1f1bc
 _REFUSED = {
@@ -94,9 +96,15 @@ def process_groups(values: Iterable[object], replicas_send: bool) -> list[Proces
         if isinstance(value, DistributedDataParallel):
             if replicas_send or value.will_sync_module_buffers():
                 groups.append(value.process_group)
-        elif isinstance(value, Tensor) and hasattr(value, "device_mesh"):
+        elif is_sharded(value):
             groups += value.device_mesh.get_all_groups()
     return list(dict.fromkeys(groups))
+
+
+def data_parallel_ranks(modules: Collection[nn.Module]) -> set[int]:
+    "The ranks among which a model made of `modules` divides its samples."
+    groups = [m.process_group for m in modules if isinstance(m, DistributedDataParallel)]
+    return fsdp_ranks(modules).union(*map(torch.distributed.get_process_group_ranks, groups))
 
 
 def wait_for_collectives(output: object) -> None:

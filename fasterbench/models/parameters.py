@@ -17,7 +17,7 @@ from torch import Tensor, nn
 from ..base.caveats import Caveat
 from ..base.torch_private import FROZEN_PARAMETER, is_wrapper
 from ..display.formats import MIB, format_mib, some_of
-from .tensors import distinct, has_values, parts
+from .tensors import distinct, has_values, is_sharded, parts
 from .weights import baked_weights, own_parameters, unsaved_weights
 
 # %% auto #0
@@ -37,6 +37,7 @@ def _shape(weight: Tensor) -> torch.Size:
 
 
 def _is_quantized(weight: Tensor) -> bool:
+    weight = weight.to_local() if is_sharded(weight) else weight
     return weight.is_quantized or is_wrapper(weight) or bool(_packed_shape(weight))
 
 
@@ -46,7 +47,7 @@ def values_of(weight: Tensor) -> Tensor | None:
         has_values(part) or part.is_mkldnn for part in parts(weight)
     ):
         return None
-    if not (_is_quantized(weight) and parts(weight)):
+    if not (is_sharded(weight) or (_is_quantized(weight) and parts(weight))):
         return weight.to_dense()
     try:
         return next(getattr(weight, name) for name in _READERS if hasattr(weight, name))()  # type: ignore[no-any-return]

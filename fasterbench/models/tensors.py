@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
+from typing import TYPE_CHECKING, TypeGuard
 
 import torch
 from torch import Tensor, nn
@@ -13,13 +14,22 @@ from torch import Tensor, nn
 from ..base.torch_private import coo_parts, storage_address, wrapped_values
 from .traversal import tensors_in
 
+if TYPE_CHECKING:
+    from torch.distributed.tensor import DTensor
+
 # %% auto #0
-__all__ = ['parts', 'has_values', 'parts_with_values', 'storage_id', 'distinct', 'unexpanded', 'part_bytes', 'total_bytes']
+__all__ = ['is_sharded', 'parts', 'has_values', 'parts_with_values', 'storage_id', 'distinct', 'unexpanded', 'part_bytes',
+           'total_bytes']
 
 # %% ../../nbs/models/tensors.ipynb #bd280627
 def _is_ordinary(tensor: Tensor) -> bool:
     ordinary = type(tensor) is nn.Parameter or type(tensor) is Tensor
     return ordinary and tensor.layout is torch.strided and not tensor.is_nested
+
+
+def is_sharded(value: object) -> TypeGuard[DTensor]:
+    "Whether `value` is a tensor that is spread over ranks. Its `parts` are this rank's."
+    return isinstance(value, Tensor) and hasattr(value, "device_mesh")
 
 
 def parts(tensor: Tensor) -> list[Tensor]:

@@ -23,13 +23,21 @@ from torch.utils.data import Dataset
 from fasterbench.base.torch_private import (
     FROZEN_PARAMETER,
     base_of,
+    is_wrapper,
     script_attributes,
     script_class,
     script_graphs,
     script_method,
     state_holder,
 )
-from .tensors import distinct, has_values, part_bytes, parts, storage_id
+from fasterbench.models.tensors import (
+    distinct,
+    has_values,
+    is_sharded,
+    part_bytes,
+    parts,
+    storage_id,
+)
 from .traversal import TRAINING_STATE, kind_of, tensors_in
 
 # %% auto #0
@@ -256,9 +264,25 @@ def _saved_length(state: dict[str, object], quantized: bool) -> int:
     return int(tally.length)
 
 # %% ../../nbs/models/weights.ipynb #4e35def7
+def _unsharded(tensor: Tensor) -> Tensor | list[Tensor]:
+    "Memory, never touched, of the size that a sharded `tensor` has on all its ranks together."
+    if not is_sharded(tensor):
+        return tensor
+    local = tensor.to_local()
+    place = "meta" if local.is_meta else "cpu"
+    if not is_wrapper(local):
+        return torch.empty(tensor.shape, dtype=tensor.dtype, device=place)
+    scale = tensor.numel() / max(local.numel(), 1)
+    return [
+        torch.empty(round(p.numel() * scale), dtype=p.dtype, device=place) for p in parts(local)
+    ]
+
+
 def disk_bytes(model: nn.Module) -> int:
     "The length of the file that the weights of `model` would make."
-    state, saved = model.state_dict(), _storages(model.state_dict(keep_vars=True))
+    state, own = model.state_dict(), model.state_dict(keep_vars=True)
+    saved, wholes = _storages(own), {id(t): _unsharded(t) for t in own.values() if is_sharded(t)}
+    state.update({name: wholes[id(t)] for name, t in own.items() if is_sharded(t)})
     constants = [t for t in graph_constants(model) if storage_id(t) not in saved]
     state.update({f"constant{i}": tensor.detach() for i, tensor in enumerate(constants)})
     held = _storages(state).values()
@@ -271,7 +295,8 @@ def disk_bytes(model: nn.Module) -> int:
 def bytes_by_dtype(tensors: list[Tensor]) -> dict[str, int]:
     "The bytes that `tensors` store in each type, largest first."
     sizes: Counter[str] = Counter()
-    for part in distinct(part for tensor in tensors for part in parts(tensor)):
+    wholes = tensors_in(list(map(_unsharded, distinct(tensors))))
+    for part in distinct(part for tensor in wholes for part in parts(tensor)):
         sizes[str(part.dtype).removeprefix("torch.")] += part_bytes(part)
     return dict(sizes.most_common())
 

@@ -49,7 +49,8 @@ class ReportMetricDelta:
     verdict: Change = "unknown"
 
 # %% ../../nbs/results/deltas.ipynb #8134a38a
-_MUST_MATCH = ("cpu", "cores", "accelerators", "threads", "inputs", "batch_size", "workload")
+_HARDWARE = "cpu", "cores", "accelerators", "threads", "world_size"
+_MUST_MATCH = (*_HARDWARE, "inputs", "batch_size", "workload")
 
 
 def _unstable(result: BenchmarkResult, device: str) -> bool:

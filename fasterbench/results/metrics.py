@@ -300,6 +300,7 @@ class SpeedMetrics(Metrics):
     - `p90_ms`, `p99_ms`, `mean_ms`, `std_ms`: other statistics. A p99 needs 100 calls:
       with fewer it has a caveat, and tables leave it out.
     - `throughput_s`: the batch's samples done in a second, at the mean latency.
+    - `total_throughput_s`: under `torchrun`, the same for the distinct samples of all ranks.
     - `samples_ms`: every timed call, in order.
     - `first_call_ms`: the first call, with compilation and whatever else happens once.
     - `threads`: the number of CPU threads in use.
@@ -320,6 +321,7 @@ class SpeedMetrics(Metrics):
     first_call_ms: float = nan
     threads: int | float = nan
     items: int = 1
+    total_throughput_s: float = nan
 
     @property
     def _passes(self) -> int:
@@ -334,9 +336,11 @@ class SpeedMetrics(Metrics):
         tail = "" if 0 < count < 10 else f", p90 {p90}"
         tail += "" if self._has("few_samples") else f", p99 {p99}"
         calls = f"{count:,} timed calls, first call {format_ms(self.first_call_ms)}"
+        total = ("Total throughput", format_rate(self.total_throughput_s), "over the model's ranks")
         return [
             ("Latency", format_ms(self.p50_ms), spread + tail),
             ("Throughput", format_rate(self.throughput_s), calls),
+            *[total] * self._has("all_ranks"),
         ]
 
 # %% ../../nbs/results/metrics.ipynb #2bc726e3

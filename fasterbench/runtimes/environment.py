@@ -25,6 +25,7 @@ from ..models.devices import cpu_name, device_name
 from ..models.inputs import Inputs, Sample, Samples, as_samples
 from ..models.traversal import arrays_in
 from .protocol import Runtime
+from .ranks import world_size
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -123,6 +124,7 @@ def describe_environment(
         "threads": runtime.threads(),
         "precision": runtime.precision(),
         "accelerators": sorted({f"{device_name(d)}: {hardware_name(d)}" for d in accelerators}),
+        **({"world_size": world_size()} if world_size() > 1 else {}),
         "os": f"{platform.system()} {platform.machine()}",
         "python": platform.python_version(),
         "torch": str(torch.__version__),

@@ -18,7 +18,7 @@ from ..instruments.ops.traffic import Traffic
 from .protocol import Allocations, Layer, Layers, Operators
 
 # %% auto #0
-__all__ = ['K', 'mean_operators', 'largest_allocations', 'mean_layers']
+__all__ = ['K', 'mean_operators', 'largest_operators', 'largest_allocations', 'mean_layers']
 
 # %% ../../nbs/runtimes/means.ipynb #81e55604
 K = TypeVar("K")
@@ -37,6 +37,13 @@ def mean_operators(records: Sequence[Operators]) -> Operators:
     "The operators of the mean call."
     uncounted = frozenset(name for record in records for name in record.uncounted)
     return Operators(_mean_counts([one.macs for one in records]), uncounted, _all_caveats(records))
+
+
+def largest_operators(records: Sequence[Operators]) -> Operators:
+    "The record with the most MACs."
+    uncounted = frozenset(name for record in records for name in record.uncounted)
+    macs = max((record.macs for record in records), key=Counter.total)
+    return Operators(macs, uncounted, _all_caveats(records))
 
 
 def largest_allocations(records: Sequence[Allocations]) -> Allocations:

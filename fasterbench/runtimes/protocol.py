@@ -233,6 +233,10 @@ class Runtime:
         "The groups of ranks that must make the model's calls together."
         return []
 
+    def data_parallel_ranks(self) -> set[int]:
+        "Those ranks that each have samples of their own."
+        return set()
+
     def protect(self, inputs: Inputs, traced_only: bool = False) -> AbstractContextManager[object]:
         "A context that holds what `open` restores from. With `traced_only`, no call is timed."
         return nullcontext()

@@ -20,7 +20,7 @@ from ..base.caveats import Caveat
 from ..base.errors import DeviceError, TryAgain, Unavailable, is_out_of_memory
 from ..base.torch_private import is_fake
 from ..core import _measuring, _on_device
-from ..guard.distributed import check_restorable, process_groups
+from ..guard.distributed import check_restorable, data_parallel_ranks, process_groups
 from ..guard.exclusive import exclusively
 from ..guard.reach import reach
 from ..guard.snapshot import Snapshot, protect
@@ -213,6 +213,9 @@ class TorchRuntime(Runtime):
             return []
         owned = (value for value, _ in reach(self.workload))
         return process_groups(owned, replicas_send=timed or self.workload.trains)
+
+    def data_parallel_ranks(self) -> set[int]:
+        return data_parallel_ranks([*self.workload.modules()])
 
     @contextmanager
     def protect(self, inputs: Inputs, traced_only: bool = False) -> Iterator[None]:

@@ -46,6 +46,7 @@ from ..models.traversal import tensors_in
 from .environment import describe_environment
 from .pytorch import TorchRuntime
 from .pytorch_work import Strays, Work, continues
+from .ranks import scope
 
 # %% auto #0
 __all__ = ['Peak', 'Follower']
@@ -148,6 +149,7 @@ class Follower:
         self.steps, self.work, self.peak = Steps(), Work(), Peak(CPU)
         self.devices: list[torch.device] = []  # known from the first forward call
         self.environment: dict[str, Any] = {}  # and so is this
+        self.scope = scope("every figure is this rank's own")
         self.has_updated = self.is_over = False
         self._detours = _Detours(model, self._on_module)
         self._strays = Strays()

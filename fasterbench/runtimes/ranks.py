@@ -5,29 +5,39 @@
 # %% ../../nbs/runtimes/ranks.ipynb #ca913831
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import torch
 
+from ..base.caveats import Caveat
 from ..base.errors import DeviceError, Unavailable, first_line, is_out_of_memory
 
 if TYPE_CHECKING:
     from torch.distributed import ProcessGroup
 
+    from fasterbench.runtimes.protocol import Allocations, Operators
+
 # %% auto #0
-__all__ = ['E', 'world_size', 'RanksOutOfStep', 'Ranks']
+__all__ = ['E', 'R', 'world_size', 'scope', 'RanksOutOfStep', 'Ranks']
 
 # %% ../../nbs/runtimes/ranks.ipynb #2011d5fa
 _RECOVERABLE = DeviceError, Unavailable, MemoryError
 E = TypeVar("E", bound=BaseException)
+R = TypeVar("R", "Operators", "Allocations")
 
 
 def world_size() -> int:
     "The number of ranks in this job, which is 1 without `torch.distributed`."
     ready = torch.distributed.is_available() and torch.distributed.is_initialized()
     return torch.distributed.get_world_size() if ready else 1
+
+
+def scope(text: str = "this rank's own", code: str = "one_rank") -> tuple[Caveat, ...]:
+    "Under `torchrun`, the caveat that says whose figure this is."
+    return (Caveat(f"{text} (world size {world_size()})", code),) * (world_size() > 1)
 
 
 class RanksOutOfStep(Exception):
@@ -81,6 +91,21 @@ class Ranks:
         if not self.groups:
             return values
         return list(map(max, zip(*self.agree(f"{len(values)} timings", values), strict=True)))
+
+    def largest(self, record: R, among: Callable[[list[R]], R]) -> R:
+        "The one of the ranks' records that `among` picks, with a caveat that says so."
+        if not self.groups:
+            return record
+        found: R = among(self.agree(f"the {type(record).__name__}", record))
+        return replace(found, caveats=(*found.caveats, *scope("one rank's, the largest")))
+
+    def total(self, value: float, among: Collection[int]) -> float:
+        "The sum of this rank's `value` and those of the ranks in `among`."
+        if not self.groups:
+            return value
+        own = torch.distributed.get_rank()
+        sent = self.agree("a total", (own, value))
+        return float(sum(theirs for rank, theirs in sent if rank == own or rank in among))
 
     @contextmanager
     def together(self) -> Iterator[None]:

@@ -2,13 +2,14 @@
 
 import copy
 import time
+from contextlib import nullcontext
 from datetime import timedelta
 from functools import partial
 from unittest.mock import patch
 
 import torch
 import torch.distributed as dist
-from fastcore.test import test_fail
+from fastcore.test import test_close, test_eq, test_fail
 from torch import nn
 from torch.distributed.algorithms.ddp_comm_hooks import powerSGD_hook
 from torch.distributed.device_mesh import init_device_mesh
@@ -88,6 +89,72 @@ sharded = fully_shard(Uneven(nn.Linear(8, 7), nn.Linear(7, 2)), mesh=mesh)
 speed = fb.compute_speed(fb.TrainStep(sharded, optimizer=torch.optim.AdamW), x, max_time_s=0.2)
 pair = fb.compare({"plain": net, "sharded": sharded}, x, metrics="speed", max_time_s=0.3)
 assert same_on_all_ranks((len(calls), speed.samples_ms, pair.speedup["sharded"]))
+
+
+# Size is the whole model's, with tied weights once. MACs are one rank's, from the first call on.
+def tied():
+    torch.manual_seed(0)
+    model = nn.Sequential(nn.Linear(9, 12), nn.Linear(12, 9), nn.Linear(9, 9), nn.Linear(9, 9))
+    model[3].weight = model[2].weight
+    nn.init.zeros_(model[0].weight), nn.init.zeros_(model[1].weight)
+    return model
+
+
+halves = {"0": ColwiseParallel(), "1": RowwiseParallel()}
+spread = {
+    "replicated": nn.parallel.DistributedDataParallel(tied()),
+    "sharded": fully_shard(tied(), mesh=mesh),
+    "split": parallelize_module(tied(), mesh, halves),
+}
+whole, ones = fb.compute_size(tied()), torch.ones(3, 9)
+for name, model in spread.items():
+    size, share = fb.compute_size(model), 2 if name == "split" else 1
+    test_eq([size.num_params, size.bytes_by_dtype], [336, {"float32": 4 * 336}])
+    test_eq([size.sparsity, size.caveats], [216 / 297, whole.caveats])
+    test_close(size.disk_bytes, whole.disk_bytes, eps=129)  # names and padding
+    for work, macs in [(model, 216 / share + 162), (fb.TrainStep(model), 540 / share + 486)]:
+        count = fb.compute_compute(work, ones)
+        test_eq([count.macs, count.uncounted_ops], [3 * macs, ()])
+
+# Each figure says whose it is. Rank 0 has 3 samples and rank 1 has 6, unless they share 3.
+for name, model in spread.items():
+    own, most, distinct = (3, 3, 3) if name == "split" else (3 + 3 * rank, 6, 9)
+    step, sample = fb.TrainStep(model), torch.ones(own, 9)
+    result = fb.benchmark(step, sample, metrics=["size", "speed", "compute", "memory"], steps=2)
+    speed, memory = result.speed["cpu"], result.memory["cpu"]
+    test_close(
+        [speed.throughput_s, speed.total_throughput_s],
+        [samples * 1e3 / speed.mean_ms for samples in (own, distinct)],
+    )
+    test_eq(result.compute.macs, most * (756 if name == "split" else 1026))
+    test_eq([memory.at_peak["inputs"] * 2**20, result.environment["world_size"]], [most * 36, 2])
+    assert same_on_all_ranks(memory.peak_mib) and "Total throughput" in str(result)
+    whose = [c.code for m in (result.size, speed, result.compute, memory) for c in m.caveats]
+    test_eq([code for code in whose if "rank" in code], ["all_ranks"] * 2 + ["one_rank"] * 2)
+    assert "lower_bound" not in whose
+assert fb.compute_speed(tied(), ones, steps=2).caveats[-1] == "this rank's own (world size 2)"
+
+
+# A watched loop is this rank's, and ends where its twin does, whatever shapes the ranks see.
+def looped(spread_over_ranks, context, sizes):
+    model = spread_over_ranks(tied())
+    optimizer = torch.optim.AdamW(model.parameters(), foreach=False)
+    with context(model) as loop:
+        for size in sizes:
+            model(torch.rand(size, 9)).square().mean().backward()
+            optimizer.step(), optimizer.zero_grad()
+    return loop, [p.to_local() if hasattr(p, "to_local") else p for p in model.parameters()]
+
+
+for wrap, sizes, macs in [
+    (nn.parallel.DistributedDataParallel, [3, 3, 3 + 9 * rank], 1026),
+    (partial(fully_shard, mesh=mesh), [3, 3, 3 + 9 * rank], 1026),
+    (partial(parallelize_module, device_mesh=mesh, parallelize_plan=halves), [3, 3, 3], 756),
+]:
+    loop, weights = looped(wrap, partial(fb.watch, peak_flops=1e9), sizes)
+    assert all(map(torch.equal, weights, looped(wrap, nullcontext, sizes)[1]))
+    test_eq([loop.result.steps, loop.result.macs], [2, sum(sizes[1:]) / 2 * macs])
+    test_eq({c.code for c in loop.result.caveats} - {"estimate"}, {"one_rank"})
 
 # The last collective of a tensor-parallel model is awaited, so it waits for the slow rank.
 split = nn.Sequential(nn.Linear(8, 8, bias=False), nn.Linear(8, 8, bias=False))

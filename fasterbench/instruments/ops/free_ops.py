@@ -41,7 +41,7 @@ xlogy zero zeros zeros_like irshift ilshift lshift rshift cummax_helper cummin_h
 _FREE_NAMES = frozenset(_NAMES.split())
 
 # %% ../../../nbs/instruments/ops/free_ops.ipynb #173ecc72
-_MOVING = "prim profiler c10d _c10d_functional _c10d_functional_autograd _dtensor"
+_MOVING = "prim profiler c10d _c10d_functional _c10d_functional_autograd _dtensor fsdp"
 _FAMILIES = {
     "aten": r"""
         .*(_norm|pool[123]d|pad[123n]d|pad_nd|softmax|_loss|cross_entropy|_window|scatter).*|.*dropout

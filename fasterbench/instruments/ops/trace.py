@@ -20,6 +20,7 @@ from fasterbench.base.torch_private import (
     Op,
     eagerly,
     has_own_kernel,
+    in_fake_mode,
     is_composite,
     is_wrapper,
     map_functions,
@@ -160,12 +161,15 @@ class _Mode(Watching):
     def __init__(self, observe: Observer | None, before_write: Announce) -> None:
         super().__init__(before_write)
         self.trace, self.draws, self.observe = Trace(), Draws(), observe
+        self.began_real = not in_fake_mode()
 
     def __torch_dispatch__(
         self, op: Op, types: Iterable[type], args: Args = (), kwargs: Kwargs | None = None
     ) -> object:
         if any(map(is_wrapper, types)):
             return NotImplemented
+        if self.began_real and in_fake_mode():
+            return op(*args, **(kwargs or {}))
         operator = _KNOWN.get(id(op)) or _KNOWN.setdefault(id(op), describe(op))
         kwargs = kwargs or {}
         if self.trace.detached is not None:
