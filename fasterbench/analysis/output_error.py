@@ -7,8 +7,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import chain
 from numbers import Number
-from typing import NamedTuple
+from operator import itemgetter
+from typing import NamedTuple, cast
 
 import numpy as np
 import torch
@@ -21,8 +24,64 @@ from ..models.traversal import kind_of, tensors_in
 # %% auto #0
 __all__ = ['Place', 'Numbers', 'numbers_in', 'broken', 'Gap', 'gap_between', 'distance', 'token_gap', 'error_over']
 
-# %% ../../nbs/analysis/output_error.ipynb #da86e243
+# %% ../../nbs/analysis/output_error.ipynb #0f55fd33
 Place = tuple[object, ...]  # the keys and indices that lead to an array
+_LONG, _ARRAY = 64, 1 / 8
+
+
+def _plain_values(value: object) -> float:
+    "About how many values `value` holds, from its first rows. 0 if it holds other objects."
+    if isinstance(value, list | tuple):
+        return len(value) * _plain_values(value[0]) if value else 1
+    if isinstance(value, dict):
+        return sum(counts) if all(counts := [*map(_plain_values, value.values())]) else 0
+    if isinstance(value, Tensor | np.ndarray):
+        return _ARRAY
+    return int(isinstance(value, Number | str | None))
+
+
+def _joined(rows: Sequence[Tensor], path: Place, shape: tuple[int, ...]) -> dict[Place, object]:
+    with suppress(RuntimeError):
+        return {path: torch.stack(tuple(rows)).reshape(*shape, *rows[0].shape)}
+    return {path: torch.cat(tuple(rows)), (*path, -1): np.array([row.size(0) for row in rows])}
+
+
+def _columns(rows: Sequence[object], path: Place, shape: tuple[int, ...]) -> dict[Place, object]:
+    "The arrays of `rows`, by path. Raises `TypeError` or `LookupError` if they are unlike."
+    if not rows:
+        return {}
+    if isinstance(first := rows[0], Number):
+        if (array := np.array(rows)).dtype.kind not in "biufc":
+            raise TypeError
+        return {path: array.reshape(shape)}
+    if (kinds := set(map(type, rows))) <= {str, type(None)}:
+        return {}
+    if isinstance(first, Tensor | np.ndarray):
+        tensors = rows if isinstance(first, Tensor) else [*map(torch.from_numpy, rows)]
+        return _joined(cast(Sequence[Tensor], tensors), path, shape)
+    if len(kinds) > 1 or not isinstance(first, dict | list | tuple):
+        raise TypeError
+    lists = cast(Sequence[Sequence[object]], rows)
+    lengths = set(map(len, lists))
+    if isinstance(first, dict) or (len(lengths) == 1 and len(set(map(type, lists[0]))) > 1):
+        if len(lengths) > 1:
+            raise LookupError
+        keys = first if isinstance(first, dict) else range(len(lists[0]))
+        fields = (_columns([*map(itemgetter(key), lists)], (*path, key), shape) for key in keys)
+        return {place: array for field in fields for place, array in field.items()}
+    flat = [*chain.from_iterable(lists)]
+    if len(lengths) == 1:
+        return _columns(flat, path, (*shape, *lengths))
+    return _columns(flat, path, (len(flat),)) | {(*path, -1): np.array([*map(len, lists)])}
+
+
+def _in_columns(value: object) -> dict[Place, object] | None:
+    if isinstance(value, list | tuple) and _plain_values(value) >= _LONG:
+        with suppress(TypeError, LookupError, ValueError, RuntimeError):
+            return _columns(value, (), (len(value),))
+    return None
+
+# %% ../../nbs/analysis/output_error.ipynb #da86e243
 Numbers = dict[Place, Tensor]
 
 
@@ -35,13 +94,18 @@ def _members(value: object) -> Iterable[tuple[object, object]]:
 
 
 def _leaves(value: object, path: Place, copy: bool) -> Iterator[tuple[Place, Tensor]]:
-    if isinstance(value, Tensor) and not value.is_nested:
+    if isinstance(value, Tensor) and "sparse" in str(value.layout):
+        yield path, value.detach().to_sparse_coo().to("cpu", copy=True).coalesce()
+    elif isinstance(value, Tensor) and not value.is_nested:
         dense = (value.dequantize() if value.is_quantized else value.to_dense()).detach()
         yield path, dense.to("cpu", copy=True) if copy else dense
     elif isinstance(value, np.ndarray | np.number | Number):
         if (array := np.asarray(value)).dtype.kind in "biufc":
             shareable = array.flags.writeable and min(array.strides, default=0) >= 0
             yield path, torch.from_numpy(array if shareable and not copy else array.copy())
+    elif (columns := _in_columns(value)) is not None:
+        for place, column in columns.items():
+            yield from _leaves(column, (*path, *place), copy=False)
     elif not type(value).__name__.endswith("Cache"):
         for key, item in _members(value):
             yield from _leaves(item, (*path, key), copy)
@@ -96,10 +160,16 @@ def _unpaired(baseline: Numbers, other: Numbers) -> Caveat | None:
 _PIECE = 2**15
 
 
+def _wide(array: Tensor) -> Tensor:
+    return array.cpu().to(torch.complex128 if array.is_complex() else torch.float64)
+
+
 def _pieces(array: Tensor) -> Iterator[Tensor]:
     "`array` in flat, wide pieces on the host, which depend only on its shape."
-    if array.numel() <= _PIECE:
-        yield array.cpu().to(torch.complex128 if array.is_complex() else torch.float64).flatten()
+    if array.is_sparse:
+        yield from _pieces(array.values())
+    elif array.numel() <= _PIECE:
+        yield _wide(array).flatten()
     else:
         rows = _PIECE * len(array) // array.numel()
         for start in range(0, len(array), rows or 1):
@@ -107,6 +177,12 @@ def _pieces(array: Tensor) -> Iterator[Tensor]:
 
 
 def _paired_pieces(first: Tensor, second: Tensor) -> Iterator[tuple[Tensor, Tensor]]:
+    if first.is_sparse and second.is_sparse and first.dense_dim() == second.dense_dim():
+        first, second = _wide(first), _wide(second)
+        stored = (first + second).coalesce()
+        first, second = (side.sparse_mask(stored).coalesce() for side in (first, second))
+    else:
+        first, second = first.to_dense(), second.to_dense()
     return zip(_pieces(first), _pieces(second), strict=True)
 
 # %% ../../nbs/analysis/output_error.ipynb #3358a3f7
@@ -135,13 +211,20 @@ def broken(baseline: Numbers, other: Numbers, same_input: bool = True) -> Caveat
     return _HOLDS_NAN if new_nan or nans == 1 else _HOLDS_INFINITY if new_infinity else None
 
 # %% ../../nbs/analysis/output_error.ipynb #b99605a9
-def _squares(first: Tensor, second: Tensor) -> tuple[float, float]:
-    "The sums of the squares of the difference, and of `first`."
-    difference, norm = (float(x.abs().square().sum()) for x in (first - second, first))
-    if math.isfinite(difference + norm):
-        return difference, norm
-    unequal, finite = (first - second)[first != second], first[first.isfinite()]
-    return float(unequal.abs().square().sum()), float(finite.abs().square().sum())
+def _square(piece: Tensor) -> float:
+    return float(torch.vdot(piece, piece).real)
+
+
+def _sums(baseline: Numbers, other: Numbers, infinities: bool = False) -> tuple[float, ...]:
+    "The squares of the difference and of `baseline`: summed for the integers, then the floats."
+    sums = [0.0] * 4
+    for pair in _pairs(baseline, other):
+        kind = 2 * (pair[0].is_floating_point() or pair[0].is_complex())
+        for first, second in _paired_pieces(*pair):
+            difference = first - second
+            sums[kind] += _square(difference[first != second] if infinities else difference)
+            sums[kind + 1] += _square(first[first.isfinite()] if infinities else first)
+    return tuple(sums)
 
 
 def _relative(difference: float, norm: float) -> float:
@@ -153,7 +236,7 @@ def _relative(difference: float, norm: float) -> float:
 class Gap(NamedTuple):
     "What is known of the distance between two outputs."
 
-    sums: tuple[float, ...] | None  # `_squares` of the integers, then of the floats
+    sums: tuple[float, ...] | None  # those of `_sums`
     note: str | None = None  # the reason, if there are no sums
     of_tokens: bool = False  # the sums are then the differing tokens, and all of them
 
@@ -169,20 +252,13 @@ def gap_between(baseline: Numbers, other: Numbers) -> Gap:
     "How far `other` is from `baseline`."
     if reason := _mismatch(baseline, other):
         return Gap(None, broken(baseline, other) or reason)
-    if not (_is_finite(baseline) and _is_finite(other)):
+    if not math.isfinite(sum(sums := _sums(baseline, other))) or _unpaired(baseline, other):
         if fault := broken(baseline, other):
             return Gap(None, fault)
         if _share(baseline, torch.isnan):
             return Gap(None, "the baseline's holds NaN")
-    sums = np.zeros((2, 2))
-    for first, second in _pairs(baseline, other):
-        for pieces in _paired_pieces(first, second):
-            sums[int(first.is_floating_point() or first.is_complex())] += _squares(*pieces)
-    return Gap(tuple(sums.ravel().tolist()), _unpaired(baseline, other))
-
-
-def _is_finite(numbers: Numbers) -> bool:
-    return all(piece.sum().isfinite() for array in numbers.values() for piece in _pieces(array))
+        sums = _sums(baseline, other, infinities=True)
+    return Gap(sums, _unpaired(baseline, other))
 
 
 def distance(baseline: Numbers, other: Numbers) -> tuple[float, str | None]:

@@ -16,7 +16,7 @@ import numpy as np
 
 from ..display.progress import Progress, no_progress
 from .clock import MIN_SAMPLES, Timer
-from .statistics import paired_interval, trimmed_interval
+from .statistics import paired_interval, shift_interval
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -47,7 +47,7 @@ class Speedup:
     mean: Speedup | None = None
 
 # %% ../../nbs/instruments/pairing.ipynb #84d6d6ed
-_DISTURBED, _MANY_ROUNDS = 1.5, 30
+_MANY_ROUNDS, _PLACEMENT = 30, 0.005
 
 
 def _log_ratios(baseline_ms: Sequence[float], other_ms: Sequence[float]) -> list[float]:
@@ -59,12 +59,11 @@ def _log_ratio(
     baseline_ms: Sequence[float], other_ms: Sequence[float], items: int = 1
 ) -> tuple[float, float]:
     "The typical log ratio of rounds that go round `items` inputs, and its interval's half-width."
-    ratios = _log_ratios(baseline_ms, other_ms)
-    rounds = np.array([*zip(baseline_ms, other_ms, strict=False)]).reshape(-1, items, 2)
-    scaled = rounds * np.exp(np.outer(np.median(np.reshape(ratios, (-1, items)), axis=0), [0, 1]))
-    usual = np.median(scaled, axis=(0, 2), keepdims=True)
-    calm = np.array(ratios)[(scaled < _DISTURBED * usual).all(axis=2).ravel()]
-    return trimmed_interval(calm.tolist()) if len(calm) >= _MANY_ROUNDS else paired_interval(ratios)
+    logs = np.log(np.maximum([*zip(baseline_ms, other_ms, strict=False)], 1e-6))
+    if len(logs) < _MANY_ROUNDS:
+        return paired_interval(_log_ratios(baseline_ms, other_ms))
+    usual = np.median(logs.mean(axis=1).reshape(-1, items), axis=0)
+    return shift_interval(*(logs.T - np.resize(usual, len(logs))))
 
 
 def verdict_of(low: float, high: float, limit: float) -> Verdict:
@@ -88,7 +87,7 @@ def speedup_of(
 ) -> Speedup:
     "The typical speed-up, from two models' times in the rounds that both took part in."
     centre, width = _log_ratio(baseline_ms, other_ms, items)
-    ratios = _log_ratios(baseline_ms, other_ms)
+    ratios, width = _log_ratios(baseline_ms, other_ms), math.hypot(width, _PLACEMENT)
     return _speedup(centre, centre - width, centre + width, ratios, margin)
 
 # %% ../../nbs/instruments/pairing.ipynb #69fd4b83
@@ -167,6 +166,7 @@ def _settled(baseline: Turns, other: Turns, margin: float) -> bool:
     calls = min(len(baseline.samples_ms), len(other.samples_ms))
     return (
         (calls >= _FEWEST_CALLS or typical.high < 0.5)
+        and typical.verdict != "inconclusive"
         and _verdict(centre - 2 * width, centre + 2 * width, margin) != "inconclusive"
         and 2 * width <= max(margin, abs(centre) / 10)
         and _stall_evidence(baseline, other, typical, margin) < _POSSIBLE
@@ -183,13 +183,15 @@ def _far_slower(rounds_ms: Mapping[int, Sequence[float]], items: int) -> int | N
 _SHORTEST_TURN_MS, _LONGEST_TURN_MS = 2.0, 20.0
 
 
-def _quickest_ms(timer: Timer) -> float:
-    "The quickest of a few calls, so that one stall does not set the length of the turns."
-    samples_ms: list[float] = []
-    calls = min(timer.cycle.items, 8)  # the mean of these stands for one call
-    while len(samples_ms) < 5 and sum(samples_ms) * calls < 100:
-        samples_ms.append(sum(timer.run(calls)) / calls)
-    return min(samples_ms)
+def _quickest_ms(timers: Sequence[Timer]) -> list[float]:
+    "Each one's quickest of a few calls in turns, so that no slow spell sets the turns' length."
+    samples_ms: list[list[float]] = [[] for _ in timers]
+    for _ in range(5):
+        for timer, own in zip(timers, samples_ms, strict=True):
+            calls = min(timer.cycle.items, 8)  # the mean of these stands for one call
+            if sum(own) * calls < 100:
+                own.append(sum(timer.run(calls)) / calls)
+    return [min(own) for own in samples_ms]
 
 
 def _turn_lengths(
@@ -223,7 +225,7 @@ def interleave(
     keep_all: bool = False,  # go on timing those that are far slower
 ) -> list[Turns]:
     "Time warmed-up `timers` in rounds, each in a new random order. The first is the baseline."
-    lengths = _turn_lengths([_quickest_ms(timer) for timer in timers], sizes, pause is not None)
+    lengths = _turn_lengths(_quickest_ms(timers), sizes, pause is not None)
     turns, order = [Turns(items=timer.cycle.items) for timer in timers], list(range(len(timers)))
     (items,) = {own.items for own in turns}
     rng, next_look = random.Random(0), 20

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['median_interval', 'few_interval', 'paired_interval', 'trimmed_interval', 'still_falling']
+__all__ = ['median_interval', 'few_interval', 'paired_interval', 'shift_interval', 'still_falling']
 
 # %% ../../nbs/instruments/statistics.ipynb #419d27a4
 _T_975 = (math.nan, 12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262)
@@ -53,14 +53,27 @@ def paired_interval(samples: Sequence[float]) -> tuple[float, float]:
     median = np.median(values)
     return float(median), float(max(values[-1 - outer] - median, median - values[outer]))
 
-# %% ../../nbs/instruments/statistics.ipynb #7304cc04
-def trimmed_interval(samples: Sequence[float]) -> tuple[float, float]:
-    "The trimmed mean of 30 or more independent `samples`, and its 95% half-width."
-    values, outer = np.sort(samples), len(samples) // 5
-    middle = values[outer : len(values) - outer]
-    spread = np.clip(values, middle[0], middle[-1]).std(ddof=1)
-    student = 1.96 + 2.5 / (len(middle) - 1)
-    return float(middle.mean()), float(student * spread * math.sqrt(len(values)) / len(middle))
+# %% ../../nbs/instruments/statistics.ipynb #c1e29de4
+_REACH = 3
+
+
+def shift_interval(first: NDArray[np.float64], second: NDArray[np.float64]) -> tuple[float, float]:
+    "How far `first` lies above `second`, over 30 or more rounds, and the 95% half-width."
+    count, lags = len(first), np.arange(-_REACH, _REACH + 1)
+    rounds = np.arange(count)[:, None] + lags
+    inside = (rounds >= 0) & (rounds < count)
+    own, other = inside.nonzero()[0], rounds[inside]
+    gaps, nearness = first[own] - second[other], 1 - abs(own - other) / (_REACH + 1)
+    shift = np.median(first - second)
+    scale = max(2 * np.quantile(abs(gaps - shift), 0.25), 1e-9)
+    for _ in range(20):
+        squares = ((gaps - shift) / scale) ** 2
+        weights = nearness / (1 + squares)
+        shift = weights @ gaps / weights.sum()
+    pulls, slope = weights * (gaps - shift), weights @ ((1 - squares) / (1 + squares))
+    by_round = np.bincount(own, pulls) + np.bincount(other, pulls * (own != other))
+    error = np.linalg.norm(by_round) / max(slope, 1e-9)
+    return float(shift), float((1.96 + 5 / count) * error)
 
 # %% ../../nbs/instruments/statistics.ipynb #9917e14a
 def still_falling(samples: Sequence[float]) -> bool:
