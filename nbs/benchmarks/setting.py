@@ -10,6 +10,7 @@ from importlib.metadata import version
 
 import torch
 
+import fasterbench
 from fasterbench.display.documents import Document, Shown, Table
 from fasterbench.runtimes.environment import available_cores, hardware_name
 
@@ -17,7 +18,8 @@ from fasterbench.runtimes.environment import available_cores, hardware_name
 def conditions(*packages):
     cpu = hardware_name(torch.device("cpu"))
     print(f"{cpu}, {available_cores()} cores, {torch.get_num_threads()} threads, no GPU used")
-    versions = [f"{name} {version(name)}" for name in ("fasterbench", "torch", *packages)]
+    versions = [f"fasterbench {fasterbench.__version__}"]
+    versions += [f"{name} {version(name)}" for name in ("torch", *packages)]
     print(f"Python {platform.python_version()},", ", ".join(versions))
 
 
