@@ -128,7 +128,7 @@ def own_parameters(module: nn.Module) -> list[Tensor]:
     found += [t for name, t in module.named_buffers(recurse=False) if _was_parameter(name, t)]
     if type(module).__module__.startswith("torch.ao.nn.quantized") and not found:
         found += [tensor for tensor in tensor_attributes(module) if tensor.dim()]
-    return distinct(found)
+    return found
 
 # %% ../../nbs/models/weights.ipynb #23b044c5
 def graph_constants(model: nn.Module) -> list[Tensor]:
