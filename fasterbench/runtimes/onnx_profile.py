@@ -201,7 +201,8 @@ def onnx_allocations(profile: OnnxProfile, input_bytes: int) -> Allocations:
     if not (profile.optimised and kernels) or any(
         "mem_in_use_peak" not in k.counters for k in kernels
     ):
-        raise Unavailable("ONNX Runtime's profile does not report this session's memory")
+        text = "ONNX Runtime's profile does not report this session's memory"
+        raise Unavailable(f"{text} (it needs the memory arena, and release 1.28 or later)")
     first = kernels[0].counters
     before = first["mem_bytes_requested_in_use"] - first["mem_requested_in_use_delta"]
     highest = 0

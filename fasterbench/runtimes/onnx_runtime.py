@@ -304,7 +304,7 @@ class OnnxRuntime(Runtime):
         if self._path:
             return torch.get_num_threads()
         options = self._session.get_session_options()
-        if not options.use_per_session_threads:
+        if not getattr(options, "use_per_session_threads", True):  # 1.22 does not tell
             return math.nan
         return int(options.intra_op_num_threads) or psutil.cpu_count(logical=False) or math.nan
 
