@@ -5,20 +5,24 @@
 # %% ../nbs/benchmark.ipynb #23345afc
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
+from .analysis.deciding import timed_again, until_decided
 from .analysis.measuring import measure_all, together
 from .display.progress import progress_line
 from .instruments.clock import MAX_TIME_S
 from .instruments.sensors import grams_per_kwh
 from .models.callables import Model
-from .models.devices import Devices, choose_devices
+from .models.devices import Device, Devices, choose_devices
 from fasterbench.models.inputs import (
     Inputs,
     Sample,
     Samples,  # noqa: F401
     as_samples,
 )
+from .quality import Scorer, _check_quality
+from .results.budget import BUDGET_TIME_S, Budget, as_budget
 from .results.metrics import warn_unavailable
 from .results.registry import METRICS
 from .results.result import BenchmarkResult, entries_of, result_of
@@ -32,6 +36,9 @@ _all_ = ["BenchmarkResult", "Inputs", "Samples"]
 # %% auto #0
 __all__ = ['benchmark', 'BenchmarkResult', 'Inputs', 'Samples']
 
+# %% ../nbs/benchmark.ipynb #8cf925b9
+_BRIEF_S = 0.25  # of timed calls, while other limits may still settle a budget
+
 # %% ../nbs/benchmark.ipynb #2129817c
 def benchmark(
     model: Model,  # a module, an exported program, a `TrainStep`, a `Generate` or any callable
@@ -44,7 +51,10 @@ def benchmark(
     energy_devices: Devices = None,  # in place of `devices`, for energy
     warmup: int | None = None,  # calls before measuring; by default until steady
     steps: int | None = None,  # timed calls; by default until the median is known
-    max_time_s: float = MAX_TIME_S,  # bounds the timed calls on each device
+    max_time_s: float | None = None,  # bounds the timed calls on each device: 1, 60 for a budget
+    budget: Budget | None = None,  # limits to measure, until they are decided
+    quality: Scorer | None = None,  # from a model to a score; higher is better
+    repeats: int = 1,  # calls of `quality`
     country_iso: str | None = None,  # for carbon, such as "FRA"; by default the world average
     name: str | None = None,  # what the result is called in a history
     progress: bool = True,  # show a long run's progress in a terminal or a notebook
@@ -54,26 +64,43 @@ def benchmark(
     A metric or a device that cannot be measured gets NaN, a reason and one warning. A bad
     argument raises `ValueError` or `TypeError` before the model runs. The model's own errors
     are raised as they are.
+
+    What a `budget` names is added to `metrics`, and timing stops as soon as it is decided.
+    `result.check(budget)` then gives the answer. `quality` gets the model on the first of
+    `devices`, or where it is, in eval mode and without gradients, and fills `result.quality`.
     """
-    names, timing = check_names("metric", metrics, METRICS), Timing(warmup, steps, max_time_s)
+    budget = as_budget(budget)
+    names = [*check_names("metric", metrics, METRICS), *budget.metrics]
+    names += ["speed"] * budget.is_timed + ["quality"] * (quality is not None)
+    usual_s = BUDGET_TIME_S if budget.is_timed else MAX_TIME_S
+    whole = Timing(warmup, steps, usual_s if max_time_s is None else max_time_s)
+    timing = whole = until_decided(whole, budget)
+    if budget.is_timed and steps is None and budget.metrics != budget.timed.metrics:
+        timing = replace(whole, max_time_s=min(whole.max_time_s, _BRIEF_S))
+    _check_quality(quality, repeats)
     if not isinstance(name, str | None):
         raise TypeError(f"name must be text, not {type(name).__name__}")
     if country_iso is not None:
         grams_per_kwh(country_iso)
     timed = any(METRICS[name].per_device for name in names)
     own = {"speed": speed_devices, "memory": memory_devices, "energy": energy_devices}
-    options = {"energy": {"country_iso": country_iso}}
-    with together([model] if timed else []), progress_line(progress) as report:
+    with together([model] if timed else []) as ranks, progress_line(progress) as report:
         runtime, samples = runtime_for(model), as_samples(sample)
-        if devices is not None:  # it may be an iterator, and each metric reads it
-            devices = list(choose_devices(devices, runtime.devices(samples.items[0])).values())
-        if speed_devices is not None and runtime.timed_metrics:
-            speed_devices = list(
-                choose_devices(speed_devices, runtime.devices(samples.items[0])).values()
-            )
+
+        def listed(given: Devices) -> list[Device | None] | None:
+            "The devices may be an iterator, and are read more than once."
+            home = runtime.devices(samples.items[0])
+            return None if given is None else list(choose_devices(given, home).values())
+
+        devices = listed(devices)
         if "speed" in names:
-            names = [*names, *runtime.timed_metrics]
-            own |= dict.fromkeys(["speed", *runtime.timed_metrics], speed_devices)
+            names += runtime.timed_metrics
+            own |= dict.fromkeys(["speed", *runtime.timed_metrics], listed(speed_devices))
+        scoring = {"quality": quality, "repeats": repeats, "device": devices and devices[0]}
+        options: dict[str, Mapping[str, object]] = {
+            "energy": {"country_iso": country_iso},
+            "quality": scoring,
+        }
         wanted = [
             (metric.using(**options.get(name, {})), devices if own.get(name) is None else own[name])
             for name, metric in METRICS.items()
@@ -81,5 +108,7 @@ def benchmark(
         ]
         found, used = measure_all(runtime, samples, wanted, timing, report)
         result = result_of(found, describe_environment(runtime, samples, used) | {"name": name})
+        if timing != whole and ranks.slowest([not budget.decided(result)]) != [0]:
+            result = timed_again(result, runtime, samples, own["speed"] or devices, whole, report)
     warn_unavailable(entries_of(result))
     return result

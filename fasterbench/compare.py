@@ -5,15 +5,13 @@
 # %% ../nbs/compare.ipynb #25e64dbd
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
-from math import nan
-from typing import Any
+from itertools import compress
 
-import numpy as np
-
+from .analysis.deciding import timed_again, until_decided
 from .analysis.measuring import beside_speed, speed_of, together
 from .analysis.turns import choose_pause, open_together
 from .benchmark import benchmark
@@ -23,15 +21,17 @@ from .instruments.pairing import MARGIN, interleave, speedup_with_stalls
 from .models.callables import Model
 from .models.devices import Device, choose_devices
 from .models.inputs import Sample, Samples, as_samples
-from .results.comparison import Comparison, Quality
-from .results.gate import InconclusiveError, RegressionError
+from .quality import Scorer, _check_quality
+from .results.budget import BUDGET_TIME_S, Budget, as_budget
+from .results.comparison import Comparison, Quality, budget_findings
+from .results.gate import InconclusiveError, RegressionError, meets
 from .results.registry import METRICS
 from .results.result import result_of
 from .runtimes.environment import describe_environment
 from .runtimes.protocol import Runtime, runtime_for
 from .runtimes.ranks import Ranks
 from .runtimes.run import Run, Timing, retrying
-from .utils import check_calls, check_count, check_names, check_number
+from .utils import check_calls, check_names, check_number
 
 _all_ = ["Comparison", "InconclusiveError", "RegressionError"]
 
@@ -68,7 +68,8 @@ def _time_in_turns(
     max_time_s: float,
     progress: Progress,
     ranks: Ranks,
-) -> Comparison:
+) -> tuple[Comparison, float]:
+    "The speed-ups and output errors, and the seconds that the turns took."
     timing = Timing(max_time_s=min(MAX_TIME_S, max_time_s / len(models)))
     runs = {
         name: Run(*model, device, timing, progress, ranks=ranks) for name, model in models.items()
@@ -79,7 +80,9 @@ def _time_in_turns(
         pause, shared_caveats = choose_pause((run.warm_up for run in runs.values()), ranks)
         timers = [run.timer for run in runs.values()]
         sizes = ranks.slowest([run.runtime.held_bytes() for run in runs.values()])
+        start_s = sum(timer.elapsed_s for timer in timers)
         turns = interleave(timers, margin, max_time_s, sizes, progress, pause)
+        seconds = sum(timer.elapsed_s for timer in timers) - start_s
         for (name, run), own in zip(runs.items(), turns, strict=True):
             speed = speed_of(run, own.samples_ms, (*run.caveats(), *shared_caveats))
             (key,) = choose_devices([device], run.runtime.devices(run.samples.items[0]))
@@ -91,21 +94,39 @@ def _time_in_turns(
             speedups[name] = speedup_with_stalls(turns[0], own, margin)
     notes = {name: why for name, (_, why) in errors.items() if why}
     distances = {name: error for name, (error, _) in errors.items()}
-    return Comparison(results, speedups, distances, {}, notes, margin)
+    return Comparison(results, speedups, distances, {}, notes, margin), seconds
 
-# %% ../nbs/compare.ipynb #bb7b3e96
-def _quality_of(
-    runtime: Runtime, device: Device | None, quality: Callable[[Any], float], repeats: int
-) -> Quality:
-    with runtime.evaluating(device) as model:
-        scores = [quality(model) for _ in range(repeats)]
-        try:
-            values = [float(score) for score in scores]
-        except (TypeError, ValueError, RuntimeError):
-            raise TypeError(
-                f"quality must return one number, not {type(scores[0]).__name__}"
-            ) from None
-    return Quality(float(np.mean(values)), float(np.std(values, ddof=1)) if repeats > 1 else nan)
+# %% ../nbs/compare.ipynb #8257111f
+_TURNS_S = 5.0
+
+
+def _needs_own_run(comparison: Comparison, name: str) -> bool:
+    "Whether the budget rests on timed limits that the turns did not show a model to meet."
+    budget, result = comparison.budget, comparison.results[name]
+    others = budget_findings(comparison, name, budget.without(*budget.timed.limits))
+    lost = any(finding.outcome == "regressed" for finding in others)
+    return budget.is_timed and not lost and not meets(budget.timed.findings(result))
+
+
+def _time_for_budget(
+    comparison: Comparison,
+    models: _Models,
+    device: Device | None,
+    seconds: float,
+    progress: Progress,
+    ranks: Ranks,
+) -> Comparison:
+    "Time on its own each model that needs it, the fastest first, which leaves its spare time."
+    results, names = dict(comparison.results), list(models)
+    needed = ranks.slowest([_needs_own_run(comparison, name) for name in names])
+    waiting = sorted(compress(names, needed), key=lambda name: comparison.speedup[name].ratio)
+    while waiting and seconds > 0:
+        timing = until_decided(Timing(max_time_s=seconds / len(waiting)), comparison.budget)
+        name = waiting.pop()
+        results[name] = timed_again(results[name], *models[name], [device], timing, progress)
+        (speed,) = results[name].speed.values()
+        seconds -= min(sum(speed.samples_ms) / 1e3, timing.max_time_s)
+    return replace(comparison, results=results)
 
 # %% ../nbs/compare.ipynb #1d52a7a3
 def compare(
@@ -114,38 +135,47 @@ def compare(
     *,
     metrics: str | Iterable[str] = ("size", "speed", "compute", "memory"),  # speed always
     device: Device | None = None,  # by default, each model where it is
-    quality: Callable[[Any], float] | None = None,  # from a model to a score; higher is better
+    quality: Scorer | None = None,  # from a model to a score; higher is better
     repeats: int = 1,  # calls of `quality` for each model
     margin: float = MARGIN,  # the least difference that counts, as a fraction
-    max_time_s: float = 5.0,  # bounds the timed calls of all the models together
+    max_time_s: float | None = None,  # bounds all the timed calls together: 5, 60 for a budget
+    budget: Budget | None = None,  # limits to measure on each model, until they are decided
 ) -> Comparison:
     """Time `models` in turns against the first of them, and return a `Comparison`.
 
     Timing stops when every verdict is settled or `max_time_s` is up. `quality` gets each model on
     the device, in eval mode and without gradients. The models are left as they were.
+
+    What a `budget` names is added to `metrics`. The summary then says why each model that misses
+    it does, and `best()` and `check()` use it.
     """
-    others = [kind for kind in check_names("metric", metrics, METRICS) if kind != "speed"]
-    check_calls(None, None, max_time_s)
-    check_count("repeats", repeats or 0)
+    budget = as_budget(budget)
+    names = [*check_names("metric", metrics, METRICS), *budget.metrics]
+    others = [kind for kind in names if kind != "speed"] + ["quality"] * (quality is not None)
+    turns_s, whole_s = _TURNS_S, BUDGET_TIME_S
+    if max_time_s is not None:
+        check_calls(None, None, max_time_s)
+        turns_s, whole_s = max_time_s / (2 if budget.is_timed else 1), max_time_s
     check_number("margin", margin, zero=True, most=1)
-    if quality is not None and not callable(quality):
-        raise TypeError("quality must be a function from a model to a score")
+    _check_quality(quality, repeats)
     given = _with_inputs(models, sample)
     subjects = [runtime.model for runtime, _ in given.values()]
+    measure = partial(benchmark, devices=[device], quality=quality, repeats=repeats, progress=False)
     with together(subjects) as ranks, progress_line() as progress:
-        comparison = retrying(
-            partial(_time_in_turns, given, device, margin, max_time_s, progress, ranks)
+        comparison, spent_s = retrying(
+            partial(_time_in_turns, given, device, margin, turns_s, progress, ranks)
         )
         for done, (name, (runtime, samples)) in enumerate(given.items()):
             progress(f"measuring {name}", done / len(given))
-            timed = comparison.results[name]
             if lacking := [kind for kind in others if kind not in runtime.timed_metrics]:
-                rest = benchmark(
-                    runtime.model, samples, metrics=lacking, devices=[device], progress=False
+                timed, rest = (
+                    comparison.results[name],
+                    measure(runtime.model, samples, metrics=lacking),
                 )
                 comparison.results[name] = replace(
                     rest, speed=timed.speed, extra=rest.extra | timed.extra
                 )
-            if quality:
-                comparison.quality[name] = _quality_of(runtime, device, quality, repeats)
-    return comparison
+                if quality is not None:
+                    comparison.quality[name] = Quality(rest.quality.mean, rest.quality.std)
+        comparison = replace(comparison, budget=budget)
+        return _time_for_budget(comparison, given, device, whole_s - spent_s, progress, ranks)

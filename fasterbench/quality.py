@@ -14,9 +14,11 @@ import numpy as np
 
 from .base.errors import Unavailable
 from .display.formats import format_score
+from .models.devices import Device
 from .results.metrics import Metrics, Row
 from .results.registry import Metric, Quantity, register_metric
 from .runtimes.run import Run
+from .utils import check_count
 
 # %% auto #0
 __all__ = ['QualityMetrics']
@@ -41,14 +43,23 @@ class QualityMetrics(Metrics):
         return [("Quality", format_score(self.mean), spread)]
 
 # %% ../nbs/quality.ipynb #3e265d67
+Scorer = Callable[[Any], float]
+
+
+def _check_quality(quality: Scorer | None, repeats: int) -> None:
+    check_count("repeats", repeats or 0)
+    if quality is not None and not callable(quality):
+        raise TypeError("quality must be a function from a model to a score")
+
+
 def _measure_quality(
-    run: Run, quality: Callable[[Any], float] | None = None, repeats: int = 1
+    run: Run, quality: Scorer | None = None, repeats: int = 1, device: Device | None = None
 ) -> QualityMetrics:
     if quality is None:
         raise Unavailable("it needs quality=, a function from a model to a score")
     run.restore()
     run.progress("scoring", 0)
-    with run.runtime.evaluating(run.device) as model:
+    with run.runtime.evaluating(device) as model:
         found = [quality(model) for _ in range(repeats)]
         try:
             scores = tuple(float(score) for score in found)

@@ -6,18 +6,18 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .clock import MIN_SAMPLES, TAIL_SAMPLES
+from .clock import MIN_SAMPLES, TAIL_SAMPLES, Timer
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['Bounds', 'percentile_bounds', 'mean_bounds', 'next_look']
+__all__ = ['Bounds', 'percentile_bounds', 'mean_bounds', 'next_look', 'take_until']
 
 # %% ../../nbs/instruments/sequential.ipynb #cff05621
 _SHORT_RUN_SPELL = 8.0
@@ -90,3 +90,30 @@ def mean_bounds(samples: Sequence[float]) -> Bounds:
 def next_look(calls: int) -> int:
     "After how many calls to look again, having looked after `calls`."
     return calls + calls // 20 + 1
+
+# %% ../../nbs/instruments/sequential.ipynb #5146a7b6
+_FIRST_LOOK_S, _SLOW_CALL_S = 0.25, 0.02
+
+
+def take_until(
+    timer: Timer,
+    decided: Callable[[list[float]], bool],
+    max_time_s: float,
+    between: Callable[[], None] = lambda: None,
+) -> list[float]:
+    "Time calls until every rank finds them `decided`, or `max_time_s` is up."
+    look_at = MIN_SAMPLES
+
+    def done(samples_ms: list[float], seconds: float) -> float:
+        nonlocal look_at
+        count = len(samples_ms)
+        if count >= look_at and (count >= TAIL_SAMPLES or seconds >= _FIRST_LOOK_S):
+            if timer.slowest([float(not decided(samples_ms))]) == [0]:
+                return 1
+            look_at, position = next_look(count), timer.cycle.position
+            if timer.pace_s < _SLOW_CALL_S:
+                timer.run(1)
+                timer.cycle.position = position
+        return min(seconds / max_time_s, count / MIN_SAMPLES)
+
+    return timer.run_until("timing", done, None, between)

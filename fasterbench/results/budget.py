@@ -179,9 +179,14 @@ class Budget:
         return list(dict.fromkeys(quantity.metric for quantity, _ in self._quantities()))
 
     @property
+    def timed(self) -> Budget:
+        "The limits that more timed calls can help to decide."
+        return self.without("output_error", *(n for n, one in limits().items() if not one.calls))
+
+    @property
     def is_timed(self) -> bool:
-        "Whether more timed calls can help to decide one of its limits."
-        return any(quantity.calls for quantity, _ in self._quantities())
+        "Whether it has such a limit."
+        return bool(self.timed.limits)
 
     def without(self, *names: str) -> Budget:
         "The same budget, less the limits of these names."

@@ -41,7 +41,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 # %% auto #0
-__all__ = ['Quality', 'Tradeoff', 'Comparison']
+__all__ = ['Quality', 'Tradeoff', 'budget_findings', 'Comparison']
 
 # %% ../../nbs/results/comparison.ipynb #98e14ba8
 class Quality(NamedTuple):
@@ -144,7 +144,9 @@ def _relative_findings(
             pair = baseline, result
             finding = finding_of(name, quantity, pair, limit)
             if quantity.is_tail and not isnan(finding.change):
-                yield tail_finding(finding, quantity, pair, None, comparison.margin)
+                apart = comparison.budget.is_timed  # then a model may have been timed on its own
+                drift = quantity.drift if apart else comparison.margin
+                yield tail_finding(finding, quantity, pair, None, drift)
             elif quantity.metric == "speed":
                 yield from _latency_findings(finding, comparison)
             else:
@@ -169,8 +171,8 @@ def _output_error(comparison: Comparison, name: str) -> OutputError:
     return comparison.output_error[name], comparison.output_notes.get(name, "")
 
 
-def _budget_findings(comparison: Comparison, name: str, budget: Budget) -> list[Finding]:
-    "Those of one model, which with a broken output meets no budget."
+def budget_findings(comparison: Comparison, name: str, budget: Budget) -> list[Finding]:
+    "The findings of `budget` on one model, which with a broken output meets no budget."
     found = budget.findings(comparison.results[name], name, _output_error(comparison, name))
     if note := _broken(comparison).get(name):
         found.insert(0, Finding(name, "Output", "", "", nan, 0, inf, inf, note))
@@ -180,7 +182,7 @@ def _budget_findings(comparison: Comparison, name: str, budget: Budget) -> list[
 def _why_not(comparison: Comparison, budget: Budget) -> Iterator[str]:
     "For each model that is not shown to meet `budget`, the limits that this rests on."
     for name in comparison.results:
-        verdict = meets(found := _budget_findings(comparison, name, budget))
+        verdict = meets(found := budget_findings(comparison, name, budget))
         if found and not verdict:
             unsure = verdict is None
             causes = "; ".join(one.text for one in found if meets([one]) is verdict)
@@ -235,7 +237,7 @@ def _budget_table(comparison: Comparison) -> Table:
     for name, result in comparison.results.items():
         found = budget.findings(result, name, _output_error(comparison, name))
         cells[name] = {f"{one.label} {one.stated}": one.after for one in found}
-        verdicts[name] = VERDICTS[meets(_budget_findings(comparison, name, budget))]
+        verdicts[name] = VERDICTS[meets(budget_findings(comparison, name, budget))]
     limits = list(dict.fromkeys(limit for own in cells.values() for limit in own))
     rows = [
         [name, *(own.get(limit, MISSING) for limit in limits), verdicts[name]]
@@ -373,7 +375,7 @@ class Comparison(Published, Saved, kind="comparison"):
         if least == -inf and drop < inf:
             raise ValueError("the baseline has no quality or output to measure a drop from")
         good = {n: own for n in self.results if (own := self._tradeoff(n)).quality >= least}
-        found = {name: _budget_findings(self, name, budget) for name in good}
+        found = {name: budget_findings(self, name, budget) for name in good}
         if not (within := {n: own for n, own in good.items() if not found[n] or meets(found[n])}):
             unsure = any(meets(own) is None for own in found.values())
             title = f"No model {'is shown to meet' if unsure else 'meets'} the budget"
@@ -412,7 +414,7 @@ class Comparison(Published, Saved, kind="comparison"):
         budget = self.budget if budget is None and not (relative or own) else as_budget(budget)
         found = []
         for name in list(self.results)[1:]:
-            found += _budget_findings(self, name, budget)
+            found += budget_findings(self, name, budget)
             if quality is not None:
                 found.append(_quality_finding(self, name, quality))
             if output_error is not None:

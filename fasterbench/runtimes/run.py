@@ -27,6 +27,7 @@ from fasterbench.instruments.clock import (
     warm_up,
 )
 from ..instruments.profiler import holding_old_blocks
+from ..instruments.sequential import take_until
 from ..models.devices import Device, device_name
 from ..models.inputs import Inputs, Sample, as_samples
 from .means import largest_allocations, mean_layers, mean_operators
@@ -45,6 +46,7 @@ class Timing:
     warmup: int | None = None
     steps: int | None = None
     max_time_s: float = MAX_TIME_S
+    decided: Callable[[Run, list[float]], bool] | None = None  # from the timed calls so far
 
     def __post_init__(self) -> None:
         check_calls(self.warmup, self.steps, self.max_time_s)
@@ -127,7 +129,8 @@ class Run:
     def warm_up(self) -> None:
         "Warm the model up, unless it is warm."
         if not self._warm:
-            warm_up(self.timer, self.timing.warmup, self.timing.max_time_s)
+            longest_s = MAX_TIME_S if self.timing.decided else math.inf
+            warm_up(self.timer, self.timing.warmup, min(self.timing.max_time_s, longest_s))
             self._warm = True
 
     def samples_ms(self, between: Callable[[], None] = lambda: None) -> list[float]:
@@ -136,7 +139,11 @@ class Run:
             self.warm_up()
             steps, max_time_s = self.timing.steps, self.timing.max_time_s
             load = Load()
-            self._samples_ms = take_samples(self.timer, steps, max_time_s, between)
+            if self.timing.decided and steps is None:
+                decided = partial(self.timing.decided, self)
+                self._samples_ms = take_until(self.timer, decided, max_time_s, between)
+            else:
+                self._samples_ms = take_samples(self.timer, steps, max_time_s, between)
             self.busy = load.caveats()
         return self._samples_ms
 
