@@ -65,6 +65,7 @@ def _time_in_turns(
     models: _Models,
     device: Device | None,
     margin: float,
+    steps: int | None,
     max_time_s: float,
     progress: Progress,
     ranks: Ranks,
@@ -81,7 +82,7 @@ def _time_in_turns(
         timers = [run.timer for run in runs.values()]
         sizes = ranks.slowest([run.runtime.held_bytes() for run in runs.values()])
         start_s = sum(timer.elapsed_s for timer in timers)
-        turns = interleave(timers, margin, max_time_s, sizes, progress, pause)
+        turns = interleave(timers, margin, max_time_s, sizes, progress, pause, steps=steps)
         seconds = sum(timer.elapsed_s for timer in timers) - start_s
         for (name, run), own in zip(runs.items(), turns, strict=True):
             speed = speed_of(run, own.samples_ms, (*run.caveats(), *shared_caveats))
@@ -138,6 +139,7 @@ def compare(
     quality: Scorer | None = None,  # from a model to a score; higher is better
     repeats: int = 1,  # calls of `quality` for each model
     margin: float = MARGIN,  # the least difference that counts, as a fraction
+    steps: int | None = None,  # the least timed calls of each model, however long they take
     max_time_s: float | None = None,  # bounds all the timed calls together: 5, 60 for a budget
     budget: Budget | None = None,  # limits to measure on each model, until they are decided
 ) -> Comparison:
@@ -153,8 +155,8 @@ def compare(
     names = [*check_names("metric", metrics, METRICS), *budget.metrics]
     others = [kind for kind in names if kind != "speed"] + ["quality"] * (quality is not None)
     turns_s, whole_s = _TURNS_S, BUDGET_TIME_S
+    check_calls(None, steps, whole_s if max_time_s is None else max_time_s)
     if max_time_s is not None:
-        check_calls(None, None, max_time_s)
         turns_s, whole_s = max_time_s / (2 if budget.is_timed else 1), max_time_s
     check_number("margin", margin, zero=True, most=1)
     _check_quality(quality, repeats)
@@ -163,19 +165,18 @@ def compare(
     measure = partial(benchmark, devices=[device], quality=quality, repeats=repeats, progress=False)
     with together(subjects) as ranks, progress_line() as progress:
         comparison, spent_s = retrying(
-            partial(_time_in_turns, given, device, margin, turns_s, progress, ranks)
+            partial(_time_in_turns, given, device, margin, steps, turns_s, progress, ranks)
         )
         for done, (name, (runtime, samples)) in enumerate(given.items()):
             progress(f"measuring {name}", done / len(given))
             if lacking := [kind for kind in others if kind not in runtime.timed_metrics]:
-                timed, rest = (
-                    comparison.results[name],
-                    measure(runtime.model, samples, metrics=lacking),
-                )
+                timed = comparison.results[name]
+                rest = measure(runtime.model, samples, metrics=lacking)
                 comparison.results[name] = replace(
                     rest, speed=timed.speed, extra=rest.extra | timed.extra
                 )
                 if quality is not None:
                     comparison.quality[name] = Quality(rest.quality.mean, rest.quality.std)
         comparison = replace(comparison, budget=budget)
-        return _time_for_budget(comparison, given, device, whole_s - spent_s, progress, ranks)
+        left_s = 0 if steps else whole_s - spent_s
+        return _time_for_budget(comparison, given, device, left_s, progress, ranks)

@@ -223,6 +223,7 @@ def interleave(
     progress: Progress = no_progress,
     pause: Callable[[], object] | None = None,  # called before each turn
     keep_all: bool = False,  # go on timing those that are far slower
+    steps: int | None = None,  # calls that each must have, however long they take
 ) -> list[Turns]:
     "Time warmed-up `timers` in rounds, each in a new random order. The first is the baseline."
     lengths = _turn_lengths(_quickest_ms(timers), sizes, pause is not None)
@@ -243,7 +244,9 @@ def interleave(
         rounds += 1
         seconds = sum(timer.elapsed_s for timer in timers) - start_s
         share = min(max(seconds / max_time_s, rounds / 5000), rounds / MIN_SAMPLES, 1)
-        if rounds % items:
+        had = min(len(own.samples_ms) for own in turns) / steps if steps else 1
+        share = min(share, had)
+        if rounds % items or had < 1:
             continue
         active = {i: turns[i].rounds_ms for i in sorted(order)}
         looking = rounds >= next_look and seconds >= 0.25
