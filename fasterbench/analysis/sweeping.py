@@ -97,7 +97,8 @@ def _check_threads(used: float, wanted: int | None) -> None:
     if wanted not in (None, used):
         count = "an unknown number" if math.isnan(used) else used
         raise Unavailable(
-            f"the model chooses its own threads ({count}); in place of a session, pass its path"
+            f"the model chooses its own threads ({count}); in place of a session, pass its path, "
+            "and compile a package for the number that you want"
         )
 
 # %% ../../nbs/analysis/sweeping.ipynb #691a7c41
@@ -160,6 +161,7 @@ class _Entrant:
                     job()
         except Exception as error:
             if not (is_out_of_memory(error) or isinstance(error, Unavailable)):
+                vars(error).setdefault("__notes__", []).append(f"(in the sweep at {self.point})")
                 raise
             self.failure = out_of_memory(error) if is_out_of_memory(error) else str(error)
             vars(self).pop("run", None)  # it holds copies of the input
