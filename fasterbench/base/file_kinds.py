@@ -28,11 +28,13 @@ class FileKind(Enum):
     PICKLED = "a pickled model"
     CHECKPOINT = "a checkpoint or state_dict"
     SAFETENSORS = "a safetensors file"
-    TRUNCATED = "a truncated or damaged model file"
+    NUMPY = "a file of NumPy arrays"
+    TRUNCATED = "a truncated or damaged file"
     LFS_POINTER = "a Git LFS pointer"
     EMPTY = "empty"
     CONFIG = "the configuration of a transformers model"
     RESULT = "a saved result"
+    TRACE = "a Chrome trace"
     JSON = "JSON that is not a saved result"
     PYTHON = "Python code"
     HTML = "an HTML page"
@@ -52,6 +54,8 @@ def _archive_kind(path: Path) -> FileKind:
     with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
         if all(entry.header_offset for entry in archive.infolist()):
             return FileKind.TRUNCATED
+        if all(name.endswith(".npy") for name in archive.namelist()):
+            return FileKind.NUMPY
         inside = {name.partition("/")[2]: name for name in archive.namelist()}
         if "constants.pkl" in inside:
             return FileKind.TORCHSCRIPT
@@ -87,6 +91,8 @@ def _json_kind(path: Path) -> FileKind:
     text = data.decode(json.detect_encoding(data), "replace")
     if re.search(rf'"format"\s*:\s*"{re.escape(FORMAT)}', text):
         return FileKind.RESULT
+    if re.search(r'"traceEvents"\s*:', text):
+        return FileKind.TRACE
     return FileKind.CONFIG if re.search(r'"model_type"\s*:', text) else FileKind.JSON
 
 
@@ -113,6 +119,8 @@ def file_kind(path: Path) -> FileKind:
         return FileKind.EMPTY
     if head.startswith(b"PK\x03\x04"):
         return _archive_kind(path)
+    if head.startswith(b"\x93NUMPY"):
+        return FileKind.NUMPY
     if head[4:10] == b'\0\0\0\0{"':
         return _safetensors_kind(path)
     if re.match(rb"\x80[\x02-\x05]", head):

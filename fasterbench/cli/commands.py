@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import io
+import json
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Mapping
@@ -16,78 +17,55 @@ from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import torch
 from torch import nn
 
+from ..analysis.sweeping import repeated
 from ..base.file_kinds import FileKind, file_kind
 from ..benchmark import benchmark
-from .sources import load_source, make_inputs, wrong_argument
+from .inputs import InputShape
+from .loading import Loaded, load_one, load_several
+from .sources import as_torch_module, load_function, load_source, wrong_argument
 from ..compare import compare
-from ..display.documents import Document, as_markdown, as_page, as_text
+from ..display.documents import Document, Published, as_markdown, as_page, as_text
+from ..display.formats import format_mib
 from ..generation import benchmark_generation
-from ..models.callables import Model
+from ..history import history
+from ..memory import largest_batch, predict_memory
 from ..models.devices import resolve_device
-from ..models.inputs import Sample, copy_sample, random_sample
-from ..models.traversal import tensors_in
-from ..models.weights import stored_tensors
-from ..models.workloads import TrainStep
-from ..profiling import LayerProfiler
+from ..models.inputs import Samples, random_sample
+from ..profiling import LayerProfiler, diff_layers
 from ..report import ComparisonReport, Report
+from ..results.budget import Budget
 from ..results.comparison import Comparison
-from ..results.gate import InconclusiveError, RegressionError
+from ..results.deltas import findings_of
+from ..results.files import load
+from ..results.gate import InconclusiveError, RegressionError, enforce, findings_table
 from ..results.registry import gates
-from ..results.result import BenchmarkResult
+from ..results.result import BenchmarkResult, conditions
 from ..roofline import RooflineAnalyzer
+from ..runtimes.environment import describe_environment
 from ..runtimes.protocol import runtime_for
+from ..sweeps import Sweep, sweep
 from ..utils import write_file
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 # %% auto #0
-__all__ = ['Outcome', 'demo', 'run', 'layers', 'roofline', 'generate', 'compare_and_check']
+__all__ = ['Writers', 'Outcome', 'demo', 'run', 'generate', 'predict', 'layers', 'operators', 'breaks', 'diff', 'roofline',
+           'sweep_and_check', 'compare_and_check', 'show', 'line_up']
 
-# %% ../../nbs/cli/commands.ipynb #9f25c7a4
+# %% ../../nbs/cli/commands.ipynb #8118aa9f
+Writers = Mapping[str, Callable[[Path], object]]
+
+
 class Outcome(NamedTuple):
     "A command's text, its data for `--json`, a writer for each file option, and its exit code."
 
     text: str
     data: object
-    writers: Mapping[str, Callable[[Path], object]] = {}
+    writers: Writers = {}
     code: int = 0
-
-
-def _converted(model: nn.Module, dtype: torch.dtype, name: str) -> nn.Module:
-    model.to(dtype=dtype)
-    if any(t.is_floating_point() and t.dtype != dtype for t in stored_tensors(model)):
-        raise ValueError(
-            f"{name} has weights that --dtype cannot convert: convert them before saving"
-        )
-    return model
-
-
-def _module(model: Model, name: str, purpose: str) -> nn.Module:
-    if not isinstance(model, nn.Module):
-        raise ValueError(f"{purpose} needs a torch module, and {name} is fixed as it was saved")
-    return model
-
-
-def _load(name: str, args: Namespace, sample: Sample = None) -> tuple[Model, Sample]:
-    source = load_source(name)
-    model = runtime_for(source.model).model
-    if args.dtype:
-        model = _converted(_module(model, name, "--dtype"), args.dtype, name)
-    sample = source.sample if sample is None else sample
-    if args.input:
-        sample = make_inputs(model if isinstance(model, nn.Module) else nn.Module(), args.input)
-    elif sample is None:
-        raise ValueError(f"{name} does not state its input: add --input, as in --input 1x3x224x224")
-    elif args.dtype:
-        floating = [tensor for tensor in tensors_in(sample) if tensor.is_floating_point()]
-        sample = copy_sample(sample, replaced={id(t): t.to(args.dtype) for t in floating})
-    if args.train:
-        model = TrainStep(_module(model, name, "--train"), optimizer=torch.optim.AdamW)
-    return model, sample
 
 
 def _options(args: Namespace, *names: str) -> dict[str, Any]:
@@ -95,12 +73,66 @@ def _options(args: Namespace, *names: str) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(args, name)) is not None}
 
 
-def _save_plot(draw: Callable[[], Figure], path: Path) -> None:
-    file = io.BytesIO()
-    draw().savefig(file, format=path.suffix[1:].lower(), dpi=150)
-    write_file(path, file.getvalue())
+def _plot(draw: Callable[[], Figure]) -> Writers:
+    def write(path: Path) -> None:
+        file = io.BytesIO()
+        draw().savefig(file, format=path.suffix[1:].lower(), dpi=150)
+        write_file(path, file.getvalue())
 
-# %% ../../nbs/cli/commands.ipynb #6fc51ddd
+    return {"plot": write}
+
+
+def _reports(document: Document, charts: Callable[[], Mapping[str, Figure]] = dict) -> Writers:
+    return {
+        "markdown": lambda path: write_file(path, as_markdown(document)),
+        "html": lambda path: write_file(path, as_page(document, charts())),
+    }
+
+# %% ../../nbs/cli/commands.ipynb #5160010c
+class _Verdict(NamedTuple):
+    "The exit code of a check and what it found. Without a title, nothing was checked."
+
+    code: int = 0
+    found: Document = Document()
+
+    def above(self, body: Document) -> Document:
+        tables = [*self.found.tables, *body.tables]
+        return replace(body, title=self.found.title or body.title, tables=tables)
+
+    @property
+    def data(self) -> dict[str, str | None]:
+        words = {0: "passed", 1: "failed", 3: "inconclusive"}
+        return {"check": words[self.code] if self.found.title else None}
+
+
+def _verdict(check: Callable[[], object] | None) -> _Verdict:
+    if check is None:
+        return _Verdict()
+    try:
+        check()
+    except RegressionError as error:
+        return _Verdict(3 if isinstance(error, InconclusiveError) else 1, error.document)
+    return _Verdict(0, Document("The check passed"))
+
+
+def _budget(args: Namespace) -> Budget | None:
+    return Budget(**dict(args.budget)) if args.budget else None
+
+
+def _judging(args: Namespace) -> dict[str, Any]:
+    "The arguments of `benchmark` and `compare` that a check needs."
+    names = dict(args.budget or ()).keys() | dict(getattr(args, "limit", None) or ())
+    if names & {"quality", "min_quality"} and not args.quality:
+        raise ValueError("a limit on quality needs a score, as in --quality score.py:accuracy")
+    return {"budget": _budget(args), "quality": args.quality and load_function(args.quality)}
+
+
+def _published(report: Published, verdict: _Verdict, data: dict[str, Any], own: Writers) -> Outcome:
+    document = verdict.above(report._document())
+    writers = {**_reports(document, report._charts), **own}
+    return Outcome(as_text(document), data | verdict.data, writers, verdict.code)
+
+# %% ../../nbs/cli/commands.ipynb #d0e6bc5b
 def demo(args: Namespace) -> Outcome:
     widths = [3, 32, 64, 128]
     stages = [
@@ -112,42 +144,132 @@ def demo(args: Namespace) -> Outcome:
     return Outcome(f"A small convolutional network\n{result}", result.as_dict())
 
 
+def _of_result(result: BenchmarkResult, name: str, budget: Budget | None) -> Outcome:
+    verdict = _verdict(partial(result.check, budget) if budget else None)
+    if budget:  # with the limits that are met
+        tables = [findings_table(budget.findings(result))]
+        verdict = verdict._replace(found=replace(verdict.found, tables=tables))
+    outcome = _published(Report(result, model_name=name), verdict, {}, {"save": result.save})
+    data = result.as_dict() | (verdict.data if budget else {})
+    return outcome._replace(text=as_text(verdict.above(result._document())), data=data)
+
+
 def run(args: Namespace) -> Outcome:
     options = _options(args, "metrics", "warmup", "steps", "max_time_s", "country_iso")
+    options |= _judging(args) | {"name": args.name or args.model}
     if args.device:
         resolve_device(args.device)
-    result = benchmark(*_load(args.model, args), devices=args.device, **options)
-    report = Report(result, model_name=args.model)
-    writers = {"save": result.save, "markdown": report.to_markdown, "html": report.to_html}
-    return Outcome(str(result), result.as_dict(), writers)
+    result = benchmark(*load_one(args), devices=args.device, **options)
+    return _of_result(result, options["name"], options["budget"])
 
 
+def generate(args: Namespace) -> Outcome:
+    model = runtime_for(load_source(args.model).model).model
+    module = as_torch_module(model, args.model, "generate")
+    if getattr(module, "main_input_name", "input_ids") != "input_ids":
+        raise ValueError(f"{args.model} takes no text: use fasterbench run with --new-tokens")
+    options = _options(args, "prompt_tokens", "new_tokens", "batch_size", "device", "max_time_s")
+    result = benchmark_generation(module.to(args.dtype) if args.dtype else module, **options)
+    return Outcome(str(result), result.as_dict())
+
+
+def predict(args: Namespace) -> Outcome:
+    if args.fit is not None and (args.world_size or 1) > 1:
+        raise ValueError("--fit is for one device: with --world-size, set the batch in --input")
+    loaded, options = Loaded(args.model, args, weights=False), _options(args, "device")
+    model, sample = loaded.model, loaded.sample()
+    memory = predict_memory(model, sample, **options, **_options(args, "world_size"))
+    if memory.unavailable:
+        raise ValueError(f"there is no prediction: {memory.unavailable}")
+    environment = describe_environment(runtime_for(model), sample, [])
+    lead = [f"{conditions(environment)[0]}, {environment['precision']}, on {memory.device}"]
+    data = memory.as_dict()
+    if args.fit is not None:
+        data["largest_batch"] = size = largest_batch(model, sample, peak_mib=args.fit, **options)
+        limit = format_mib(args.fit)
+        lead.append(
+            f"The largest batch that is predicted to fit in {limit} is {size:,}."
+            if size
+            else f"Not even a batch of 1 is predicted to fit in {limit}."
+        )
+    return Outcome(as_text(replace(memory._document(), lead=lead)), data, _plot(memory.plot))
+
+# %% ../../nbs/cli/commands.ipynb #6e93c36c
 def layers(args: Namespace) -> Outcome:
-    profiler = LayerProfiler(*_load(args.model, args))
+    profiler = LayerProfiler(*load_one(args))
     metrics = args.metrics or ["speed", "compute", "size"]
     rows = profiler.profile(metrics, **_options(args, "device", "warmup", "steps"))
-    plot = partial(_save_plot, lambda: profiler.plot(metrics[0]))
-    return Outcome(str(profiler.tree(args.depth)), rows, {"plot": plot})
+    return Outcome(str(profiler.tree(args.depth)), rows, _plot(lambda: profiler.plot(metrics[0])))
+
+
+def operators(args: Namespace) -> Outcome:
+    profiler = LayerProfiler(*load_one(args))
+    rows = profiler.operators(**_options(args, "device", "warmup", "steps"))
+    text, data = as_text(rows._document(**_options(args, "top"))), {"caveats": rows.caveats}
+    return Outcome(text, {"rows": rows, **data}, {**_plot(rows.plot), "trace": profiler.save_trace})
+
+
+def breaks(args: Namespace) -> Outcome:
+    rows = LayerProfiler(*load_one(args)).graph_breaks(device=args.device)
+    return Outcome(str(rows), {"rows": rows, "caveats": rows.caveats})
+
+
+def diff(args: Namespace) -> Outcome:
+    (before, sample), (after, _) = load_several(args.models, args).values()
+    found = diff_layers(before, after, sample, **_options(args, "device", "max_time_s"))
+    top = _options(args, "top")
+    return Outcome(as_text(found._document(**top)), asdict(found), _plot(lambda: found.plot(**top)))
 
 
 def roofline(args: Namespace) -> Outcome:
-    analyzer = RooflineAnalyzer(*_load(args.model, args))
+    analyzer = RooflineAnalyzer(*load_one(args))
     points = analyzer.profile(**_options(args, "device", "warmup", "steps"))
-    plot = partial(_save_plot, lambda: analyzer.plot(title=args.model))
+    plot = _plot(lambda: analyzer.plot(title=args.model))
     text = io.TextIOWrapper(io.BytesIO(), sys.stdout.encoding or "utf-8")
     with redirect_stdout(text):  # in the terminal's encoding, to which a summary fits its signs
         analyzer.summary(**_options(args, "top"))
     text.seek(0)
-    return Outcome(text.read().rstrip(), [asdict(point) for point in points], {"plot": plot})
+    return Outcome(text.read().rstrip(), [asdict(point) for point in points], plot)
+
+# %% ../../nbs/cli/commands.ipynb #f389d400
+def _sweep_budget(args: Namespace) -> Budget | None:
+    if (budget := _budget(args)) and not budget.without("min_quality", "output_error").limits:
+        raise ValueError("a sweep judges none of these limits: give them to fasterbench compare")
+    return budget
 
 
-def generate(args: Namespace) -> Outcome:
-    model = _module(runtime_for(load_source(args.model).model).model, args.model, "generate")
-    options = _options(args, "prompt_tokens", "new_tokens", "batch_size", "device", "max_time_s")
-    result = benchmark_generation(model.to(args.dtype) if args.dtype else model, **options)
-    return Outcome(str(result), result.as_dict())
+def _of_sweep(found: Sweep, checked: bool) -> Outcome:
+    best = _verdict(found.best)
+    titles = {0: "The check passed", 1: "The check failed", 3: "The check is inconclusive"}
+    verdict = _Verdict(best.code, Document(titles[best.code])) if checked else _Verdict()
+    data = {"rows": found.rows, "best": None if best.code else found.best()}
+    return _published(found, verdict, data, {**_plot(found.plot), "save": found.save})
 
-# %% ../../nbs/cli/commands.ipynb #03698f1e
+
+def sweep_and_check(args: Namespace) -> Outcome:
+    sizes, own = (
+        dict(args.axis or ()),
+        {"batch_size": args.batch_size, "threads": args.thread_counts},
+    )
+    axes = {name: values for name, values in (own | sizes).items() if values}
+    shapes = [spec.shape for spec in args.input or () if isinstance(spec, InputShape)]
+    used = {size for shape in shapes for size in shape if isinstance(size, str)}
+    if not axes:
+        raise ValueError("name what to try, as in --batch-size 1,8 or --threads 1,2")
+    if unused := sorted(sizes.keys() - used):
+        raise ValueError(f"no input has the axis {unused[0]}: write --input 1x{{{unused[0]}}}")
+    budget, loaded = _sweep_budget(args), Loaded(args.model, args)
+
+    def sample_at(**setting: int) -> Samples:
+        samples, size = loaded.sample(axes=setting), setting.get("batch_size")
+        resize = size and "batch_size" not in used
+        return repeated(runtime_for(loaded.model), samples, size or 1) if resize else samples
+
+    options = _options(args, "metrics", "device", "warmup", "steps", "max_time_s") | axes
+    sample = sample_at if used else loaded.sample()
+    return _of_sweep(sweep(loaded.model, sample, budget=budget, **options), bool(budget))
+
+# %% ../../nbs/cli/commands.ipynb #87aec685
 def _is_saved(name: str) -> bool:
     path = Path(name).expanduser()
     if not path.is_file():
@@ -158,56 +280,70 @@ def _is_saved(name: str) -> bool:
     return kind is FileKind.RESULT or path.suffix.lower() == ".json"
 
 
-def _compare_saved(args: Namespace) -> tuple[ComparisonReport, dict[str, object]]:
-    paths = args.models
-    running = ("input", "device", "dtype", "train", "threads", "metrics", "max_time_s")
-    if any(getattr(args, name) for name in running):
+def _compare_saved(args: Namespace) -> Outcome:
+    paths, limits, budget = args.models, dict(args.limit or ()), _budget(args)
+    taken = "command", "models", "limit", "budget", "markdown", "html", "plot", "json", "traceback"
+    if extra := [name for name, value in vars(args).items() if value and name not in taken]:
         raise ValueError(
-            "saved results are compared as they are: drop the options that run a model"
+            f"saved results are compared as they are: drop the option for {extra[0]}, "
+            "which needs models to run"
         )
     others = [f": {path} is not a saved result" for path in paths if not _is_saved(path)]
     if len(paths) != 2 or others:
-        raise ValueError(f"compare takes two saved results, or models only{''.join(others[:1])}")
-    report = ComparisonReport(
-        *map(BenchmarkResult.load, paths), before_name=paths[0], after_name=paths[1]
-    )
-    return report, report.as_dict()
+        hint = "".join(others[:1]) or ": use fasterbench show for one, and history for many"
+        raise ValueError(f"compare takes two saved results, or models only{hint}")
+    before, after = map(BenchmarkResult.load, paths)
+    report = ComparisonReport(before, after, before_name=paths[0], after_name=paths[1])
+
+    def check() -> None:
+        relative = findings_of(paths[1], (before, after), limits) if limits else ()
+        enforce([*relative, *(budget.findings(after, paths[1]) if budget else ())])
+
+    verdict = _verdict(check if limits or budget else None)
+    return _published(report, verdict, report.as_dict(), _plot(report.plot))
 
 
-def _compare_models(args: Namespace, limited: list[str]) -> tuple[Comparison, dict[str, object]]:
-    models: dict[str, tuple[Model, Sample]] = {}
-    for name in args.models:
-        sample = next(iter(models.values()))[1] if models else None
-        label = f"{name} ({len(models) + 1})" if name in models else name
-        models[label] = _load(name, args, sample)
-    modules = [pair for pair in models.values() if isinstance(pair[0], nn.Module)]
-    for label, (model, _) in models.items():
-        if modules and not isinstance(model, nn.Module):
-            models[label] = model, modules[0][1]
-    needed = [gates()[name].metric for name in limited]
-    metrics = [*(args.metrics or ["size", "compute", "memory"]), *needed]
-    comparison = compare(models, metrics=metrics, **_options(args, "device", "max_time_s"))
-    return comparison, {"models": comparison.to_dataframe().to_dict("index")}
+def _of_comparison(found: Comparison, args: Namespace) -> Outcome:
+    limits, budget = dict(args.limit or ()), _budget(args)
+    verdict = _verdict(partial(found.check, budget=budget, **limits) if limits or budget else None)
+    data = {"models": found.to_dataframe().to_dict("index")}
+    shown = replace(found, budget=budget) if budget else found
+    return _published(shown, verdict, data, {**_plot(found.plot), "save": found.save})
 
-# %% ../../nbs/cli/commands.ipynb #76af6776
+
 def compare_and_check(args: Namespace) -> Outcome:
-    limits = dict(args.limit or ())
-    saved = any(map(_is_saved, args.models))
-    report, data = _compare_saved(args) if saved else _compare_models(args, list(limits))
-    code, verdict = 0, Document("The check passed" if limits else "")
-    try:
-        if limits:
-            report.check(**limits)
-    except RegressionError as error:
-        code, verdict = 3 if isinstance(error, InconclusiveError) else 1, error.document
-    body = report._document()
-    document = replace(
-        body, title=verdict.title or body.title, tables=[*verdict.tables, *body.tables]
+    if any(map(_is_saved, args.models)):
+        return _compare_saved(args)
+    needed = [gates()[name].metric for name, _ in args.limit or () if name in gates()]
+    metrics = [*(args.metrics or ["size", "compute", "memory"]), *needed]
+    options = _options(args, "device", "max_time_s") | _judging(args)
+    found = compare(load_several(args.models, args), metrics=metrics, **options)
+    return _of_comparison(found, args)
+
+# %% ../../nbs/cli/commands.ipynb #16bd81d9
+def show(args: Namespace) -> Outcome:
+    found, budget = load(args.file), _budget(args)
+    if isinstance(found, Comparison):
+        return _of_comparison(found, args)
+    if args.limit:
+        raise ValueError(f"--limit needs a baseline, and {args.file} is no comparison")
+    if isinstance(found, Sweep):
+        return _of_sweep(replace(found, budget=_sweep_budget(args) or found.budget), bool(budget))
+    if args.plot:
+        raise ValueError(f"--plot needs a comparison or a sweep, and {args.file} is neither")
+    if isinstance(found, BenchmarkResult):
+        return _of_result(found, str(found.environment.get("name") or args.file), budget)
+    if budget:
+        raise ValueError(f"a budget cannot judge the {type(found).__name__} in {args.file}")
+    return Outcome(str(found), found.as_dict(), _reports(found._document()))
+
+
+def line_up(args: Namespace) -> Outcome:
+    if args.quantity and not args.plot:
+        raise ValueError("--quantity says what to plot: add --plot FILE")
+    found = history(args.files)
+    rows = found.to_dataframe().to_json(orient="records", date_format="iso", double_precision=15)
+    plot = _plot(partial(found.plot, args.quantity))
+    return Outcome(
+        str(found), json.loads(rows), {**_reports(found._document(), found._charts), **plot}
     )
-    writers: dict[str, Callable[[Path], object]] = {
-        "markdown": lambda path: write_file(path, as_markdown(document)),
-        "html": lambda path: write_file(path, as_page(document, report._charts())),
-        "plot": partial(_save_plot, report.plot),
-    }
-    outcome = {0: "passed", 1: "failed", 3: "inconclusive"}[code] if limits else None
-    return Outcome(as_text(document), data | {"check": outcome}, writers, code)

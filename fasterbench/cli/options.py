@@ -6,7 +6,6 @@
 from __future__ import annotations
 
 import os
-import re
 import tempfile
 from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
 from collections.abc import Callable
@@ -17,29 +16,14 @@ from typing import Any, NoReturn
 from .. import __version__
 from ..base.file_kinds import FileKind, file_kind
 from . import commands
-from .sources import MODEL_NAMES, parse_dtype, parse_input
+from .inputs import ITEMS, parse_dtype, parse_input
+from .limits import parse_budget, parse_limits, parse_size
+from .sources import MODEL_NAMES
 from ..display.formats import printable
-from ..results.registry import gates
 from ..utils import descriptor_of
 
 # %% auto #0
-__all__ = ['COMMANDS', 'parse_limit', 'writable', 'parser']
-
-# %% ../../nbs/cli/options.ipynb #e2a13dac
-def parse_limit(text: str) -> tuple[str, float]:
-    "Read `latency=5%` or `macs=0`."
-    match = re.fullmatch(
-        rf"({'|'.join(gates())})\s*=\s*\+?(\d+\.?\d*|\.\d+)\s*(%?)", text.strip().lower()
-    )
-    if not match:
-        raise ArgumentTypeError(
-            f"cannot read {text!r}: try latency=5%, with one of {', '.join(gates())}"
-        )
-    if not match[3] and float(match[2]) >= 1:
-        raise ArgumentTypeError(
-            f"{text!r} is ambiguous: write {match[1]}={match[2]}% or a fraction below 1"
-        )
-    return match[1], float(match[2]) / (100 if match[3] else 1)
+__all__ = ['COMMANDS', 'writable', 'parser']
 
 # %% ../../nbs/cli/options.ipynb #7517bb24
 def writable(kind: FileKind, text: str) -> Path:
@@ -96,17 +80,50 @@ def _names(text: str) -> list[str]:
     return text.lower().replace(",", " ").split()
 
 
-_LIMIT = "how much worse latency, macs, memory or size may be"
+def _counts(most: int) -> Callable[[str], list[int]]:
+    return lambda text: list(map(_whole(1, most), _names(text) or [text]))
+
+
+def _axis(text: str) -> tuple[str, list[int]]:
+    name, _, values = map(str.strip, text.partition("="))
+    if not (name.isidentifier() and values):
+        raise ArgumentTypeError(f"cannot read {text!r}: try length=32,128")
+    if name in ("batch_size", "threads"):
+        raise ArgumentTypeError(f"{name} has an option of its own: --{name.replace('_', '-')}")
+    return name, _counts(2**48)(values)
+
+
+def _file(about: str, kind: FileKind) -> dict[str, Any]:
+    return _option(about, partial(writable, kind), "FILE")
+
+
 _OPTIONS: dict[str, dict[str, Any]] = {
     "model": _option(MODEL_NAMES),
     "models": _option("the baseline and the candidates, or two saved results", nargs="+"),
+    "models/pair": _option("the model before and after a change", metavar="MODEL", nargs=2),
+    "file": _option("a saved result, comparison, sweep or training loop"),
+    "files": _option("saved results or comparisons, or folders of them", nargs="+"),
     "--input": _option(
-        "one input; repeat for more", parse_input, "[NAME=]SHAPE[:TYPE]", action="append"
+        "[NAME=]SHAPE[:TYPE] for random values, or [NAME=]PATH[:ARRAY] for those in an .npz, .npy "
+        "or .safetensors file, or in a folder with a file for each call; repeat for more arguments",
+        parse_input,
+        action="append",
     ),
+    "--split": _option("cut an input file into calls of this many rows", _whole(1), "ROWS"),
+    "--items": _option(f"the most calls to read from input files ({ITEMS})", _whole(1), "N"),
     "--device": _option("cpu, cuda, cuda:1, mps or xpu"),
     "--dtype": _option("convert the model, as to bfloat16", parse_dtype),
     "--threads": _option("CPU threads", _whole(1, 4096)),
+    "--threads/axis": _option(
+        "CPU threads to try", _counts(4096), "N,N", action="extend", dest="thread_counts"
+    ),
     "--train": {"action": "store_true", "help": "measure a training step with AdamW"},
+    "--autocast": _option("train under autocast, as to bfloat16", parse_dtype, "DTYPE"),
+    "--checkpointing": {"action": "store_true", "help": "train with gradient checkpointing"},
+    "--new-tokens/workload": _option("measure a generation of this many tokens", _whole(1), "N"),
+    "--device/predicted": _option("cpu or cuda, which this machine need not have"),
+    "--world-size": _option("predict one of this many ranks under FSDP2", _whole(1), "N"),
+    "--fit": _option("also find the largest batch within this, as in 24GiB", parse_size, "SIZE"),
     "--metrics": _option("as in size,speed; repeat for more", _names, action="extend"),
     "--warmup": _option("calls before timing", _whole(0)),
     "--steps": _option("timed calls", _whole(1)),
@@ -115,29 +132,73 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "--prompt-tokens": _option("length of the random prompt (128)", _whole(1)),
     "--new-tokens": _option("tokens to generate (32)", _whole(1)),
     "--batch-size": _option("prompts at once (1)", _whole(1)),
+    "--batch-size/axis": _option("batch sizes to try", _counts(2**48), "N,N", action="extend"),
+    "--axis": _option("sizes to try for {NAME} in an --input", _axis, "NAME=N,N", action="append"),
     "--depth": _option("levels of the tree to show", _whole(0)),
-    "--top": _option("layers to show", _whole(1)),
-    "--limit": _option(_LIMIT, parse_limit, "METRIC=5%", action="append"),
-    "--save": _option(
-        "write the result, for a later compare", partial(writable, FileKind.RESULT), "FILE"
+    "--top": _option("rows to show", _whole(1)),
+    "--quantity": _option("what to plot, such as memory; by default latency", str.lower),
+    "--limit": _option(
+        "how much worse than the baseline latency, p99, macs, memory, size, quality or "
+        "output_error may be; repeat for more",
+        parse_limits,
+        "METRIC=5%",
+        action="extend",
     ),
-    "--markdown": _option("write a Markdown report", partial(writable, FileKind.MARKDOWN), "FILE"),
-    "--html": _option("write an HTML report", partial(writable, FileKind.HTML), "FILE"),
-    "--plot": _option("write a plot", partial(writable, FileKind.PICTURE), "FILE"),
+    "--budget": _option(
+        "absolute limits, as in p99=20ms,peak=200MiB; repeat for more",
+        parse_budget,
+        "LIMIT=VALUE",
+        action="extend",
+    ),
+    "--quality": _option("a function from a model to a score", metavar="FILE.py:NAME"),
+    "--name": _option("what the result is called in a history; by default MODEL"),
+    "--save": _file("write the result, for show, compare or history", FileKind.RESULT),
+    "--markdown": _file("write a Markdown report", FileKind.MARKDOWN),
+    "--html": _file("write an HTML report", FileKind.HTML),
+    "--plot": _file("write a plot", FileKind.PICTURE),
+    "--trace": _file("write a Chrome trace, for Perfetto", FileKind.TRACE),
     "--json": {"action": "store_true", "help": "print JSON and nothing else"},
     "--traceback": {"action": "store_true", "help": "show where an error came from"},
 }
 
-# %% ../../nbs/cli/options.ipynb #ec6302a0
-_RUNNING = "--input --device --dtype --train"
+# %% ../../nbs/cli/options.ipynb #9cc74387
+_CALL = "--input --split --items --dtype --train --autocast --checkpointing --new-tokens/workload"
+_RUNNING, _REPORTS = f"{_CALL} --device --threads", "--markdown --html"
 COMMANDS = {
-    "demo": (commands.demo, "benchmark a small built-in model", "", ""),
+    "demo": (commands.demo, "benchmark a small built-in model", "--threads", ""),
     "run": (
         commands.run,
-        "measure size, speed, compute, memory and energy",
-        f"model {_RUNNING} --metrics --warmup --steps --max-time --country "
-        "--save --markdown --html",
-        "torchvision:resnet18 --input 1x3x224x224 --metrics size,speed --save r.json",
+        "measure size, speed, compute, memory and energy, and check a budget",
+        f"model {_RUNNING} --metrics --warmup --steps --max-time --country --budget --quality "
+        f"--name --save {_REPORTS}",
+        "torchvision:resnet18 --input 1x3x224x224 --budget p99=50ms --save r.json",
+    ),
+    "compare": (
+        commands.compare_and_check,
+        "compare models or saved results, and check limits",
+        f"models {_RUNNING} --metrics --max-time --limit --budget --quality "
+        f"--save {_REPORTS} --plot",
+        "old.pt2 new.pt2 --input 1x3x224x224 --limit latency=5% --limit macs=0",
+    ),
+    "sweep": (
+        commands.sweep_and_check,
+        "try batch sizes, threads and input sizes, and choose within a budget",
+        f"model {_CALL} --device --batch-size/axis --threads/axis --axis --metrics --warmup "
+        f"--steps --max-time --budget --save {_REPORTS} --plot",
+        "model.onnx --input input_ids=1x{length} --axis length=32,128 --batch-size 1,8 "
+        "--threads 1,2 --budget p99=20ms",
+    ),
+    "generate": (
+        commands.generate,
+        "measure text generation",
+        "model --device --threads --dtype --prompt-tokens --new-tokens --batch-size --max-time",
+        "hf:distilbert/distilgpt2 --new-tokens 32",
+    ),
+    "predict": (
+        commands.predict,
+        "predict peak memory, without the weights or the device",
+        f"model {_CALL} --device/predicted --world-size --fit --plot",
+        "hf:openai-community/gpt2 --input 8x1024 --train --device cuda --fit 24GiB",
     ),
     "layers": (
         commands.layers,
@@ -145,23 +206,41 @@ COMMANDS = {
         f"model {_RUNNING} --metrics --warmup --steps --depth --plot",
         "timm:vit_tiny_patch16_224 --input 1x3x224x224 --depth 2",
     ),
+    "operators": (
+        commands.operators,
+        "list the operators and fused kernels in each layer, and write a trace",
+        f"model {_RUNNING} --warmup --steps --top --plot --trace",
+        "compile:torchvision:resnet18 --trace trace.json",
+    ),
+    "breaks": (
+        commands.breaks,
+        "list the graph breaks of torch.compile, with their lines",
+        f"model {_RUNNING}",
+        "nets.py:build --input 8,3,64,64",
+    ),
+    "diff": (
+        commands.diff,
+        "show which layers a change made faster, slower or wrong",
+        f"models/pair {_RUNNING} --max-time --top --plot",
+        "nets.py:build nets.py:quantized --input images.npz --plot diff.png",
+    ),
     "roofline": (
         commands.roofline,
         "show how far each layer is from the hardware's limit",
         f"model {_RUNNING} --warmup --steps --top --plot",
         "nets.py:build --input 8,3,64,64 --plot roof.png",
     ),
-    "generate": (
-        commands.generate,
-        "measure text generation",
-        "model --device --dtype --prompt-tokens --new-tokens --batch-size --max-time",
-        "hf:distilbert/distilgpt2 --new-tokens 32",
+    "show": (
+        commands.show,
+        "print a saved result of any kind, and check limits",
+        f"file --limit --budget {_REPORTS} --plot",
+        "sweep.json --budget p99=10ms --plot sweep.png",
     ),
-    "compare": (
-        commands.compare_and_check,
-        "compare models or saved results, and check limits",
-        f"models {_RUNNING} --metrics --max-time --limit --markdown --html --plot",
-        "old.pt2 new.pt2 --input 1x3x224x224 --limit latency=5% --limit macs=0",
+    "history": (
+        commands.line_up,
+        "line saved results up over time",
+        f"files --quantity {_REPORTS} --plot",
+        "results/ --quantity memory --plot memory.png",
     ),
 }
 
@@ -174,7 +253,7 @@ class _Parser(ArgumentParser):
 def parser() -> ArgumentParser:
     "The parser of the whole command line."
     style: dict[str, Any] = {"formatter_class": RawDescriptionHelpFormatter, "allow_abbrev": False}
-    codes = "exit codes: 0 done or passed, 1 regression, 2 bad input or model, 3 inconclusive"
+    codes = "exit codes: 0 done or passed, 1 limit broken, 2 bad input or model, 3 inconclusive"
     top = _Parser(
         "fasterbench",
         description="What a PyTorch model costs.",
@@ -192,6 +271,6 @@ def parser() -> ArgumentParser:
             **style,
         )
         one.set_defaults(command=command)
-        for option in [*options.split(), "--threads", "--json", "--traceback"]:
-            one.add_argument(option, **_OPTIONS[option])
+        for option in [*options.split(), "--json", "--traceback"]:
+            one.add_argument(option.partition("/")[0], **_OPTIONS[option])
     return top

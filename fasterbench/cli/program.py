@@ -34,6 +34,7 @@ def _outputs(args: Namespace) -> dict[str, Path]:
 
 def _check_paths(args: Namespace) -> None:
     named = getattr(args, "models", None) or [getattr(args, "model", "")]
+    named = [*named, *getattr(args, "files", ()), getattr(args, "file", "")]
     parts = (part for name in named for part in (name, name.rpartition(":")[0]))
     taken = {Path(part).expanduser().resolve() for part in parts}
     for path in _outputs(args).values():
@@ -63,7 +64,7 @@ def _stdout_to_stderr() -> Iterator[None]:
 
 def _execute(args: Namespace) -> Outcome:
     _check_paths(args)
-    if args.threads:
+    if getattr(args, "threads", None):
         torch.set_num_threads(args.threads)
     with warnings.catch_warnings():
         logging.getLogger(PYTREE_LOGGER).setLevel(logging.ERROR)  # torchao trips it
@@ -101,6 +102,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if args.traceback:
             traceback.print_exc()
         plain = isinstance(error, ValueError | OSError | MemoryError) and str(error)
-        _complain("error", plain or f"{type(error).__name__}: {error}")
+        notes = getattr(error, "__notes__", [])
+        _complain("error", " ".join([plain or f"{type(error).__name__}: {error}", *notes]))
         return 2
     return outcome.code
