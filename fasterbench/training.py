@@ -29,6 +29,11 @@ __all__ = ['watch', 'TrainStep', 'LoopMetrics']
 
 # %% ../nbs/training.ipynb #4cab9dc7
 _SCALED = Caveat("the MACs are an estimate, scaled from batches of similar shapes", "estimate")
+_DETACHED = Caveat(
+    "the MACs are too high, as they count a backward pass for a call whose result was detached: "
+    "make that call under no_grad",
+    "estimate",
+)
 _GUESSED = Caveat("the samples rest on a guess of the batch size", "guessed_batch")
 _EARLIER_PEAK = Caveat("no peak memory, as the device's was set outside the loop", "no_peak")
 
@@ -43,8 +48,12 @@ def _why_no_steps(follower: Follower) -> str:
 
 def _caveats(follower: Follower) -> Iterator[Caveat]:
     work = follower.work
-    yield from [leaves_out(work.uncounted).within("the MACs are ")] if work.uncounted else []
+    if work.uncounted and work.macs_by_dtype:
+        yield leaves_out(work.uncounted).within("the MACs are ")
+    elif work.uncounted:
+        yield Caveat(f"no MACs were counted in {', '.join(sorted(work.uncounted))}", "lower_bound")
     yield from [_SCALED] * work.is_estimate + [_GUESSED] * work.is_guessed
+    yield from [_DETACHED] * follower.strays.has_detached()
     yield from [_EARLIER_PEAK] * follower.peak.is_foreign()
     yield from follower.scope
 

@@ -152,10 +152,10 @@ class Follower:
         self.scope = scope("every figure is this rank's own")
         self.has_updated = self.is_over = False
         self._detours = _Detours(model, self._on_module)
-        self._strays = Strays()
+        self.strays = Strays()
         self._thread: int | None = None
         self._inside: str | None = None  # what the time is booked to, if that is known
-        self._paused = self._training = self._update_waits = False
+        self._paused = self._training = self._update_waits = self._kept_graph = False
         self._optimizer: Literal["idle", "began", "has gradients"] = "idle"
         self._updated: set[int | None] = set()  # optimizers, since the last forward call
         self._hidden = {"modules": 0, "optimizers": 0}
@@ -288,6 +288,7 @@ class Follower:
             self.steps.move(_UNSURE, "evaluation")
             self.steps.move(_FETCHED, "evaluation")
             self.work.drop()
+            self.strays.forget_calls()
         self._training = training
         if gradients:
             called.add(module)
@@ -301,11 +302,11 @@ class Follower:
         with self._hiding("modules"), self._booking(_UNSURE if forward else "evaluation"):
             if forward:
                 self.work.note(module, inputs, whole)
-            self._strays.mark()
+            self.strays.mark()
             try:
                 yield
             finally:
-                self._strays.mark()
+                self.strays.mark(ends_forward=forward)
 
     def _begin_forward(self, inputs: Inputs) -> None:
         if self._thread is None:
@@ -362,7 +363,10 @@ class Follower:
         self._end_gap("forward" if self.work.first is not None else None)
         self.steps.move(_UNSURE, "forward")
         self.steps.move(_FETCHED, "loader")
-        if self._strays.found_in(args[:1]):
+        if self._kept_graph:
+            self.work.uncounted.add("any further backward pass through a retained graph")
+        self._kept_graph = args[2:3] == (True,)
+        if self.strays.found_in(args[:1]):
             self.work.uncounted.add("products made outside any call of the model's modules")
         with self._hiding("modules"), self._booking("backward"):
             output = call(*args, **kwargs)

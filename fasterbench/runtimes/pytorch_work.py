@@ -18,7 +18,7 @@ import torch
 from torch import Tensor, nn
 
 from ..base.errors import first_line
-from ..base.torch_private import Op, in_forward_code, node_number
+from ..base.torch_private import Op, in_forward_code, node_number, qualified_name
 from ..guard.distributed import use_aliases
 from ..guard.writes import Args
 from ..models.devices import devices_of
@@ -69,6 +69,15 @@ class _Pass(TrainStep):
         return self.backward(loss)
 
 
+def _without_scores(op: Op, macs: int, args: Args) -> int:
+    if not re.fullmatch(
+        r"(aten|higher_order)\.\w*attention\w*_backward.*", str(qualified_name(op))
+    ):
+        return macs
+    query, value = (int(args[place].size(-1)) for place in (1, 3))
+    return macs * (2 * query + 2 * value) // (3 * query + 2 * value)
+
+
 def _count(work: _Pass, inputs: Inputs) -> tuple[Counter[torch.dtype], frozenset[str]]:
     "The MACs of `work` in each data type, and what could not be counted."
     macs: Counter[torch.dtype] = Counter()
@@ -76,7 +85,7 @@ def _count(work: _Pass, inputs: Inputs) -> tuple[Counter[torch.dtype], frozenset
     def observe(op: Op, count: int | None, args: Args, *_: object) -> None:
         if count and not (work.in_backward and in_forward_code()):
             floating = (t.dtype for t in tensors_in(args) if t.is_floating_point())
-            macs[next(floating, torch.int8)] += count
+            macs[next(floating, torch.int8)] += _without_scores(op, count, args)
 
     with Run(TorchRuntime(work), replace(inputs, batch_size=1), traced_only=True) as run:
         return macs, run.runtime.operators(run.calls, observe).uncounted
@@ -109,10 +118,13 @@ class Strays:
     def __init__(self) -> None:
         self._marks: list[int] = []
         self._graphs_left = 4
+        self._misses: dict[int, int] = {}  # for each call, the graphs that did not reach it
 
-    def mark(self) -> None:
+    def mark(self, ends_forward: bool = False) -> None:
         self._graphs_left *= len(self._marks) < 10_000
         self._marks += [node_number()] if self._graphs_left else []
+        if ends_forward and self._graphs_left and self._marks[-1] > self._marks[-2]:
+            self._misses[len(self._marks) - 1] = 0
 
     def found_in(self, outputs: object) -> bool:
         if not self._graphs_left:
@@ -123,8 +135,19 @@ class Strays:
             if (node := nodes.pop()) and node not in seen:
                 seen.add(node)
                 nodes += [earlier for earlier, _ in node.next_functions]
-        products = (node for node in seen if _PRODUCT.match(node.name()))
-        return any(bisect_right(self._marks, node_number(node)) % 2 == 0 for node in products)
+        places = {node: bisect_right(self._marks, node_number(node)) for node in seen}
+        self._misses = {
+            call: self._misses[call] + 1 for call in self._misses.keys() - places.values()
+        }
+        return any(place % 2 == 0 for node, place in places.items() if _PRODUCT.match(node.name()))
+
+    def has_detached(self) -> bool:
+        "Whether three backward passes have gone by without reaching some forward call."
+        return max(self._misses.values(), default=0) >= 3
+
+    def forget_calls(self) -> None:
+        "The calls since the last backward pass were an evaluation."
+        self._misses = {call: misses for call, misses in self._misses.items() if misses}
 
 # %% ../../nbs/runtimes/pytorch_work.ipynb #8ef1869b
 _NEAR, _MOST_COUNTS, _MOST_SHAPES = 1.5, 256, 1024
@@ -176,7 +199,9 @@ class Work:
             if whole:
                 self._note_macs(module, inputs, shapes, tensors)
             else:
-                self.uncounted.add("a compiled function (compile the model instead)")
+                self.uncounted.add(
+                    "a compiled function (compile the modules that it calls instead)"
+                )
         except Exception as error:
             self.uncounted.add(f"a call that could not be read ({type(error).__name__})")
 
