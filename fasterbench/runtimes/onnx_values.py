@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import torch
-from onnxruntime import InferenceSession
 from torch import Tensor
 
 from ..base.errors import Unavailable, first_line
@@ -22,6 +21,7 @@ from .protocol import Passing, Visit
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+    from onnxruntime import InferenceSession
 
 # %% auto #0
 __all__ = ['Arrays', 'OnnxPieces']

@@ -13,7 +13,6 @@ from contextlib import ExitStack
 from pathlib import Path
 from types import BuiltinFunctionType, FunctionType, ModuleType, SimpleNamespace
 
-import cloudpickle
 import torch
 from torch import nn
 from torch.nn.utils import parametrize
@@ -54,12 +53,16 @@ class _Sender:
     "Writes objects for a fresh process in `folder`, and notes what they need."
 
     def __init__(self, folder: Path, undo: ExitStack) -> None:
+        import cloudpickle
+
         self.folder, self.undo = folder, undo
         self.imports: dict[str, None] = {}
         self.sent: set[int] = set()  # the ids of the torch modules
         self._checked = {"__main__", *cloudpickle.list_registry_pickle_by_value()}
 
     def _send_code_of(self, name: str) -> None:
+        import cloudpickle
+
         if name not in self._checked and name in sys.modules and not _is_importable(name):
             cloudpickle.register_pickle_by_value(sys.modules[name])
             self.undo.callback(cloudpickle.unregister_pickle_by_value, sys.modules[name])
@@ -87,6 +90,7 @@ class _Sender:
 
     def write(self, content: object, name: str, has_tensors: bool) -> str:
         "Write `content` to the file `name`, and return an expression that reads it."
+        import cloudpickle
 
         class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             def reducer_override(pickler, value: object) -> object:
