@@ -1800,6 +1800,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                        'fasterbench/models/inputs.py'),
                                            'fasterbench.models.inputs._batch_of_tensor': ( 'models/inputs.html#_batch_of_tensor',
                                                                                            'fasterbench/models/inputs.py'),
+                                           'fasterbench.models.inputs._collated_inputs': ( 'models/inputs.html#_collated_inputs',
+                                                                                           'fasterbench/models/inputs.py'),
                                            'fasterbench.models.inputs._copy_tensor': ( 'models/inputs.html#_copy_tensor',
                                                                                        'fasterbench/models/inputs.py'),
                                            'fasterbench.models.inputs._data': ('models/inputs.html#_data', 'fasterbench/models/inputs.py'),

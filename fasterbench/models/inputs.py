@@ -7,18 +7,20 @@ from __future__ import annotations
 
 import copy
 import math
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from numbers import Integral
+from types import GeneratorType
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import PackedSequence
-from torch.utils.data import DataLoader, Dataset
+from torch.utils.data import DataLoader, Dataset, default_collate
 
 from ..base.caveats import Caveat
 from ..base.torch_private import in_dispatch_mode, unwrapped
@@ -81,7 +83,8 @@ class Samples:
         if isinstance(items, str | Mapping) or not isinstance(items, Iterable | Dataset):
             kind = type(items).__name__
             raise TypeError(f"Samples takes a list or another iterable of samples, not a {kind}")
-        read = map(as_inputs, islice(items, limit))
+        collated = isinstance(items, DataLoader) and items.collate_fn is default_collate
+        read = map(_collated_inputs if collated else as_inputs, islice(items, limit))
         held = isinstance(items, Sequence | Samples)
         self.items: tuple[Inputs, ...] = tuple(read if held else map(copy_sample, read))
         if not self.items:
@@ -109,6 +112,9 @@ def as_inputs(sample: Sample) -> Inputs:
             "`Samples(x for x, _ in loader)`, which leaves out the labels, or one batch, as in "
             "`x, _ = next(iter(loader))`"
         )
+    if isinstance(sample, GeneratorType | map):
+        kind = type(sample).__name__
+        raise TypeError(f"a {kind} can be read only once: pass `Samples({kind})` to go round it")
     if isinstance(sample, Samples):
         raise TypeError("one sample is needed here, not Samples: pass one of its items")
     if isinstance(sample, Inputs):
@@ -116,6 +122,19 @@ def as_inputs(sample: Sample) -> Inputs:
     if isinstance(sample, Mapping):
         return Inputs((), dict(sample))
     return Inputs(sample if type(sample) is tuple else (sample,))
+
+
+def _collated_inputs(batch: Sample) -> Inputs:
+    "A loader's `batch` as `Inputs`. If it is a list, it holds fields and not samples."
+    if not isinstance(batch, list):
+        return as_inputs(batch)
+    warnings.warn(
+        "this loader's batches are lists, and the model gets each list as one argument: "
+        "`Samples(x for x, _ in loader)` leaves out the labels, and `Samples(map(tuple, loader))` "
+        "passes each field as an argument",
+        stacklevel=3,
+    )
+    return Inputs((batch,), batch_size=batch_of(Inputs(tuple(batch))).size)
 
 
 def as_samples(sample: Sample) -> Samples:
