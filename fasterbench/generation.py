@@ -23,7 +23,7 @@ from .instruments.clock import Load
 from .instruments.tokens import Stepped
 from .models.callables import Model
 from .models.devices import Device, devices_of
-from .models.inputs import Sample, copy_sample, random_tokens
+from .models.inputs import Sample, Samples, copy_sample, random_tokens
 from .models.workloads import Generate
 from .results.metrics import Metrics, Row, SpeedMetrics, summarise_speed
 from .results.registry import Metric, Quantity, register_metric
@@ -248,7 +248,7 @@ def _from_three_runs(run: Run) -> GenerationMetrics:
 # %% ../nbs/generation.ipynb #2ac7efe2
 def benchmark_generation(
     model: Model,  # a transformers model that can generate
-    prompt: Sample = None,  # token ids or a tokenizer's output; by default random tokens
+    prompt: Sample = None,  # token ids, a tokenizer's output or `Samples`; by default random
     *,
     prompt_tokens: int = 128,  # the length of the random prompt
     new_tokens: int = 32,  # exactly this many are generated
@@ -270,8 +270,11 @@ def benchmark_generation(
             f"{type(model).__name__} cannot generate from token ids: it takes {needed}, so use "
             "benchmark(Generate(model), sample)"
         )
-    inputs = _prompt_inputs(model, prompt, batch_size, prompt_tokens)
+    prompts = [prompt]
+    if isinstance(prompt, Samples):
+        prompts = [item.args[0] if len(item.args) == 1 else item.kwargs for item in prompt]
+    inputs = [_prompt_inputs(model, one, batch_size, prompt_tokens) for one in prompts]
     if len(home := devices_of(generate)) > 1:
         inputs = copy_sample(inputs, home[0])
     metric = replace(_GENERATION, measure=_from_three_runs)
-    return measure_one(metric, generate, inputs, device, timing)
+    return measure_one(metric, generate, Samples(inputs, limit=len(inputs)), device, timing)
