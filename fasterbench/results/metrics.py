@@ -295,7 +295,8 @@ class EnergyMetrics(Metrics):
 class SpeedMetrics(Metrics):
     """How long one call takes. Times are in milliseconds.
 
-    - `p50_ms`: the median, which is the figure to quote. `ci_ms`: its 95% interval.
+    - `p50_ms`: the median, which is the figure to quote. `ci_ms`: its 95% interval, for the
+      machine as it was during the run. On a shared machine, a repeat often falls outside it.
     - `stable`: whether that interval is within 5% of the median.
     - `p90_ms`, `p99_ms`, `mean_ms`, `std_ms`: other statistics. A p99 needs 100 calls:
       with fewer it has a caveat, and tables leave it out.
