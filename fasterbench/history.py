@@ -13,6 +13,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from .analysis.sweeping import setting_text
 from .display.charts import Reading, history_chart
 from .display.documents import Document, Published, Table
 from .display.formats import format_ms, format_share, some_of
@@ -23,6 +24,7 @@ from .results.metrics import SpeedMetrics
 from .results.registry import AnyQuantity, asked_for
 from .results.result import BenchmarkResult, environment_text, notes_by_model
 from .runtimes.environment import without_labels
+from .sweeps import Sweep
 from .utils import FilePath, check_names
 
 if TYPE_CHECKING:
@@ -62,6 +64,9 @@ def _entries(given: object, file: str | None = None) -> Iterator[_Entry]:
         yield _entry(given, given.environment.get("name"), file)
     elif isinstance(given, Comparison):
         yield from (_entry(result, name, file) for name, result in given.results.items())
+    elif isinstance(given, Sweep):
+        for setting, result in zip(given.settings, given.results, strict=True):
+            yield _entry(result, setting_text(setting), file)
     elif isinstance(given, str | PathLike):
         path = Path(given).expanduser()
         for one in sorted(path.glob("[!.]*.json")) if path.is_dir() else [path]:
@@ -71,7 +76,9 @@ def _entries(given: object, file: str | None = None) -> Iterator[_Entry]:
     else:
         kind = f"{type(given).__name__}{f' in {file}' if file else ''}"
         error = ValueError if file else TypeError
-        raise error(f"a history is of benchmark results, comparisons or paths, not the {kind}")
+        raise error(
+            f"a history is of benchmark results, comparisons, sweeps or paths, not the {kind}"
+        )
 
 # %% ../nbs/history.ipynb #82195c97
 class _Step(NamedTuple):
@@ -160,12 +167,11 @@ def _tables(steps: Sequence[_Step]) -> Iterator[Table]:
     headers, align = [*first[0], *columns.values()], "rl" + "l" * len(columns)
     rows = [[*own, *map(step.label, columns)] for own, step in zip(first[1:], steps, strict=True)]
     for quantity, device in (pair for pair in measured if pair[0].name == "latency"):
-        headers, align = (
-            [*headers, header(quantity, device), "95% interval", "Change"],
-            align + "rrl",
-        )
+        shown = ["95% interval", *["Change"] * any(step.previous is not None for step in steps)]
+        headers += [header(quantity, device), *shown]
+        align += "rrl"[: 1 + len(shown)]
         for row, step in zip(rows, steps, strict=True):
-            row += _latency_cells(step, quantity, device)
+            row += _latency_cells(step, quantity, device)[: 1 + len(shown)]
     yield Table(headers, rows, align)
     if others := [pair for pair in measured if pair[0].metric != "speed"]:
         rows = [
@@ -194,7 +200,7 @@ def _chart(steps: Sequence[_Step], quantity: AnyQuantity, devices: Sequence[str]
         )
     readings = [reading for own in series.values() for reading in own]
     if any(not isnan(reading.low) for reading in readings):
-        kind = "95% interval" if quantity.name == "latency" else "range of its samples"
+        kind = "95% interval" if quantity.percentile == 50 else "range of its samples"
         notes.append(f"Each bar is a result's {kind}. Separate runs also drift by about a tenth.")
     if any(reading.rough for reading in readings):
         notes.append("A hollow marker is an estimate or a lower bound.")
@@ -262,13 +268,13 @@ class History(Published):
 
 
 def history(
-    results: Iterable[BenchmarkResult | Comparison | FilePath] | FilePath,  # or a folder of files
+    results: Iterable[BenchmarkResult | Comparison | Sweep | FilePath] | FilePath,  # or a folder
 ) -> History:
     """Line `results` up by the time they were made, and return a `History`.
 
-    Each is a result of `benchmark`, a comparison, or the path of a saved one. A comparison gives
-    a result for each model, and a folder stands for its `.json` files. Results that record no
-    time, as those of release 0.2.0, come first, in the order given.
+    Each is a result of `benchmark`, a comparison, a sweep, or the path of a saved one. A comparison
+    gives a result for each model, a sweep one for each point, and a folder stands for its `.json`
+    files. Results that record no time, as those of release 0.2.0, come first, in the order given.
     """
     if not (entries := list(_entries(results))):
         where = f" in {results}" if isinstance(results, str | PathLike) else ""

@@ -9,9 +9,10 @@ import json
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass
+from functools import cache
 from itertools import takewhile
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
 
 import numpy as np
 
@@ -20,6 +21,9 @@ from ..base.file_kinds import FORMAT, MAX_FILE_BYTES
 from .metrics import Metrics
 from .registry import M, Metric
 from ..utils import FilePath, write_file
+
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
 
 # %% auto #0
 __all__ = ['S', 'KINDS', 'FORMAT_VERSION', 'T', 'FORMAT_1_FIELDS', 'Saved', 'to_saved', 'strict_json', 'write_saved',
@@ -146,12 +150,19 @@ def read_saved(path: FilePath) -> dict[str, Any]:
 T = TypeVar("T")
 
 
+@cache
+def _adapter(kind: type) -> TypeAdapter[object]:
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(kind)
+
+
 def validated(kind: type[T], saved: object, path: FilePath, *where: str) -> T:
     "`saved` as a `kind`. `where` leads to it in the file."
-    from pydantic import TypeAdapter, ValidationError
+    from pydantic import ValidationError
 
     try:
-        return TypeAdapter(kind).validate_python(saved, context=path)
+        return cast(T, _adapter(cast(type, kind)).validate_python(saved, context=path))
     except ValidationError as error:
         first = error.errors()[0]
         keys = takewhile(lambda key: key != "int", first["loc"])  # a member of `int | float`
