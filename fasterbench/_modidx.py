@@ -2320,6 +2320,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                      'fasterbench/results/files.py'),
                                            'fasterbench.results.files.Saved.save': ( 'results/files.html#saved.save',
                                                                                      'fasterbench/results/files.py'),
+                                           'fasterbench.results.files._adapter': ( 'results/files.html#_adapter',
+                                                                                   'fasterbench/results/files.py'),
                                            'fasterbench.results.files._class_of': ( 'results/files.html#_class_of',
                                                                                     'fasterbench/results/files.py'),
                                            'fasterbench.results.files._numbers': ( 'results/files.html#_numbers',

@@ -200,6 +200,7 @@ _QUANTITIES: list[Quantity[GenerationMetrics]] = [
         gate="token",
         exact=False,
         samples=lambda generation: generation.token_ci_ms,
+        percentile=50,
     ),
     Quantity(
         "token_p99",

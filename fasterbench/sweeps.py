@@ -142,7 +142,7 @@ def _conclusion(found: Sweep) -> str:
 
 def _lead(found: Sweep) -> list[str]:
     "What ran, less what the axes change."
-    timed = [result.environment for result in found.results if result.environment]
+    timed = [result.environment for result in found.results if "inputs" in result.environment]
     workload, machine = conditions(timed[0]) if timed else ("", "")
     if any(one["inputs"] != timed[0]["inputs"] for one in timed):
         workload += " at the first point"

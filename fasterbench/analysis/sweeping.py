@@ -34,7 +34,7 @@ from ..models.inputs import Batch, Inputs, Sample, Samples, as_samples, with_bat
 from ..results.budget import Budget
 from ..results.metrics import Metrics, SpeedMetrics
 from ..results.result import BenchmarkResult, Entries, result_of
-from ..runtimes.environment import describe_environment
+from ..runtimes.environment import describe_environment, labels
 from ..runtimes.protocol import Calls, Runtime, runtime_for
 from ..runtimes.ranks import Ranks
 from ..runtimes.run import Run, Timing, retrying
@@ -109,7 +109,7 @@ class _Entrant:
         self.point, self.runtime, self.device, self.ranks = point, runtime, device, ranks
         self.threads = point.count("threads") or torch.get_num_threads()
         self.found: dict[str, Entries] = {}
-        self.environment: dict[str, object] = {}
+        self.environment: dict[str, object] = dict(labels())  # the rest, once it is timed
         self.sample: Samples | None = None
         self.failure: str | None = None
         self.speed_only = True  # or else with the runtime's `timed_metrics`

@@ -105,7 +105,7 @@ def _weights(model: nn.Module) -> Weights:
 
 # %% ../../nbs/runtimes/pytorch.ipynb #78b3907d
 _RANDOM_CONTROL = Caveat(
-    "the model's code reads random numbers, so other calls may do other work", "calls_differ"
+    "random numbers were read during the call, so other calls may do other work", "calls_differ"
 )
 _OWN_STEP = Caveat(
     "the function trains, so it ran with gradients and with its modules' own modes", "own_step"
