@@ -13,14 +13,14 @@ from itertools import compress
 
 from .analysis.deciding import timed_again, until_decided
 from .analysis.measuring import beside_speed, speed_of, together
-from .analysis.turns import choose_pause, open_together
+from .analysis.turns import Models, choose_pause, open_together, with_inputs
 from .benchmark import benchmark
 from .display.progress import Progress, progress_line
 from .instruments.clock import MAX_TIME_S
 from .instruments.pairing import MARGIN, interleave, speedup_with_stalls
 from .models.callables import Model
 from .models.devices import Device, choose_devices
-from .models.inputs import Sample, Samples, as_samples
+from .models.inputs import Sample
 from .quality import Scorer, _check_quality
 from .results.budget import BUDGET_TIME_S, Budget, as_budget
 from .results.comparison import Comparison, Quality, budget_findings
@@ -28,7 +28,6 @@ from .results.gate import InconclusiveError, RegressionError, meets
 from .results.registry import METRICS
 from .results.result import result_of
 from .runtimes.environment import describe_environment
-from .runtimes.protocol import Runtime, runtime_for
 from .runtimes.ranks import Ranks
 from .runtimes.run import Run, Timing, retrying
 from .utils import check_calls, check_names, check_number
@@ -38,31 +37,9 @@ _all_ = ["Comparison", "InconclusiveError", "RegressionError"]
 # %% auto #0
 __all__ = ['compare', 'Comparison', 'InconclusiveError', 'RegressionError']
 
-# %% ../nbs/compare.ipynb #efd44cf8
-_Models = dict[str, tuple[Runtime, Samples]]
-
-
-def _with_inputs(models: Mapping[str, Model], sample: Sample) -> _Models:
-    if not isinstance(models, Mapping) or len({str(name) for name in models}) < max(len(models), 2):
-        raise ValueError(
-            "models must map two or more different names to models, the baseline first"
-        )
-    found, shared = {}, None if sample is None else as_samples(sample)
-    for name, entry in models.items():
-        model, own = entry, shared
-        if isinstance(entry, tuple) and len(entry) == 2:
-            model, own = entry[0], as_samples(entry[1])
-        if own is None:
-            raise ValueError(f"{name!r} has no sample: pass one for all, or a (model, sample) pair")
-        found[str(name)] = runtime_for(model), own
-    counts = {name: len(samples) for name, (_, samples) in found.items()}
-    if len(set(counts.values())) > 1:
-        raise ValueError(f"items are paired, so every model needs as many, but they have {counts}")
-    return found
-
 # %% ../nbs/compare.ipynb #976ea212
 def _time_in_turns(
-    models: _Models,
+    models: Models,
     device: Device | None,
     margin: float,
     steps: int | None,
@@ -111,7 +88,7 @@ def _needs_own_run(comparison: Comparison, name: str) -> bool:
 
 def _time_for_budget(
     comparison: Comparison,
-    models: _Models,
+    models: Models,
     device: Device | None,
     seconds: float,
     progress: Progress,
@@ -160,7 +137,7 @@ def compare(
         turns_s, whole_s = max_time_s / (2 if budget.is_timed else 1), max_time_s
     check_number("margin", margin, zero=True, most=1)
     _check_quality(quality, repeats)
-    given = _with_inputs(models, sample)
+    given = with_inputs(models, sample)
     subjects = [runtime.model for runtime, _ in given.values()]
     measure = partial(benchmark, devices=[device], quality=quality, repeats=repeats, progress=False)
     with together(subjects) as ranks, progress_line() as progress:

@@ -22,6 +22,7 @@ from fasterbench.analysis.layer_rows import (
 )
 from .analysis.measuring import together
 from .analysis.operator_rows import BreakRows, OperatorRows, chrome_trace, operator_rows
+from .analysis.turns import with_inputs
 from .compute import summarise_compute
 from .display.documents import Document, Shown
 from .display.progress import progress_line
@@ -59,6 +60,7 @@ class LayerProfiler:
         self.model, self.sample = runtime_for(model).model, as_samples(sample)
         self._layers: list[Layer] = []
         self._metrics: list[str] = []
+        self._caveats: list[str] = []
         self._device: Device | None = None
         self._timing = Timing()
         self._spans: Spans | None = None
@@ -87,6 +89,8 @@ class LayerProfiler:
         names = check_names("metric", metrics, COLUMNS)
         with self._run(device, timing := Timing(warmup, steps)) as run:
             found = run.layers(timed="speed" in names)
+            recompiled = run.timer.caveats() if "speed" in names else []
+        self._caveats = [caveat.within("Times: ", ".") for caveat in recompiled]
         self._layers, operators, self._has_backward = found
         if "compute" in names:
             summarise_compute(operators)  # for its warning
@@ -106,6 +110,9 @@ class LayerProfiler:
 
     def _rows(self, metrics: Sequence[str]) -> list[LayerRow]:
         return layer_rows(self._layers, metrics, self._has_backward)
+
+    def _notes(self) -> list[str]:
+        return [*self._caveats, *layer_notes(self._layers)]
 
     def _having(self, *metrics: str) -> list[str]:
         wanted = list(dict.fromkeys([*metrics, *self._metrics])) or ["speed", "compute", "size"]
@@ -135,7 +142,7 @@ class LayerProfiler:
         "Print the costliest rows for each metric."
         check_count("top", top)
         tables = [ranking(self._rows([metric]), COLUMNS[metric], top) for metric in self._having()]
-        print(Shown(Document(tables=tables, notes=layer_notes(self._layers))))
+        print(Shown(Document(tables=tables, notes=self._notes())))
 
     def tree(
         self,
@@ -144,9 +151,7 @@ class LayerProfiler:
         "The model's structure with totals and shares, to print or to show in a notebook."
         check_count("depth", depth, least=0)
         metrics = self._having()
-        return Shown(
-            Document(tables=[tree(self._layers, metrics, depth)], notes=layer_notes(self._layers))
-        )
+        return Shown(Document(tables=[tree(self._layers, metrics, depth)], notes=self._notes()))
 
     def to_dataframe(self) -> pandas.DataFrame:
         "The rows as a pandas data frame, with a column for each key."
@@ -159,7 +164,7 @@ class LayerProfiler:
         metric: str = "speed",  # speed, memory, saved, size or compute
     ) -> Figure:
         "A matplotlib figure with a bar for each of the fifteen costliest rows."
-        return bars(self._rows(self._having(metric)), COLUMNS[metric], layer_notes(self._layers))
+        return bars(self._rows(self._having(metric)), COLUMNS[metric], self._notes())
 
     def operators(
         self,
@@ -217,7 +222,7 @@ class LayerProfiler:
 # %% ../nbs/profiling.ipynb #a30a48c7
 def diff_layers(
     before: Model,  # the baseline
-    after: Model,  # the same model, changed
+    after: Model | tuple[Model, Sample],  # the same model changed, or a pair with its own sample
     sample: Sample,  # the input of both
     *,
     device: Device | None = None,  # by default, each model where it is
@@ -230,12 +235,12 @@ def diff_layers(
     """
     seconds = 5.0 if max_time_s is None else max_time_s
     check_calls(None, None, seconds)
-    runtimes, samples = [runtime_for(before), runtime_for(after)], as_samples(sample)
+    models = with_inputs({"before": before, "after": after}, sample).values()
     timing = Timing(max_time_s=min(MAX_TIME_S, seconds / 2))
-    with together(one.model for one in runtimes) as ranks, progress_line() as progress:
+    with together(one.model for one, _ in models) as ranks, progress_line() as progress:
 
         def job() -> LayerDiff:
-            runs = [Run(one, samples, device, timing, progress, ranks=ranks) for one in runtimes]
+            runs = [Run(*one, device, timing, progress, ranks=ranks) for one in models]
             return layer_changes(runs, seconds, progress)
 
         return retrying(job)

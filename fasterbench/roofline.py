@@ -135,10 +135,12 @@ class RooflineAnalyzer:
             samples_ms, items = retrying(run.samples_ms, run.restore), len(run.samples)
             self.latency_ms = mean(median(samples_ms[item::items]) for item in range(items))
             layers = run.layers(timed=True, with_traffic=True).layers
+            recompiled = run.timer.caveats()
         self._roofs, self.peaks = find_roofs(layers, run.devices[0], self._given)
         ran = [layer for layer in layers if layer.calls]
         self.results = [point_of(layer, self._roofs, self.peaks) for layer in ran]
         self._notes: list[str] = [
+            *(caveat.within("Times: ", ".") for caveat in recompiled),
             *(caveat.within("Roofs: ", ".") for caveat in self.peaks.caveats),
             *launch_notes(ran, self.results, run.devices[0]),
             *layer_notes(layers),

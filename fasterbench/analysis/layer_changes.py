@@ -25,6 +25,9 @@ from ..runtimes.run import Run
 __all__ = ['layer_changes']
 
 # %% ../../nbs/analysis/layer_changes.ipynb #91380afd
+_IDLE = "it has no time of its own {}"
+
+
 def _remarks(pair: LayerPair) -> Iterator[str]:
     before, after = pair
     if fused := [name.rpartition(".")[2] for name in before.fused + after.fused]:
@@ -34,7 +37,7 @@ def _remarks(pair: LayerPair) -> Iterator[str]:
             (before, "added", "before") if after.works else (after, "removed", "after")
         )
         gone = not idle.layers or idle.layers[0].type == "Identity"
-        yield word if gone else f"it has no time of its own {side}"
+        yield word if gone else _IDLE.format(side)
 
 
 def _rows(
@@ -75,6 +78,14 @@ def _caveats(model: Watched, whose: str, rows: int) -> Iterator[Caveat]:
         yield Caveat(text)
 
 
+def _moved(rows: Sequence[DiffRow]) -> Iterator[Caveat]:
+    "FX, for one, leaves a block's children in place and moves its own code to the root."
+    for side in "before", "after":
+        if names := [row["name"] for row in rows if _IDLE.format(side) in row["note"]]:
+            text = f"{_IDLE.format(side)}, so its own work is gone or in another row"
+            yield Caveat(f"{some_of(names, 2)}: {text}")
+
+
 def _missing_errors(
     pairs: Sequence[LayerPair], errors: Mapping[LayerPair, RowError]
 ) -> Iterator[Caveat]:
@@ -107,6 +118,7 @@ def layer_changes(runs: Sequence[Run], max_time_s: float, progress: Progress) ->
     caveats += [
         *_caveats(before, "first", len(rows)),
         *_caveats(after, "second", len(rows)),
+        *_moved(rows),
         *_missing_errors(pairs, errors),
     ]
     before_ms, after_ms = (sum(row[key] for row in rows) for key in ("before_ms", "after_ms"))

@@ -16,7 +16,7 @@ from .turns import choose_pause
 from ..base.caveats import Caveat
 from ..base.errors import Unavailable
 from ..display.progress import Progress
-from ..instruments.clock import Call, Cycle, Timer
+from ..instruments.clock import Call, Cycle, Load, Timer
 from ..instruments.pairing import MARGIN, Turns, Verdict, interleave, verdict_of
 from ..instruments.statistics import paired_interval
 from ..runtimes.protocol import Layer
@@ -43,7 +43,15 @@ class _Handover(Timer):
         self.batches_ms.append(super().run(count, keep))
         return self.batches_ms[-1]
 
-    def run_until(self, *_: object, **__: object) -> list[float]:
+    def run_until(
+        self,
+        label: str,
+        done: Callable[[list[float], float], float] = lambda *_: 1,
+        count: int | None = None,
+        between: Callable[[], None] = lambda: None,
+    ) -> list[float]:
+        if count is not None:  # a runtime's own warm-up
+            return super().run_until(label, done, count, between)
         self.batches_ms = []
         self.drive(self)
         return [ms for batch in self.batches_ms for ms in batch]
@@ -89,7 +97,14 @@ def time_in_turns(
         timers = [*(run.timer for run in runs), *watching]
         jobs = [partial(_keep_busy, timer, min(0.1, max_time_s / 20)) for timer in timers]
         pause, caveats[:] = choose_pause(jobs, runs[0].ranks)
+        for one in timers:
+            one.graphs = 0
+        load = Load()
         turns[:] = interleave(timers, MARGIN, max_time_s, (), progress, pause, keep_all=True)
+        for whose, run, own in zip(("first", "second"), runs, watching, strict=True):
+            run.timer.graphs += own.graphs
+            caveats.extend(one.within(f"in the {whose} model, ") for one in run.timer.caveats())
+        caveats.extend(load.caveats())
 
     profile_next()
     rounds_ms = map(_by_round, layers, watching, turns[len(runs) :])

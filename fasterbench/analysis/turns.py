@@ -21,12 +21,37 @@ from fasterbench.analysis.output_error import (
 from ..base.caveats import Caveat
 from ..guard.settings import keeping_process
 from ..instruments.idle_threads import NEVER_IDLE, threads_compete, wait_until_idle
-from ..models.inputs import Inputs
+from ..models.callables import Model
+from ..models.inputs import Inputs, Sample, Samples, as_samples
+from ..runtimes.protocol import Runtime, runtime_for
 from ..runtimes.ranks import Ranks
 from ..runtimes.run import Run
 
 # %% auto #0
-__all__ = ['open_together', 'choose_pause']
+__all__ = ['Models', 'with_inputs', 'open_together', 'choose_pause']
+
+# %% ../../nbs/analysis/turns.ipynb #db376b37
+Models = dict[str, tuple[Runtime, Samples]]
+
+
+def with_inputs(models: Mapping[str, Model], sample: Sample) -> Models:
+    "The runtime and the samples of each model."
+    if not isinstance(models, Mapping) or len({str(name) for name in models}) < max(len(models), 2):
+        raise ValueError(
+            "models must map two or more different names to models, the baseline first"
+        )
+    found, shared = {}, None if sample is None else as_samples(sample)
+    for name, entry in models.items():
+        model, own = entry, shared
+        if isinstance(entry, tuple) and len(entry) == 2:
+            model, own = entry[0], as_samples(entry[1])
+        if own is None:
+            raise ValueError(f"{name!r} has no sample: pass one for all, or a (model, sample) pair")
+        found[str(name)] = runtime_for(model), own
+    counts = {name: len(samples) for name, (_, samples) in found.items()}
+    if len(set(counts.values())) > 1:
+        raise ValueError(f"items are paired, so every model needs as many, but they have {counts}")
+    return found
 
 # %% ../../nbs/analysis/turns.ipynb #672e4019
 def _next_output(run: Run, copy: bool) -> Numbers:

@@ -200,7 +200,8 @@ def _time_layers(timer: Timer, timeline: Timeline, rows: Rows, steps: int | None
             runs.append(timeline.collect())
         return partial(timed, timer.next_call())
 
-    take_samples(timer.for_calls(next_call), steps, MAX_TIME_S)
+    take_samples(watching := timer.for_calls(next_call), steps, MAX_TIME_S)
+    timer.graphs += watching.graphs
     runs.append(timeline.collect())
     times_ms = np.zeros((len(rows.layers), len(runs), 2))
     for call, run in enumerate(runs):

@@ -213,6 +213,7 @@ def measure_spans(
         watching.enter_context(timeline.installed([m for m in rows.holders if m not in subgraphs]))
         warm_up(watched, warmup if warmup is None else max(warmup, 1), MAX_TIME_S)
         events = record_events(partial(time_briefly, watched, steps), device)
+        caveats += watched.caveats()
         if _TWIN not in caveats:
             watching.close()
         plain_ms = plain_time_ms(timer, warmup, steps)

@@ -184,7 +184,10 @@ class Run:
 
             def record(calls: Calls) -> Layers:
                 timer = self.timer.for_calls(calls.next_call, calls.cycle) if timed else None
-                return self.runtime.layers(calls, timer, steps, with_traffic)
+                found = self.runtime.layers(calls, timer, steps, with_traffic)
+                if timer:
+                    self.timer.graphs += timer.graphs
+                return found
 
             return mean_layers(self.each("profiling", record))
 
