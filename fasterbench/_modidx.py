@@ -3692,6 +3692,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                    'fasterbench/runtimes/run.py'),
                                           'fasterbench.runtimes.run.Run.operators': ( 'runtimes/run.html#run.operators',
                                                                                       'fasterbench/runtimes/run.py'),
+                                          'fasterbench.runtimes.run.Run.protect': ( 'runtimes/run.html#run.protect',
+                                                                                    'fasterbench/runtimes/run.py'),
                                           'fasterbench.runtimes.run.Run.report': ( 'runtimes/run.html#run.report',
                                                                                    'fasterbench/runtimes/run.py'),
                                           'fasterbench.runtimes.run.Run.restore': ( 'runtimes/run.html#run.restore',

@@ -89,7 +89,9 @@ def _next_gaps(baseline: Run, others: Sequence[Run]) -> list[Gap]:
 # %% ../../nbs/analysis/turns.ipynb #7ac0069f
 def open_together(stack: ExitStack, runs: Mapping[str, Run]) -> dict[str, tuple[float, str | None]]:
     "Open all the models, and return the output errors of a pass, which settles how each is run."
-    opened = {name: stack.enter_context(run).calls for name, run in runs.items()}
+    for run in runs.values():  # models may share layers, so none is changed before all are recorded
+        stack.enter_context(run).protect()
+    opened = {name: run.calls for name, run in runs.items()}
     baseline, *others = runs.values()
     by_item = baseline.each("checking outputs", lambda _: _next_gaps(baseline, others))
     for name, calls in opened.items():

@@ -120,7 +120,9 @@ def holding_old_blocks() -> Iterator[None]:
     held: list[object] = []
     for tensor in gc.get_referrers(Tensor, nn.Parameter):
         if (type(tensor) is Tensor or type(tensor) is nn.Parameter) and tensor.is_cpu:
-            held += [tensor, tensor.grad] if tensor.is_leaf else [tensor]
+            held.append(tensor)
+            with suppress(RuntimeError):  # `is_leaf` raises for a view whose base was written
+                held.append(tensor.grad if tensor.is_leaf else None)
             with suppress(RuntimeError):  # a sparse or wrapped tensor has no storage
                 held.append(tensor.untyped_storage())
     yield

@@ -106,14 +106,18 @@ class Run:
     def device_name(self) -> str:
         return "+".join(map(device_name, self.devices))
 
-    @cached_property
-    def calls(self) -> Calls:
+    def protect(self) -> None:
+        "Record the state that `restore` goes back to, unless that is done."
         self.ranks.join(self.runtime.process_groups(timed=False))
-        calls = Calls(self.runtime, self.samples, self.devices, self.ranks)
         if not self._protected:
             every = Inputs(self.samples.items)
             self._whole.enter_context(self.runtime.protect(every, self.traced_only))
             self._protected = True
+
+    @cached_property
+    def calls(self) -> Calls:
+        self.protect()
+        calls = Calls(self.runtime, self.samples, self.devices, self.ranks)
         self._open.enter_context(self.runtime.open(self.device))
         return calls
 
