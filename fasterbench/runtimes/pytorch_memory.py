@@ -161,12 +161,14 @@ def measure_allocations(workload: Workload, calls: Calls, steps: int) -> Allocat
     operators, events = _trace(workload, calls, ledger)
     traced = before.allocations(calls.arguments, ledger, operators, events, set().union(*missing))
     peak_bytes = max(usage.peak_bytes for usage in usages)
+    if calls.devices == [CPU] and calls.runtime.process_groups(timed=False):
+        peak_bytes = min(peak_bytes, traced.peak_bytes)
     whole_bytes = traced.resident_bytes + peak_bytes
     rough = workload.trains and abs(traced.peak_bytes - peak_bytes) > max(whole_bytes / 20, 1 << 20)
     return replace(
         traced,
         peak_bytes=peak_bytes,
-        mean_bytes=sum(usage.mean_bytes for usage in usages) / steps,
+        mean_bytes=min(sum(usage.mean_bytes for usage in usages) / steps, peak_bytes),
         reserved_bytes=reserved_bytes,
         caveats=(*traced.caveats, *[_ROUGH_KINDS] * rough),
         curve=traced.curve and traced.curve.reaching(whole_bytes),

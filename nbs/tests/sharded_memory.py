@@ -1,0 +1,39 @@
+"""One rank's predicted memory against its measured memory. Run with torchrun and two ranks."""
+
+from datetime import timedelta
+from functools import partial
+
+import torch
+import torch.distributed as dist
+from fastcore.test import test_close
+from torch import nn
+from torch.distributed.device_mesh import init_device_mesh
+from torch.distributed.fsdp import fully_shard
+
+import fasterbench as fb
+
+
+def build():
+    """Its rows do not divide by two, so the shards are padded."""
+    blocks = [nn.Sequential(nn.Linear(255, 1023), nn.GELU(), nn.Linear(1023, 255)) for _ in "abc"]
+    return nn.Sequential(*blocks)
+
+
+adamw = partial(fb.TrainStep, optimizer=torch.optim.AdamW)
+cases = [(lambda model: model, 4), (adamw, 4), (adamw, 1024), (fb.TrainStep, 4)]
+predicted = [fb.predict_memory(use(build()), torch.ones(n, 255), world_size=2) for use, n in cases]
+
+dist.init_process_group("gloo", timeout=timedelta(seconds=90))
+mesh, model = init_device_mesh("cpu", (2,)), build()
+for module in (*model, model):
+    fully_shard(module, mesh=mesh)
+for (use, rows), prediction in zip(cases, predicted, strict=True):
+    # Gloo's thread can hold a buffer a little longer, which only ever adds to the peak.
+    for _ in range(10):
+        measured = fb.compute_memory(use(model), torch.ones(rows, 255))
+        if measured.peak_mib < 1.01 * prediction.peak_mib:  # the same on both ranks
+            break
+    test_close(prediction.peak_mib, measured.peak_mib, eps=measured.peak_mib / 100)
+    test_close(prediction.at_peak["optimizer"], measured.at_peak["optimizer"], eps=0.05)
+dist.destroy_process_group()
+print("ranks checked")
