@@ -26,7 +26,7 @@ from .results.registry import Metric, Quantity, register_metric
 from .runtimes.means import largest_allocations
 from .runtimes.protocol import Allocations, Runtime, runtime_for
 from .runtimes.run import Run, Timing, retrying
-from .utils import check_count, check_number
+from .utils import check_count, check_number, warn
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -209,16 +209,22 @@ def largest_batch(
     """The largest batch size whose predicted peak is within `peak_mib`, or 0 if none is.
 
     One more sample is predicted not to fit. A `TrainStep`'s target is resized with the batch.
-    Leave room for what a prediction leaves out. Raises `ValueError` if there is no prediction.
+    Leave room for what a prediction leaves out; a warning says if that is more than usual.
+    Raises `ValueError` if there is no prediction.
     """
     check_number("peak_mib", peak_mib)
     runtime, target = runtime_for(model), _target(device)
+    caveats: set[Caveat] = set()
 
     def totals_at(size: int) -> NDArray[np.int64]:
         if callable(sample):
             records = _predict(runtime, sample(size), target)
         else:
             records = _predict(runtime, sample, target, batch_size=size)
+        caveats.update(c for held in records for c in held.caveats if c.code == "lower_bound")
         return np.concatenate([cast(Curve, held.curve).levels.sum(1) for held in records])
 
-    return _search(totals_at, peak_mib * MIB)
+    size = _search(totals_at, peak_mib * MIB)
+    if size and caveats:
+        warn(f"a batch of {size:,} may not fit: its prediction is {max(caveats, key=len)}")
+    return size

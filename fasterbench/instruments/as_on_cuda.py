@@ -14,6 +14,7 @@ from typing import TypeGuard
 
 import torch
 from torch import Tensor
+from torch.autograd.function import BackwardCFunction
 from torch.optim import Optimizer
 from torch.optim.optimizer import register_optimizer_step_pre_hook
 
@@ -37,6 +38,29 @@ def _dropout(x: Tensor, p: float, train: bool) -> object:
     if is_fake(x) and train and 0 < p < 1:
         return torch.native_dropout(x, p, train)[0]
     return recipe_of(torch.ops.aten.dropout.default)(x, p, train)
+
+
+class _FusedNorm(torch.autograd.Function):
+    "It has the blocks of a fused norm, and no values."
+
+    @staticmethod
+    def forward(ctx: BackwardCFunction, x: Tensor, weight: Tensor | None, dims: int) -> Tensor:
+        scales = x.new_empty(x.shape[:-dims], dtype=torch.float32)
+        ctx.save_for_backward(x, x if weight is None else weight, scales)
+        return torch.empty_like(x)
+
+    @staticmethod
+    def backward(ctx: BackwardCFunction, *gradients: Tensor) -> tuple[Tensor | None, ...]:
+        pairs = zip(ctx.saved_tensors, ctx.needs_input_grad, strict=True)
+        return tuple(torch.empty_like(t) if needed else None for t, needed in pairs)
+
+
+def _rms_norm(
+    x: Tensor, shape: list[int], weight: Tensor | None = None, eps: float | None = None
+) -> object:
+    if is_fake(x) and (weight is None or weight.dtype == x.dtype):
+        return _FusedNorm.apply(x, weight, len(shape))
+    return recipe_of(torch.ops.aten.rms_norm.default)(x, shape, weight, eps)
 
 
 def _attention(
@@ -66,6 +90,10 @@ pow.Tensor_Scalar pow.Tensor_Tensor pow.Scalar layer_norm native_layer_norm rms_
 cosine_similarity dist pdist renorm logsumexp softmax.int log_softmax.int cumprod cumsum
 linalg_vector_norm sum sum.dim_IntList upsample_nearest1d upsample_nearest2d upsample_nearest3d
 upsample_linear1d upsample_bilinear2d upsample_trilinear3d upsample_bicubic2d
+"""
+_AS_GIVEN = """
+cross_entropy_loss reflection_pad1d reflection_pad2d replication_pad1d replication_pad2d
+replication_pad3d avg_pool3d max_pool3d adaptive_max_pool3d max_unpool2d max_unpool3d
 """
 
 
@@ -98,6 +126,9 @@ def as_on_cuda() -> Iterator[None]:
     with temporary_kernels() as kernels, register_optimizer_step_pre_hook(_choose_foreach):
         kernels.impl("dropout", _dropout, "AutogradCPU")
         kernels.impl("scaled_dot_product_attention", _attention, "AutogradCPU")
+        kernels.impl("rms_norm", _rms_norm, "AutogradCPU")
+        for name in _AS_GIVEN.split():
+            kernels.impl(name, torch.library.fallthrough_kernel, "AutocastCPU")
         for name in _IN_FLOAT32.split():
             op = attrgetter(name if "." in name else f"{name}.default")(torch.ops.aten)
             kernels.impl(op, partial(_in_float32, op), "AutocastCPU")

@@ -18,6 +18,11 @@ from weakref import WeakKeyDictionary, WeakSet
 
 import torch
 from torch import Tensor, nn
+from torch.optim import Adafactor
+from torch.optim.optimizer import (
+    register_optimizer_step_post_hook,
+    register_optimizer_step_pre_hook,
+)
 
 from ..base.errors import Unavailable, first_line
 from fasterbench.base.torch_private import (
@@ -44,7 +49,8 @@ from ..models.tensors import has_values
 from ..models.traversal import tensors_in
 
 # %% auto #0
-__all__ = ['MOST_FLOATS', 'MOST_INTEGERS', 'is_small', 'Faking', 'install_fakes', 'fake_sample', 'naming_the_line']
+__all__ = ['MOST_FLOATS', 'MOST_INTEGERS', 'is_small', 'Faking', 'install_fakes', 'lacks_integers', 'fake_sample',
+           'naming_the_line']
 
 # %% ../../nbs/instruments/fakes.ipynb #b51fe99c
 MOST_FLOATS, MOST_INTEGERS = 1 << 12, 1 << 24
@@ -56,9 +62,14 @@ def is_small(tensor: Tensor) -> bool:
     return tensor.numel() <= (MOST_FLOATS if floating else MOST_INTEGERS)
 
 # %% ../../nbs/instruments/fakes.ipynb #282930a0
+_MEAN_LOSSES = torch.ops.aten.mse_loss.default, torch.ops.aten.smooth_l1_loss.default
+
+
 def _run(op: Op, args: Args, kwargs: Kwargs) -> object:
     if str(op) == GROUPED_PRODUCT:  # of a mixture of experts; its fake kernel refuses float32
         return op(args[0].bfloat16(), args[1].bfloat16(), *args[2:], **kwargs).to(args[0].dtype)
+    if op in _MEAN_LOSSES and args[2:3] != (0,):  # the scalar keeps the block of all its terms
+        return op(*args[:2], 0, *args[3:], **kwargs).as_strided((), ())
     return op(*args, **kwargs)
 
 
@@ -72,6 +83,16 @@ class Faking(Watching):
         self._mode = new_fake_mode()
         self._unknown: WeakSet[Storage] = WeakSet()
         self._on_meta: WeakKeyDictionary[Storage, Storage] = WeakKeyDictionary()
+        self._optimizer: object = None
+
+    @contextmanager
+    def listening(self) -> Iterator[None]:
+        "Hear which optimizer is taking a step."
+        with (
+            register_optimizer_step_pre_hook(lambda one, *_: setattr(self, "_optimizer", one)),
+            register_optimizer_step_post_hook(lambda *_: setattr(self, "_optimizer", None)),
+        ):
+            yield
 
     def fake(self, tensor: Tensor) -> Tensor:
         "A fake tensor on the CPU, which shares its storage with those that `tensor` does."
@@ -123,6 +144,11 @@ class Faking(Watching):
             return op(*args, **kwargs)
         written = written_by(op) if hasattr(op, "tags") else ()
         if not all(map(self._is_known, tensors)):
+            if (
+                isinstance(self._optimizer, Adafactor)
+                and torch.Tag.data_dependent_output in op.tags
+            ):
+                return 1.0
             output, _ = self._on_fakes(op, args, kwargs)
             announce_writes(self._forget, written, args, kwargs)
             return output
@@ -172,6 +198,12 @@ def install_fakes(faking: Faking, root: object) -> None:
             (table.update if kind == "dict" else table.extend)(new)
 
 
+def lacks_integers(sample: object) -> bool:
+    "Whether `sample` has ids, masks or positions without values."
+    valueless = (t for t in tensors_in(sample) if t.is_meta or is_fake(t))
+    return any(not (t.is_floating_point() or t.is_complex()) for t in valueless)
+
+
 def fake_sample(faking: Faking, sample: S) -> S:
     "A copy of `sample` for a call on fakes. Integers that have no values become ones."
     replaced = {}
@@ -190,16 +222,18 @@ _VALUE_READERS = ".numpy() is not supported", "Cannot access data pointer", "met
 
 
 def _line_of(error: BaseException) -> str:
-    frames = []
+    frames: list[tuple[bool, int, str, int]] = []
     for frame, line in walk_tb(error.__traceback__):
         if frame.f_code.co_name == "__torch_dispatch__":
             break
-        if str(frame.f_globals.get("__name__")).partition(".")[0] not in ("torch", "fasterbench"):
-            frames.append((frame.f_code.co_filename, line))
+        package = str(frame.f_globals.get("__name__")).partition(".")[0]
+        if package not in ("fasterbench", "contextlib"):
+            frames.append((package != "torch", len(frames), frame.f_code.co_filename, line))
     if not frames:
-        return "one of torch's own layers"
-    code = linecache.getline(*frames[-1]).strip()
-    return "{}, line {}".format(*frames[-1]) + (f" (`{code}`)" if code else "")
+        return "the call"
+    *_, file, line = max(frames)
+    code = linecache.getline(file, line).strip()
+    return f"{file}, line {line}" + (f" (`{code}`)" if code else "")
 
 
 @contextmanager

@@ -248,7 +248,7 @@ class Runtime:
     def check_runs(self, calls: Calls) -> None:
         "Refuse to time a model whose calls do no real work."
         if calls.devices[0].type == "meta":
-            raise DeviceError("nothing runs on meta: only size and compute can be measured there")
+            raise DeviceError("nothing runs on meta, where only size, MACs and predict_memory work")
 
     def timer(self, calls: Calls, progress: Progress) -> Timer:
         "What times `calls`."

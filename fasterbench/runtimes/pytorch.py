@@ -64,7 +64,12 @@ from .pytorch_breaks import find_breaks
 from .pytorch_layers import layer_values, measure_layers
 from .pytorch_memory import FOUND_ONLY, measure_allocations
 from .pytorch_operators import measure_spans
-from .pytorch_prediction import FakeCalls, predict_allocations, resized
+from fasterbench.runtimes.pytorch_prediction import (
+    FakeCalls,
+    assumptions,
+    predict_allocations,
+    resized,
+)
 from .pytorch_start import send_model
 from .spans import GraphBreak, Spans
 
@@ -283,7 +288,8 @@ class TorchRuntime(Runtime):
     def operators(self, calls: Calls, observe: Observer | None = None) -> Operators:
         trace = self._trace(calls, observe)
         caveats = (_RANDOM_CONTROL,) if trace.random_control else ()
-        return Operators(trace.by_op, frozenset(trace.uncounted), caveats)
+        assumed = assumptions(calls.inputs) if self._needs_fakes else ()
+        return Operators(trace.by_op, frozenset(trace.uncounted), (*caveats, *assumed))
 
     def allocations(self, calls: Calls, steps: int) -> Allocations:
         return measure_allocations(self.workload, calls, steps)

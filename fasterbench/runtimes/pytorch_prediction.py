@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 import torch
 from torch import nn
 
+from ..base.caveats import Caveat
 from ..base.errors import Unavailable
 from ..base.torch_private import fake_ranks, outside_fake_mode
 from ..core import _measuring
@@ -23,7 +24,13 @@ from ..guard.writes import Args, Kwargs
 from ..instruments.allocator import without_collections
 from ..instruments.as_on_cuda import CUDA_BLOCK_BYTES, as_on_cuda
 from ..instruments.clock import Call
-from ..instruments.fakes import Faking, fake_sample, install_fakes, naming_the_line
+from fasterbench.instruments.fakes import (
+    Faking,
+    fake_sample,
+    install_fakes,
+    lacks_integers,
+    naming_the_line,
+)
 from ..instruments.ledger import Ledger
 from ..instruments.ops.blind_spots import trace_model
 from ..instruments.ops.trace import Observer, Trace
@@ -38,10 +45,16 @@ if TYPE_CHECKING:
     from torch.distributed.device_mesh import DeviceMesh
 
 # %% auto #0
-__all__ = ['Bind', 'FakeCalls', 'resized', 'shard', 'predict_allocations']
+__all__ = ['Bind', 'assumptions', 'FakeCalls', 'resized', 'shard', 'predict_allocations']
 
 # %% ../../nbs/runtimes/pytorch_prediction.ipynb #b0f1f1bc
 Bind = Callable[[Args, Kwargs], Call]
+_ONES = Caveat("the sample's integers have no values, and were taken to be ones", "assumed_values")
+
+
+def assumptions(inputs: Inputs) -> tuple[Caveat, ...]:
+    "What a call on fakes has to assume about `inputs`."
+    return (_ONES,) if lacks_integers((inputs.args, inputs.kwargs)) else ()
 
 
 class FakeCalls:
@@ -61,9 +74,13 @@ class FakeCalls:
             self.faking = Faking(self.snapshot.memories.before_write)
             try:
                 install_fakes(self.faking, self._roots)
-                yield
+                with self.faking.listening():
+                    yield
             finally:
                 self.snapshot.restore()
+
+    def caveats(self) -> tuple[Caveat, ...]:
+        return assumptions(self._inputs)
 
     def trace(self, observe: Observer | None) -> Trace:
         "The trace of one call, on a fresh copy of the sample."
@@ -126,9 +143,9 @@ def _follow(calls: FakeCalls, block_bytes: int) -> tuple[Allocations, bool]:
     before, ledger = Resident(calls.workload), Ledger(block_bytes=block_bytes)
     with ledger.listening(), without_collections():
         trace = calls.trace(ledger)
-    found = before.allocations(
-        calls.arguments, ledger, Operators(trace.by_op, frozenset(trace.uncounted))
-    )
+    operators = Operators(trace.by_op, frozenset(trace.uncounted), calls.caveats())
+    missing = ["the gates that an LSTM keeps"] * ("aten.mkldnn_rnn_layer" in trace.by_op)
+    found = before.allocations(calls.arguments, ledger, operators, missing=missing)
     return found, any(block.died is None and block.nbytes for block in ledger.blocks)
 
 
@@ -146,4 +163,4 @@ def predict_allocations(
     ):
         torch.backends.mha.set_fastpath_enabled(False)
         found, left_some = _follow(calls, block_bytes)
-        return _follow(calls, block_bytes)[0] if left_some else found
+        return _follow(calls, block_bytes)[0] if left_some or world_size > 1 else found
