@@ -2905,6 +2905,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                                  'fasterbench/runtimes/onnx_runtime.py'),
                                                    'fasterbench.runtimes.onnx_runtime.OnnxRuntime.devices': ( 'runtimes/onnx_runtime.html#onnxruntime.devices',
                                                                                                               'fasterbench/runtimes/onnx_runtime.py'),
+                                                   'fasterbench.runtimes.onnx_runtime.OnnxRuntime.evaluating': ( 'runtimes/onnx_runtime.html#onnxruntime.evaluating',
+                                                                                                                 'fasterbench/runtimes/onnx_runtime.py'),
                                                    'fasterbench.runtimes.onnx_runtime.OnnxRuntime.example': ( 'runtimes/onnx_runtime.html#onnxruntime.example',
                                                                                                               'fasterbench/runtimes/onnx_runtime.py'),
                                                    'fasterbench.runtimes.onnx_runtime.OnnxRuntime.layer_values': ( 'runtimes/onnx_runtime.html#onnxruntime.layer_values',

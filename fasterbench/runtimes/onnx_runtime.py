@@ -295,6 +295,11 @@ class OnnxRuntime(Runtime):
                 self._session.disable_fallback()
             yield
 
+    @contextmanager
+    def evaluating(self, device: Device | None) -> Iterator[object]:
+        with self.open(device):
+            yield self._session
+
     def example(self) -> Inputs | None:
         return example_for(_ports(self._session))
 
