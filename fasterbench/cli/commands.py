@@ -215,7 +215,8 @@ def breaks(args: Namespace) -> Outcome:
 
 
 def diff(args: Namespace) -> Outcome:
-    (before, sample), (after, _) = load_several(args.models, args).values()
+    (before, first), (after, second) = load_several(args.models, args).values()
+    sample = max(first, second, key=lambda one: len(one.items[0].args))  # an export needs positions
     found = diff_layers(before, after, sample, **_options(args, "device", "max_time_s"))
     top = _options(args, "top")
     return Outcome(as_text(found._document(**top)), asdict(found), _plot(lambda: found.plot(**top)))
@@ -284,10 +285,8 @@ def _compare_saved(args: Namespace) -> Outcome:
     paths, limits, budget = args.models, dict(args.limit or ()), _budget(args)
     taken = "command", "models", "limit", "budget", "markdown", "html", "plot", "json", "traceback"
     if extra := [name for name, value in vars(args).items() if value and name not in taken]:
-        raise ValueError(
-            f"saved results are compared as they are: drop the option for {extra[0]}, "
-            "which needs models to run"
-        )
+        option = extra[0].removesuffix("_s").replace("_", "-")
+        raise ValueError(f"saved results are compared as they are: drop --{option}")
     others = [f": {path} is not a saved result" for path in paths if not _is_saved(path)]
     if len(paths) != 2 or others:
         hint = "".join(others[:1]) or ": use fasterbench show for one, and history for many"
@@ -316,7 +315,7 @@ def compare_and_check(args: Namespace) -> Outcome:
         return _compare_saved(args)
     needed = [gates()[name].metric for name, _ in args.limit or () if name in gates()]
     metrics = [*(args.metrics or ["size", "compute", "memory"]), *needed]
-    options = _options(args, "device", "max_time_s") | _judging(args)
+    options = _options(args, "device", "steps", "max_time_s") | _judging(args)
     found = compare(load_several(args.models, args), metrics=metrics, **options)
     return _of_comparison(found, args)
 

@@ -22,7 +22,7 @@ from ..models.workloads import Generate, TrainStep
 from ..runtimes.protocol import runtime_for
 
 # %% auto #0
-__all__ = ['reads_files', 'Loaded', 'load_one', 'load_several']
+__all__ = ['Loaded', 'load_one', 'load_several']
 
 # %% ../../nbs/cli/loading.ipynb #43465952
 def _convert(model: nn.Module, dtype: torch.dtype, name: str) -> None:
@@ -57,13 +57,9 @@ def _check_options(args: Namespace) -> None:
         raise ValueError("a call is a training step or a generation: drop --train or --new-tokens")
     if not args.train and (args.autocast or args.checkpointing):
         raise ValueError("--autocast and --checkpointing are for a training step: add --train")
-    if (args.split or args.items) and not reads_files(args):
+    reads_files = any(isinstance(spec, InputFiles) for spec in args.input or ())
+    if (args.split or args.items) and not reads_files:
         raise ValueError("--split and --items are for inputs from files, as in --input data.npz")
-
-
-def reads_files(args: Namespace) -> bool:
-    "Whether some `--input` is a file."
-    return any(isinstance(spec, InputFiles) for spec in args.input or ())
 
 # %% ../../nbs/cli/loading.ipynb #7ea347eb
 def _with_labels(model: Model, inputs: Inputs) -> Inputs:
@@ -128,6 +124,6 @@ def load_several(names: Sequence[str], args: Namespace) -> dict[str, tuple[Model
         models[label] = loaded.model, loaded.sample(baseline)
     modules = [pair for pair in models.values() if isinstance(pair[0], nn.Module)]
     for label, (model, _) in models.items():
-        if modules and not isinstance(model, nn.Module) and not reads_files(args):
+        if modules and not isinstance(model, nn.Module):
             models[label] = model, modules[0][1]
     return models

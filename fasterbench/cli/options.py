@@ -102,7 +102,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "models": _option("the baseline and the candidates, or two saved results", nargs="+"),
     "models/pair": _option("the model before and after a change", metavar="MODEL", nargs=2),
     "file": _option("a saved result, comparison, sweep or training loop"),
-    "files": _option("saved results or comparisons, or folders of them", nargs="+"),
+    "files": _option("saved results, comparisons or sweeps, or folders of them", nargs="+"),
     "--input": _option(
         "[NAME=]SHAPE[:TYPE] for random values, or [NAME=]PATH[:ARRAY] for those in an .npz, .npy "
         "or .safetensors file, or in a folder with a file for each call; repeat for more arguments",
@@ -176,7 +176,7 @@ COMMANDS = {
     "compare": (
         commands.compare_and_check,
         "compare models or saved results, and check limits",
-        f"models {_RUNNING} --metrics --max-time --limit --budget --quality "
+        f"models {_RUNNING} --metrics --steps --max-time --limit --budget --quality "
         f"--save {_REPORTS} --plot",
         "old.pt2 new.pt2 --input 1x3x224x224 --limit latency=5% --limit macs=0",
     ),

@@ -317,6 +317,12 @@ def as_torch_module(model: Model, name: str, purpose: str) -> nn.Module:
     return model
 
 
+def _is_config(path: Path) -> bool:
+    "Whether `path` is a configuration, or was meant to be one and is not JSON."
+    kind = file_kind(path) if path.is_file() else None
+    return kind is FileKind.CONFIG or (kind is FileKind.OTHER and path.suffix.lower() == ".json")
+
+
 def _compiled(source: Source, name: str) -> Source:
     model = as_torch_module(runtime_for(source.model).model, name, "compile:")
     model.compile()
@@ -337,7 +343,7 @@ def load_source(text: str, weights: bool = True) -> Source:
         on_disk = library == "hf" and ((path / "config.json").is_file() or path.is_file())
         if not on_disk:
             return libraries[library](rest)
-    if path.is_dir() or (not weights and path.is_file() and file_kind(path) is FileKind.CONFIG):
+    if path.is_dir() or (not weights and _is_config(path)):
         return _from_disk(path, hub)
     if path.is_file():
         return _from_file(path)
