@@ -44,9 +44,10 @@ def _record_with_kineto(call: Call, kinds: set[str]) -> Events:
         raise DeviceError("memory on this device cannot be measured while a profiler is running")
     with kineto(profile_memory=True) as profile:
         call()
+    assert profile.kineto_results is not None
     records = profile.kineto_results.events()
     ours = [r for r in records if r.name() == "[memory]" and r.device_type().name.lower() in kinds]
-    return [(record.start_ns() / 1e3, record.nbytes()) for record in ours]
+    return [(one.start_ns() / 1e3, one.nbytes()) for one in ours]  # type: ignore[attr-defined]
 
 # %% ../../nbs/instruments/allocator.ipynb #60b5dead
 def _in_new_thread(job: Callable[[], Events], device: torch.device) -> Events:

@@ -80,6 +80,7 @@ def record_events(job: Call, device: torch.device = CPU) -> list[Event]:
     accelerator = None if device == CPU else device.type
     with kineto(use_device=accelerator) as profile:
         job()
+    assert profile.kineto_results is not None
     events = _host_events(profile.kineto_results.events())
     if accelerator and not any(event.device_ns for event in events):
         raise Unavailable(f"torch's profiler saw no kernel on {device}")
