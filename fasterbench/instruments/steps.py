@@ -97,6 +97,7 @@ class Steps:
         self._now: Callable[[], Moment] = HostMoment
         self._last: Moment = self._now()
         self._queue: deque[tuple[Moment | None, Callable[[], object]]] = deque()
+        self._booked: set[str] = set()  # the names in `_open`, once the queue has run
         self._lock = threading.RLock()
         self._open: Amounts = defaultdict(float)  # since the last update
         self._step: Amounts | None = None  # up to the last update, until it is closed
@@ -108,9 +109,15 @@ class Steps:
         "From here on, take moments from `now`."
         self._now, self._last = now, now()
 
-    def _do(self, action: Callable[[], object], after: Moment | None = None) -> None:
-        self._queue.append((after, action))
-        self._catch_up()
+    def _do(
+        self, action: Callable[..., object], *args: object, after: Moment | None = None
+    ) -> None:
+        with self._lock:
+            if self._queue or not (after is None or after.query()):
+                self._queue.append((after, partial(action, *args)))
+                self._catch_up()
+            else:
+                action(*args)
 
     def _catch_up(self) -> None:
         with self._lock:
@@ -122,23 +129,37 @@ class Steps:
         start, end = self._last, self._now()
         self._last = end
         if name:
-            self._do(lambda: _add(self._open, {name: start.elapsed_time(end)}), after=end)
+            self._booked.add(name)
+            self._do(self._spend, name, start, end, after=end)
 
     def move(self, source: str, name: str) -> None:
         "Book to `name` what was booked to `source` since the last update."
-        self._do(lambda: _add(self._open, {name: self._open.pop(source, 0)}))
+        if source in self._booked:
+            self._booked.add(name)
+            self._do(self._move, source, name)
+            self._booked.remove(source)
 
     def add(self, work: Mapping[str, float]) -> None:
         "Book amounts of work."
-        self._do(partial(_add, self._open, work))
+        self._do(self._add_work, work)
 
     def update(self) -> None:
         "An optimizer has made an update."
         self._do(self._update)
+        self._booked.clear()
 
     def next_step(self) -> None:
         "A forward pass begins, so any update before it has ended a step."
         self._do(self._close)
+
+    def _spend(self, name: str, start: Moment, end: Moment) -> None:
+        self._open[name] += start.elapsed_time(end)
+
+    def _move(self, source: str, name: str) -> None:
+        self._open[name] += self._open.pop(source, 0)
+
+    def _add_work(self, work: Mapping[str, float]) -> None:
+        _add(self._open, work)
 
     def _update(self) -> None:
         _add(self._open, self._step or {})

@@ -198,8 +198,9 @@ class Follower:
         self.peak.freeze()
 
     def _show(self) -> None:
-        "Install or remove the detours and the optimizer hooks, as `_hidden` says."
-        (self._detours.remove if self._hidden["modules"] else self._detours.install)()
+        "Install or remove the detours and the optimizer hooks, as `_hidden` and `_inside` say."
+        hidden = self._hidden["modules"] or self._inside
+        (self._detours.remove if hidden else self._detours.install)()
         hidden = self._hidden["optimizers"] or self.is_over
         while hidden and self._handles:
             self._handles.pop().remove()
@@ -229,11 +230,14 @@ class Follower:
     def _booking(self, name: str) -> Iterator[None]:
         try:
             self._inside = name
+            self._detours.remove()
             yield
         finally:
             if self._inside:
                 self.steps.spend(self._inside)
             self._inside = None
+            if not self._hidden["modules"]:
+                self._detours.install()
 
     def _end_gap(self, name: str | None = None) -> None:
         "Book the time since the last event: by default to the optimizer, if it is at work."
@@ -299,7 +303,7 @@ class Follower:
         else:
             self._end_gap()
         self.steps.move(_FETCH, _FETCHED if forward else "evaluation")
-        with self._hiding("modules"), self._booking(_UNSURE if forward else "evaluation"):
+        with self._booking(_UNSURE if forward else "evaluation"):
             if forward:
                 self.work.note(module, inputs, whole)
             self.strays.mark()
@@ -368,7 +372,7 @@ class Follower:
         self._kept_graph = args[2:3] == (True,)
         if self.strays.found_in(args[:1]):
             self.work.uncounted.add("products made outside any call of the model's modules")
-        with self._hiding("modules"), self._booking("backward"):
+        with self._booking("backward"):
             output = call(*args, **kwargs)
         self.steps.add(self.work.settle())
         if self._optimizer == "began":
