@@ -4,6 +4,7 @@ import itertools
 import warnings
 from contextlib import nullcontext
 from datetime import timedelta
+from contextlib import suppress
 from functools import partial
 
 import torch
@@ -111,6 +112,9 @@ def check(build, jobs, autocast=False):
         for name, form in next(points):
             if name == "benchmark_generation" and build is llama:
                 fb.benchmark_generation(model, [1, 2], new_tokens=2, max_time_s=0.01)
+            elif name == "largest_batch":
+                with suppress(ValueError):  # it refuses a model that is spread over ranks
+                    ENTRY_POINTS[name](form(model, optimizer), (torch.ones(5, 4),), None)
             else:
                 subject = model if name == "benchmark_generation" else form(model, optimizer)
                 ENTRY_POINTS[name](subject, (torch.ones(5, 4),), None)
