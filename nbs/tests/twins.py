@@ -2,9 +2,8 @@
 
 import itertools
 import warnings
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from datetime import timedelta
-from contextlib import suppress
 from functools import partial
 
 import torch
