@@ -21,8 +21,10 @@ __all__ = ['PATIENCE_S', 'Pause', 'raise_held_interrupt', 'around_measurements',
 _held: list[Callable[[], object]] = []
 
 
-def _is_entering_or_leaving(frame: FrameType | None) -> bool:
+def _must_hold(frame: FrameType | None) -> bool:
     while frame and (caller := frame.f_back):
+        if frame.f_code.co_name in ("__del__", "_freed"):  # Python drops what a finalizer raises
+            return True
         if frame.f_code.co_name in ("__enter__", "__exit__", "enter_context"):
             home, calling = (str(one.f_globals.get("__name__")) for one in (frame, caller))
             if home.startswith(("contextlib", "torch.")) or calling.startswith("fasterbench."):
@@ -33,7 +35,7 @@ def _is_entering_or_leaving(frame: FrameType | None) -> bool:
 
 def _on_interrupt(handler: Callable[..., object], number: int, frame: FrameType | None) -> None:
     _held[:] = [partial(handler, number, None)]
-    if not _is_entering_or_leaving(frame):
+    if not _must_hold(frame):
         raise_held_interrupt()
 
 

@@ -127,7 +127,8 @@ for name, model in spread.items():
         [samples * 1e3 / speed.mean_ms for samples in (own, distinct)],
     )
     test_eq(result.compute.macs, most * (756 if name == "split" else 1026))
-    test_eq([memory.at_peak["inputs"] * 2**20, result.environment["world_size"]], [most * 36, 2])
+    large = fb.compute_memory(step, torch.ones(1000 * own, 9))  # gloo's buffers come and go
+    test_eq([large.at_peak["inputs"] * 2**20, result.environment["world_size"]], [most * 36_000, 2])
     assert same_on_all_ranks(memory.peak_mib) and "Total throughput" in str(result)
     whose = [c.code for m in (result.size, speed, result.compute, memory) for c in m.caveats]
     test_eq([code for code in whose if "rank" in code], ["all_ranks"] * 2 + ["one_rank"] * 2)
