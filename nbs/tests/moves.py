@@ -37,7 +37,8 @@ for seed, (name, entry) in enumerate(ENTRY_POINTS.items()):
             action = partial(entry, model, sample, device)
             changed, raised = changes(action, model, sample, (KeyboardInterrupt, ValueError))
             assert not changed, (name, device, changed)
-            assert not isinstance(raised, ValueError) or "sensor" in str(raised), (name, raised)
+            refusal = "spread over" if (name, device) == ("diff_layers", None) else "sensor"
+            assert not isinstance(raised, ValueError) or refusal in str(raised), (name, raised)
 
 # Inside, everything is on the device, and ties hold.
 model = Unruly(0)
