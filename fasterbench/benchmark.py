@@ -41,7 +41,7 @@ _BRIEF_S = 0.25  # of timed calls, while other limits may still settle a budget
 
 # %% ../nbs/benchmark.ipynb #2129817c
 def benchmark(
-    model: Model,  # a module, an exported program, a `TrainStep`, a `Generate` or any callable
+    model: Model,  # a module, a callable, a `TrainStep`, a `Generate`, a path or a session
     sample: Sample,  # a tensor, a tuple of arguments, a mapping of keywords, `Inputs`, `Samples`
     *,
     metrics: str | Iterable[str] = ("size", "speed", "compute", "memory", "energy"),

@@ -12,7 +12,7 @@ from functools import partial
 from itertools import compress
 
 from .analysis.deciding import timed_again, until_decided
-from .analysis.measuring import beside_speed, speed_of, together
+from .analysis.measuring import timed_metrics, together
 from .analysis.turns import Models, choose_pause, open_together, with_inputs
 from .benchmark import benchmark
 from .display.progress import Progress, progress_line
@@ -62,10 +62,9 @@ def _time_in_turns(
         turns = interleave(timers, margin, max_time_s, sizes, progress, pause, steps=steps)
         seconds = sum(timer.elapsed_s for timer in timers) - start_s
         for (name, run), own in zip(runs.items(), turns, strict=True):
-            speed = speed_of(run, own.samples_ms, (*run.caveats(), *shared_caveats))
+            timed = timed_metrics(run, own.samples_ms, (*run.caveats(), *shared_caveats))
             (key,) = choose_devices([device], run.runtime.devices(run.samples.items[0]))
             environment = describe_environment(run.runtime, run.samples, run.devices)
-            timed = {"speed": speed, **beside_speed(run, own.samples_ms)}
             results[name] = result_of(
                 {kind: {key: one} for kind, one in timed.items()}, environment
             )

@@ -53,7 +53,7 @@ def _caveats(follower: Follower) -> Iterator[Caveat]:
     elif work.uncounted:
         yield Caveat(f"no MACs were counted in {', '.join(sorted(work.uncounted))}", "lower_bound")
     yield from [_SCALED] * work.is_estimate + [_GUESSED] * work.is_guessed
-    yield from [_DETACHED] * follower.strays.has_detached()
+    yield from [_DETACHED] * follower.outside.has_detached()
     yield from [_EARLIER_PEAK] * follower.peak.is_foreign()
     yield from follower.scope
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from .measuring import beside_speed, measure_all, speed_of
+from .measuring import measure_all, timed_metrics
 from ..display.progress import Progress
 from ..models.devices import Devices
 from ..models.inputs import Samples
@@ -24,7 +24,7 @@ __all__ = ['until_decided', 'timed_again']
 
 # %% ../../nbs/analysis/deciding.ipynb #3e680f1f
 def _decided(budget: Budget, run: Run, samples_ms: Sequence[float]) -> bool:
-    timed = {"speed": speed_of(run, samples_ms), **beside_speed(run, samples_ms, times_only=True)}
+    timed = timed_metrics(run, samples_ms, times_only=True)
     return budget.decided(result_of({name: {"": one} for name, one in timed.items()}, {}))
 
 

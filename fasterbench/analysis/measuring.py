@@ -36,7 +36,7 @@ from ..runtimes.ranks import Ranks, scope
 from ..runtimes.run import AUTOMATIC, Run, Timing, retrying
 
 # %% auto #0
-__all__ = ['Wanted', 'together', 'measure_one', 'speed_of', 'beside_speed', 'measure_all', 'measure_on_devices']
+__all__ = ['Wanted', 'together', 'measure_one', 'speed_of', 'timed_metrics', 'measure_all', 'measure_on_devices']
 
 # %% ../../nbs/analysis/measuring.ipynb #779951b6
 @contextmanager
@@ -112,13 +112,15 @@ def _attempt(metric: Metric[M], run: Run, optional: bool = False) -> M:
     return metric.result(unavailable=reason)
 
 # %% ../../nbs/analysis/measuring.ipynb #90cec35e
-def beside_speed(
-    run: Run, samples_ms: Sequence[float], times_only: bool = False
+def timed_metrics(
+    run: Run, samples_ms: Sequence[float], known: Iterable[Caveat] = (), times_only: bool = False
 ) -> dict[str, Metrics]:
-    "Each of the runtime's `timed_metrics`, from `samples_ms`, which are whole passes of `run`."
-    options = {"samples_ms": samples_ms, "times_only": times_only}
-    metrics = [METRICS[name].using(**options) for name in run.runtime.timed_metrics]
-    return {one.name: one.measure(run) if times_only else _attempt(one, run) for one in metrics}
+    "Speed and the runtime's `timed_metrics`, from `samples_ms`, which are whole passes of `run`."
+    found: dict[str, Metrics] = {"speed": speed_of(run, samples_ms, known)}
+    for name in run.runtime.timed_metrics:
+        metric = METRICS[name].using(samples_ms=samples_ms, times_only=times_only)
+        found[name] = metric.measure(run) if times_only else _attempt(metric, run)
+    return found
 
 # %% ../../nbs/analysis/measuring.ipynb #d3fee58d
 Wanted = Sequence[tuple[Metric[Any], Devices]]

@@ -14,7 +14,7 @@ from functools import cache, cached_property, partial
 
 import torch
 
-from .measuring import Wanted, beside_speed, measure_all, speed_of, together
+from .measuring import Wanted, measure_all, timed_metrics, together
 from ..base.caveats import Caveat
 from fasterbench.base.errors import (
     DeviceError,
@@ -78,7 +78,7 @@ def made_for(runtime: Runtime, sample: Sample, size: int) -> Samples:
     return Samples(stated, limit=len(stated))
 
 # %% ../../nbs/analysis/sweeping.ipynb #2845655b
-class _Guest(Run):
+class _SharedRun(Run):
     "A run on a model that another run holds open."
 
     @cached_property
@@ -102,7 +102,7 @@ def _check_threads(used: float, wanted: int | None) -> None:
         )
 
 # %% ../../nbs/analysis/sweeping.ipynb #691a7c41
-class _Entrant:
+class _Trial:
     "A point, and what has been measured at it."
 
     def __init__(self, point: Point, runtime: Runtime, device: Device | None, ranks: Ranks) -> None:
@@ -112,14 +112,14 @@ class _Entrant:
         self.environment: dict[str, object] = dict(labels())  # the rest, once it is timed
         self.sample: Samples | None = None
         self.failure: str | None = None
-        self.speed_only = True  # or else with the runtime's `timed_metrics`
+        self.speed_only = True  # so the runtime's `timed_metrics` need no calls of their own
 
     def make_sample(self) -> None:
         self.others = map(as_samples, self.point.samples())
         self.sample = next(self.others)
 
     def start(self, timing: Timing) -> None:
-        self.run = _Guest(self.runtime, self.sample, self.device, timing, ranks=self.ranks)
+        self.run = _SharedRun(self.runtime, self.sample, self.device, timing, ranks=self.ranks)
         self.samples_ms: list[float] = []
         self.spent_s, self.look_at = 0.0, 0
         self.decided, self.broken = False, False
@@ -136,9 +136,7 @@ class _Entrant:
 
     def timed(self, caveats: Iterable[Caveat] = (), times_only: bool = False) -> dict[str, Metrics]:
         "The metrics that come from the timed calls."
-        speed = speed_of(self.run, self.passes_ms, caveats)
-        beside = {} if self.speed_only else beside_speed(self.run, self.passes_ms, times_only)
-        return {"speed": speed, **beside}
+        return timed_metrics(self.run, self.passes_ms, caveats, times_only or self.speed_only)
 
     def result(self, timed: Mapping[str, Metrics]) -> BenchmarkResult:
         home = self.runtime.devices(self.sample.items[0] if self.sample else Inputs())
@@ -171,134 +169,132 @@ _ROUNDS, _MOST_ROUNDS, _LONGEST_TURN_S, _TURN_CALLS = 16, 64, 0.1, 300
 _SLOW_CALL_S, _SETTLING_S = 0.02, 0.002
 
 
-def _calls_due(entrant: _Entrant, rounds: float) -> int:
-    "How many calls `entrant` lacks of those that it must have made after `rounds`."
-    steps, items = entrant.run.timing.steps, len(entrant.run.samples)
+def _calls_due(trial: _Trial, rounds: float) -> int:
+    "How many calls `trial` lacks of those that it must have made after `rounds`."
+    steps, items = trial.run.timing.steps, len(trial.run.samples)
     least = math.ceil((steps or MIN_SAMPLES) / items) * items
     spread = min(math.ceil(steps / 4), MIN_SAMPLES) if steps else MIN_SAMPLES
-    return math.ceil(least * min(rounds / spread, 1)) - len(entrant.samples_ms)
+    return math.ceil(least * min(rounds / spread, 1)) - len(trial.samples_ms)
 
 
-def _take_turn(entrant: _Entrant, due: int, until_s: float, switched: bool) -> None:
+def _take_turn(trial: _Trial, due: int, until_s: float, switched: bool) -> None:
     "Time `due` calls, and more until the point has had `until_s` seconds in all."
-    timer, made = entrant.run.timer, 0
-    start_s = timer.elapsed_s - entrant.spent_s
-    if switched and entrant.run.timing.warmup is None and timer.pace_s < _SLOW_CALL_S:
+    timer, made = trial.run.timer, 0
+    start_s = timer.elapsed_s - trial.spent_s
+    if switched and trial.run.timing.warmup is None and timer.pace_s < _SLOW_CALL_S:
         position = timer.cycle.position
         timer.run(min(math.ceil(_SETTLING_S / timer.pace_s), _TURN_CALLS // 10))
         timer.cycle.position = position
-    while not made or (made < _TURN_CALLS and entrant.spent_s < until_s):
-        fitting = min((until_s - entrant.spent_s) / timer.pace_s, made, _TURN_CALLS - made)
+    while not made or (made < _TURN_CALLS and trial.spent_s < until_s):
+        fitting = min((until_s - trial.spent_s) / timer.pace_s, made, _TURN_CALLS - made)
         count = max(due - made, int(fitting), 1)
-        entrant.samples_ms += timer.run(count)
-        made, entrant.spent_s = made + count, timer.elapsed_s - start_s
+        trial.samples_ms += timer.run(count)
+        made, trial.spent_s = made + count, timer.elapsed_s - start_s
 
 # %% ../../nbs/analysis/sweeping.ipynb #19463ba3
-def _median_is_known(entrant: _Entrant) -> bool:
-    if len(samples_ms := entrant.passes_ms) < TAIL_SAMPLES:
+def _median_is_known(trial: _Trial) -> bool:
+    if len(samples_ms := trial.passes_ms) < TAIL_SAMPLES:
         return False
-    median_ms, width_ms = median_interval(samples_ms, len(entrant.run.samples))
+    median_ms, width_ms = median_interval(samples_ms, len(trial.run.samples))
     return width_ms <= 0.02 * median_ms
 
 
-def _look(entrant: _Entrant, budget: Budget) -> None:
+def _look(trial: _Trial, budget: Budget) -> None:
     "Judge the point again, if it has enough new calls."
-    if (calls := len(entrant.passes_ms)) >= entrant.look_at and _calls_due(entrant, math.inf) <= 0:
-        result = entrant.result(entrant.timed(times_only=True))
-        entrant.decided = budget.decided(result)
-        entrant.broken = any(one.outcome == "regressed" for one in budget.findings(result))
-        entrant.look_at = calls + 1 if entrant.decided else next_look(calls)
+    if (calls := len(trial.passes_ms)) >= trial.look_at and _calls_due(trial, math.inf) <= 0:
+        result = trial.result(trial.timed(times_only=True))
+        trial.decided = budget.decided(result)
+        trial.broken = any(one.outcome == "regressed" for one in budget.findings(result))
+        trial.look_at = calls + 1 if trial.decided else next_look(calls)
 
 
 def _next_round(
-    entrants: Sequence[_Entrant], rounds: int, seconds: float, timing: Timing, judged: bool
-) -> list[_Entrant]:
+    trials: Sequence[_Trial], rounds: int, seconds: float, timing: Timing, judged: bool
+) -> list[_Trial]:
     "Those who take part after `rounds`, which took `seconds`."
-    lacking = [one for one in entrants if _calls_due(one, math.inf) > 0]
+    lacking = [one for one in trials if _calls_due(one, math.inf) > 0]
     if timing.steps or seconds >= timing.max_time_s:
         return lacking
-    running = [one for one in entrants if not one.broken]
-    in_time = rounds < _MOST_ROUNDS and not (judged and seconds >= MAX_TIME_S * len(entrants))
+    running = [one for one in trials if not one.broken]
+    in_time = rounds < _MOST_ROUNDS and not (judged and seconds >= MAX_TIME_S * len(trials))
     if rounds < MIN_SAMPLES or (in_time and not all(map(_median_is_known, running))):
         return running
     return [one for one in running if judged and not one.decided]
 
 # %% ../../nbs/analysis/sweeping.ipynb #e261a34f
-def _shuffled(entrants: Iterable[_Entrant], rng: random.Random) -> list[_Entrant]:
-    mixed = sorted(entrants, key=lambda _: rng.random())
+def _shuffled(trials: Iterable[_Trial], rng: random.Random) -> list[_Trial]:
+    mixed = sorted(trials, key=lambda _: rng.random())
     place = {one.threads: rng.random() for one in mixed}
     return sorted(mixed, key=lambda one: place[one.threads])
 
 
 class _Rounds:
-    "Times `entrants` in turns, on models that stay open until `stack` closes."
+    "Times `trials` in turns, on models that stay open until `stack` closes."
 
     def __init__(
-        self, entrants: Sequence[_Entrant], timing: Timing, progress: Progress, stack: ExitStack
+        self, trials: Sequence[_Trial], timing: Timing, progress: Progress, stack: ExitStack
     ) -> None:
-        self.entrants, self.timing, self.progress, self.stack = entrants, timing, progress, stack
-        self.share = replace(timing, max_time_s=min(timing.max_time_s / len(entrants), MAX_TIME_S))
-        self.hosts: dict[Runtime, Run] = {}
-        self.last: _Entrant | None = None
+        self.trials, self.timing, self.progress, self.stack = trials, timing, progress, stack
+        self.share = replace(timing, max_time_s=min(timing.max_time_s / len(trials), MAX_TIME_S))
+        self.opened: dict[Runtime, Run] = {}
+        self.last: _Trial | None = None
         self.caveats: list[Caveat] = []
 
-    def _open(self, entrant: _Entrant) -> None:
-        if (runtime := entrant.runtime) not in self.hosts:
-            _use_threads(entrant.threads)
-            items = [i for one in self.entrants if one.runtime is runtime for i in one.sample or ()]
-            host = Run(
-                runtime, Samples(items, limit=len(items)), entrant.device, ranks=entrant.ranks
-            )
-            self.stack.enter_context(host).calls  # noqa: B018
-            self.hosts[runtime] = host
+    def _open(self, trial: _Trial) -> None:
+        if (runtime := trial.runtime) not in self.opened:
+            _use_threads(trial.threads)
+            items = [i for one in self.trials if one.runtime is runtime for i in one.sample or ()]
+            owner = Run(runtime, Samples(items, limit=len(items)), trial.device, ranks=trial.ranks)
+            self.stack.enter_context(owner).calls  # noqa: B018
+            self.opened[runtime] = owner
 
     def _pause(self) -> None:
         self.caveats += [] if wait_until_idle() else [NEVER_IDLE]
 
-    def _visit(self, entrant: _Entrant, job: Callable[[], object]) -> None:
-        self._open(entrant)
-        if self.last and self.last.runtime is not entrant.runtime and not self.caveats:
-            entrant.run.timer.wait(self._pause)
-        with entrant.applied():
-            if entrant.run.timer.calls:
+    def _visit(self, trial: _Trial, job: Callable[[], object]) -> None:
+        self._open(trial)
+        if self.last and self.last.runtime is not trial.runtime and not self.caveats:
+            trial.run.timer.wait(self._pause)
+        with trial.applied():
+            if trial.run.timer.calls:
                 job()
             else:
-                self._first_visit(entrant, job)
-        self.last = entrant
+                self._first_visit(trial, job)
+        self.last = trial
 
-    def _first_visit(self, entrant: _Entrant, job: Callable[[], object]) -> None:
+    def _first_visit(self, trial: _Trial, job: Callable[[], object]) -> None:
         errors: list[Exception] = []
-        while not entrant.run.timer.calls:
+        while not trial.run.timer.calls:
             try:
                 job()
             except Exception as error:
                 ours = isinstance(error, TryAgain | Unavailable | DeviceError)
-                if ours or is_out_of_memory(error) or entrant.run.timer.calls:
+                if ours or is_out_of_memory(error) or trial.run.timer.calls:
                     raise
                 errors.append(error)
-                if not (sample := next(entrant.others, None)):
-                    if self.last and not entrant.ranks.groups:
-                        raise _MustRunAlone(entrant) from None
+                if not (sample := next(trial.others, None)):
+                    if self.last and not trial.ranks.groups:
+                        raise _MustRunAlone(trial) from None
                     raise errors[0] from errors[0].__cause__
-                entrant.sample = sample
-                entrant.start(self.share)
-        _check_threads(entrant.runtime.threads(), entrant.point.count("threads"))
+                trial.sample = sample
+                trial.start(self.share)
+        _check_threads(trial.runtime.threads(), trial.point.count("threads"))
 
-    def _turn(self, entrant: _Entrant, job: Callable[[], object]) -> None:
-        entrant.attempt(partial(self._visit, entrant, job))
+    def _turn(self, trial: _Trial, job: Callable[[], object]) -> None:
+        trial.attempt(partial(self._visit, trial, job))
 
     def warm_up(self) -> None:
-        for done, one in enumerate(self.entrants):
-            self.progress(f"warming up at {one.point}", done / len(self.entrants))
+        for done, one in enumerate(self.trials):
+            self.progress(f"warming up at {one.point}", done / len(self.trials))
             one.attempt(partial(one.start, self.share))
             if self.timing.warmup != 0:
                 self._turn(one, one.warm_up)
 
     def time(self, budget: Budget) -> None:
-        turn_s = min(self.timing.max_time_s / len(self.entrants) / _ROUNDS, _LONGEST_TURN_S)
+        turn_s = min(self.timing.max_time_s / len(self.trials) / _ROUNDS, _LONGEST_TURN_S)
         turn_s *= not self.timing.steps
         rng, rounds, seconds, judged = random.Random(0), 0, 0.0, bool(budget.limits)
-        working = [one for one in self.entrants if not one.failure]
+        working = [one for one in self.trials if not one.failure]
         while order := _next_round(working, rounds, seconds, self.timing, judged):
             for one in _shuffled(order, rng) if rounds else order:
                 self.progress(f"timing at {one.point}", seconds / self.timing.max_time_s)
@@ -315,7 +311,7 @@ class _Rounds:
 
 # %% ../../nbs/analysis/sweeping.ipynb #d28fcb0b
 class _MustRunAlone(Exception):
-    "The model refused the first call of the entrant in `args`, after calls at another point."
+    "The model refused the first call of the trial in `args`, after calls at another point."
 
 
 _IN_SEQUENCE = Caveat(
@@ -324,34 +320,34 @@ _IN_SEQUENCE = Caveat(
 )
 
 
-def _measure_others(entrant: _Entrant, others: Wanted, timing: Timing, progress: Progress) -> None:
+def _measure_others(trial: _Trial, others: Wanted, timing: Timing, progress: Progress) -> None:
     if timing.warmup is None and not any(metric.encloses for metric, _ in others):
         timing = replace(timing, warmup=2)
-    with entrant.applied():
-        samples = as_samples(entrant.sample)
-        entrant.found, _ = measure_all(entrant.runtime, samples, others, timing, progress)
+    with trial.applied():
+        samples = as_samples(trial.sample)
+        trial.found, _ = measure_all(trial.runtime, samples, others, timing, progress)
 
 
-def _timed_at(entrant: _Entrant, caveats: Iterable[Caveat]) -> dict[str, Metrics]:
-    if entrant.failure:
-        return {"speed": SpeedMetrics(unavailable=entrant.failure)}
-    with entrant.applied():
-        run = entrant.run
-        entrant.environment = describe_environment(run.runtime, run.samples, run.devices)
-        return entrant.timed([*caveats, *run.caveats()])
+def _timed_at(trial: _Trial, caveats: Iterable[Caveat]) -> dict[str, Metrics]:
+    if trial.failure:
+        return {"speed": SpeedMetrics(unavailable=trial.failure)}
+    with trial.applied():
+        run = trial.run
+        trial.environment = describe_environment(run.runtime, run.samples, run.devices)
+        return trial.timed([*caveats, *run.caveats()])
 
 
 def _time_together(
-    entrants: Sequence[_Entrant], timing: Timing, budget: Budget, progress: Progress, *known: Caveat
+    trials: Sequence[_Trial], timing: Timing, budget: Budget, progress: Progress, *known: Caveat
 ) -> list[BenchmarkResult]:
     with ExitStack() as stack:
-        rounds = _Rounds(entrants, timing, progress, stack)
+        rounds = _Rounds(trials, timing, progress, stack)
         rounds.warm_up()
         load = Load()
         rounds.time(budget)
         caveats = [*known, *rounds.caveats, *load.caveats()]
-        timed = [_timed_at(one, caveats) for one in entrants]
-    return [one.result(own) for one, own in zip(entrants, timed, strict=True)]
+        timed = [_timed_at(one, caveats) for one in trials]
+    return [one.result(own) for one, own in zip(trials, timed, strict=True)]
 
 # %% ../../nbs/analysis/sweeping.ipynb #7bf29441
 def measure_points(
@@ -372,19 +368,19 @@ def measure_points(
         return runtime if runtime.follows_threads or not threads else runtime_for(runtime.model)
 
     with together([runtime.model]) as ranks, keeping_process(), progress_line() as progress:
-        entrants = [_Entrant(p, runtime_at(p.count("threads")), device, ranks) for p in points]
-        for done, one in enumerate(entrants):
-            progress(f"measuring at {one.point}", done / len(entrants))
+        trials = [_Trial(p, runtime_at(p.count("threads")), device, ranks) for p in points]
+        for done, one in enumerate(trials):
+            progress(f"measuring at {one.point}", done / len(trials))
             one.attempt(one.make_sample)
             one.speed_only = len(apart) == len(others)
             if apart:
                 one.attempt(partial(_measure_others, one, apart, share, no_progress))
         try:
-            return retrying(partial(_time_together, entrants, timing, budget, progress))
+            return retrying(partial(_time_together, trials, timing, budget, progress))
         except _MustRunAlone as refusal:
             (refused,) = refusal.args
         alone = {
             one: retrying(partial(_time_together, [one], share, budget, progress, _IN_SEQUENCE))[0]
-            for one in sorted(entrants, key=lambda one: one is not refused)
+            for one in sorted(trials, key=lambda one: one is not refused)
         }
-        return [alone[one] for one in entrants]
+        return [alone[one] for one in trials]

@@ -5,12 +5,13 @@
 # %% ../../nbs/base/torch_private.ipynb #105e98d1
 from __future__ import annotations
 
+import ctypes
 import gc
 import inspect
 import sys
 import weakref
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from copy import deepcopy
 from functools import cache, partial, partialmethod
 from operator import itemgetter
@@ -33,17 +34,18 @@ __all__ = ['FROZEN_PARAMETER', 'Op', 'PYTREE_LOGGER', 'WRAPPED', 'Compiled', 'Ma
            'Listener', 'FakeMode', 'FAKE_LOGGER', 'GROUPED_PRODUCT', 'LoadedPackage', 'PACKAGE_IMPORT',
            'PACKAGE_LOADER', 'storage_address', 'is_wrapper', 'wrapped_values', 'is_fake', 'coo_parts', 'version_of',
            'set_version', 'base_of', 'gradient_hooks', 'saves_tensors', 'backward_keeps_graph', 'node_number',
-           'after_backward', 'parameter_table', 'buffer_table', 'has_forward_hooks', 'dispatched_to', 'intercepting',
-           'Detour', 'state_holder', 'script_attributes', 'set_script_attribute', 'script_graphs', 'owner_of',
-           'script_class', 'script_method', 'DispatchMode', 'in_dispatch_mode', 'without_dispatch', 'qualified_name',
+           'after_backward', 'parameter_table', 'buffer_table', 'has_forward_hooks', 'dispatched_to', 'Detours',
+           'state_holder', 'script_attributes', 'set_script_attribute', 'script_graphs', 'owner_of', 'script_class',
+           'script_method', 'DispatchMode', 'in_dispatch_mode', 'without_dispatch', 'qualified_name',
            'schema_arguments', 'map_functions', 'is_composite', 'has_own_kernel', 'recipe_of', 'unwrapped',
            'is_compiled', 'loaded_compiler', 'graphs_compiled', 'eagerly', 'outside_recompile_limit', 'compiling_twin',
            'put_mark', 'marking_graphs', 'hearing_breaks', 'loader_entries', 'rerouting', 'in_forward_code',
            'around_compiled_calls', 'called_module', 'communication_hooks', 'new_reducer', 'fsdp_parts', 'fsdp_ranks',
            'start_fsdp_afresh', 'in_backward', 'in_fake_mode', 'outside_fake_mode', 'new_fake_mode', 'fake_on_cpu',
            'needs_values', 'has_no_fake_kernel', 'temporary_kernels', 'efficient_attention', 'fake_ranks',
-           'profiler_is_running', 'has_legacy_profiler', 'legacy_memory_events', 'legacy_ranges', 'fp32_precision',
-           'int8_product', 'float8_product', 'load_package', 'package_signature', 'flattened', 'missing_name']
+           'profiler_is_running', 'has_legacy_profiler', 'without_cpp_warnings', 'legacy_memory_events',
+           'legacy_ranges', 'fp32_precision', 'int8_product', 'float8_product', 'load_package', 'package_signature',
+           'flattened', 'missing_name']
 
 # %% ../../nbs/base/torch_private.ipynb #809a209d
 _C: Any = torch._C
@@ -136,7 +138,7 @@ def dispatched_to(module: nn.Module) -> list[str | int | torch.device]:
     devices = (getattr(one, "execution_device", None) for one in getattr(hook, "hooks", [hook]))
     return [device for device in devices if device is not None]
 
-# %% ../../nbs/base/torch_private.ipynb #632d4471
+# %% ../../nbs/base/torch_private.ipynb #34460a6e
 _FIRST_CALLED, _REPLICATE = "_compiled_call_impl", "_replicate_for_data_parallel"
 
 
@@ -146,44 +148,46 @@ def _replica(module: nn.Module, handler: Callable[..., object]) -> nn.Module:
     return replica
 
 
-@contextmanager
-def intercepting(modules: Iterable[nn.Module], handler: Callable[..., object]) -> Iterator[None]:
-    "Send each call of `modules` to `handler(module, call, *args, **kwargs)`."
-    before = [(module, vars(module).get(_FIRST_CALLED)) for module in modules]
-    try:
-        for module, compiled in before:
-            vars(module)[_FIRST_CALLED] = partial(handler, module, compiled or module._call_impl)
-            vars(module)[_REPLICATE] = partial(_replica, module, handler)
-        yield
-    finally:
-        for module, compiled in before:
-            vars(module).pop(_REPLICATE, None)
-            vars(module).pop(_FIRST_CALLED, None)
-            if compiled:
-                vars(module)[_FIRST_CALLED] = compiled
-
-# %% ../../nbs/base/torch_private.ipynb #4557865f
-class Detour:
-    "While installed, sends each call of `module` to `handler(module, call, *args, **kwargs)`."
-
-    def __init__(self, module: nn.Module, handler: Callable[..., object]) -> None:
-        self.module, self.handler, self.compiled = module, handler, None
-
-    def install(self) -> None:
-        if (found := vars(self.module).get(_FIRST_CALLED)) is not self:
-            self.compiled, vars(self.module)[_FIRST_CALLED] = found, self
-
-    def remove(self) -> None:
-        if vars(self.module).get(_FIRST_CALLED) is self:
-            del vars(self.module)[_FIRST_CALLED]
-            if self.compiled:
-                vars(self.module)[_FIRST_CALLED] = self.compiled
-
-    def __call__(self, /, *args: object, **kwargs: object) -> object:
-        return self.handler(self.module, self.compiled or self.module._call_impl, *args, **kwargs)
-
+class _Detour(partial[object]):
     def __reduce__(self) -> tuple[type[None], tuple[()]]:
         return type(None), ()
+
+
+class Detours:
+    "While installed, sends each call of `modules` to `handler(module, call, *args, **kwargs)`."
+
+    def __init__(
+        self, modules: Iterable[nn.Module], handler: Callable[..., object], replicas: bool = True
+    ) -> None:
+        self._handler, self._modules = handler, list(modules)
+        self._compiled: list[object] = [None] * len(self._modules)
+        self._detours = [_Detour(handler, module, module._call_impl) for module in self._modules]
+        self._replicators = [partial(_replica, m, handler) for m in self._modules if replicas]
+
+    def install(self) -> None:
+        for i, module in enumerate(self._modules):
+            found = vars(module).get(_FIRST_CALLED)
+            if found is not self._detours[i] and found is not self._compiled[i]:
+                self._compiled[i] = found
+                self._detours[i] = _Detour(self._handler, module, found or module._call_impl)
+            vars(module)[_FIRST_CALLED] = self._detours[i]
+        for module, replicate in zip(self._modules, self._replicators, strict=False):
+            vars(module)[_REPLICATE] = replicate
+
+    def remove(self) -> None:
+        for i, table in enumerate(map(vars, self._modules)):
+            if table.get(_FIRST_CALLED) is self._detours[i]:
+                del table[_FIRST_CALLED]
+                if self._compiled[i]:
+                    table[_FIRST_CALLED] = self._compiled[i]
+            if self._replicators:
+                table.pop(_REPLICATE, None)
+
+    def __enter__(self) -> None:
+        self.install()
+
+    def __exit__(self, *error: object) -> None:
+        self.remove()
 
 # %% ../../nbs/base/torch_private.ipynb #762276cb
 def _script_handle(module: nn.Module) -> Any:
@@ -301,7 +305,7 @@ WRAPPED = "_orig_mod"  # the child of the wrapper that `torch.compile` returns
 
 def unwrapped(module: nn.Module) -> nn.Module:
     "The module that was given to `torch.compile`, or else `module`."
-    return dict(module.named_children()).get(WRAPPED, module)
+    return module.get_submodule(WRAPPED) if WRAPPED in module._modules else module
 
 
 def is_compiled(module: nn.Module) -> bool:
@@ -792,8 +796,26 @@ def has_legacy_profiler() -> bool:
     return hasattr(_C._autograd, "_enable_profiler_legacy")
 
 
+@cache
+def _cpp_log_level() -> ctypes.c_int:
+    with suppress(OSError, ValueError):  # Windows does not look in the libraries that one loads
+        return ctypes.c_int.in_dll(ctypes.CDLL(_C.__file__), "FLAGS_caffe2_log_level")
+    return ctypes.c_int()
+
+
 @contextmanager
-def _legacy_records(memory: bool) -> Iterator[list[tuple[float, Any]]]:
+def without_cpp_warnings() -> Iterator[None]:
+    "A context in which torch's C++ code logs only errors."
+    level = _cpp_log_level()
+    before, level.value = level.value, max(level.value, 2)
+    try:
+        yield
+    finally:
+        level.value = before
+
+
+@contextmanager
+def _legacy_records(memory: bool, *kinds: str) -> Iterator[list[tuple[float, Any]]]:
     timed: list[tuple[float, Any]] = []
     state, options = _C._profiler.ProfilerState.CPU, _C._profiler._ExperimentalConfig()
     config = _C._profiler.ProfilerConfig(state, False, memory, False, False, False, options)
@@ -801,7 +823,8 @@ def _legacy_records(memory: bool) -> Iterator[list[tuple[float, Any]]]:
     try:
         yield timed
     finally:
-        records = [r for thread in _C._autograd._disable_profiler_legacy() for r in thread]
+        threads = _C._autograd._disable_profiler_legacy()
+    records = [record for thread in threads for record in thread if record.kind() in kinds]
     start = min(records, key=lambda record: record.start_us())
     timed += [(start.cpu_elapsed_us(record), record) for record in records]
 
@@ -810,7 +833,7 @@ def _legacy_records(memory: bool) -> Iterator[list[tuple[float, Any]]]:
 def legacy_memory_events(kinds: set[str]) -> Iterator[list[tuple[float, int]]]:
     "A list that is filled on exit with the time and the signed bytes of each allocation."
     events: list[tuple[float, int]] = []
-    with _legacy_records(memory=True) as records:
+    with _legacy_records(True, "mark", "memory_alloc") as records:
         yield events
     for time_us, record in records:
         size = sum(getattr(record, f"{kind}_memory_usage")() for kind in kinds)
@@ -821,7 +844,7 @@ def legacy_memory_events(kinds: set[str]) -> Iterator[list[tuple[float, int]]]:
 def legacy_ranges() -> Iterator[list[tuple[str, int, int]]]:
     "A list that is filled on exit with each operator's name, and its start and end in nanoseconds."
     ranges: list[tuple[str, int, int]] = []
-    with _legacy_records(memory=False) as records:
+    with _legacy_records(False, "mark", "push", "pop") as records:
         yield ranges
     ends = {record.handle(): time_us for time_us, record in records if record.kind() == "pop"}
     for time_us, record in records:

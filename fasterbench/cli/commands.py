@@ -39,7 +39,13 @@ from ..results.budget import Budget
 from ..results.comparison import Comparison
 from ..results.deltas import findings_of
 from ..results.files import load
-from ..results.gate import InconclusiveError, RegressionError, enforce, findings_table
+from fasterbench.results.gate import (
+    CHECK_TITLES,
+    InconclusiveError,
+    RegressionError,
+    enforce,
+    findings_table,
+)
 from ..results.registry import gates
 from ..results.result import BenchmarkResult, conditions
 from ..roofline import RooflineAnalyzer
@@ -112,7 +118,7 @@ def _verdict(check: Callable[[], object] | None) -> _Verdict:
         check()
     except RegressionError as error:
         return _Verdict(3 if isinstance(error, InconclusiveError) else 1, error.document)
-    return _Verdict(0, Document("The check passed"))
+    return _Verdict(0, Document(CHECK_TITLES[True]))
 
 
 def _budget(args: Namespace) -> Budget | None:
@@ -241,8 +247,8 @@ def _sweep_budget(args: Namespace) -> Budget | None:
 
 def _of_sweep(found: Sweep, checked: bool) -> Outcome:
     best = _verdict(found.best)
-    titles = {0: "The check passed", 1: "The check failed", 3: "The check is inconclusive"}
-    verdict = _Verdict(best.code, Document(titles[best.code])) if checked else _Verdict()
+    title = CHECK_TITLES[None if best.code == 3 else not best.code]
+    verdict = _Verdict(best.code, Document(title)) if checked else _Verdict()
     data = {"rows": found.rows, "best": None if best.code else found.best()}
     return _published(found, verdict, data, {**_plot(found.plot), "save": found.save})
 

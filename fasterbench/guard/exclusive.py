@@ -12,18 +12,27 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
-from types import FrameType
+from types import CodeType, FrameType
+from typing import TypeVar
 
 # %% auto #0
-__all__ = ['PATIENCE_S', 'Pause', 'raise_held_interrupt', 'around_measurements', 'exclusively']
+__all__ = ['F', 'PATIENCE_S', 'Pause', 'finalizer', 'raise_held_interrupt', 'around_measurements', 'exclusively']
 
 # %% ../../nbs/guard/exclusive.ipynb #71dac693
 _held: list[Callable[[], object]] = []
+_finalizers: set[CodeType] = set()
+F = TypeVar("F", bound=Callable[..., object])
+
+
+def finalizer(function: F) -> F:
+    "Mark the callback of a weak reference. Python drops what it raises, as it does for `__del__`."
+    _finalizers.add(function.__code__)
+    return function
 
 
 def _must_hold(frame: FrameType | None) -> bool:
     while frame and (caller := frame.f_back):
-        if frame.f_code.co_name in ("__del__", "_freed"):  # Python drops what a finalizer raises
+        if frame.f_code.co_name == "__del__" or frame.f_code in _finalizers:
             return True
         if frame.f_code.co_name in ("__enter__", "__exit__", "enter_context"):
             home, calling = (str(one.f_globals.get("__name__")) for one in (frame, caller))

@@ -35,7 +35,7 @@ from .distributed import check_restorable
 from .reach import reach
 from .settings import Setting, Settings, generator_setting
 from ..models.callables import Function
-from ..models.tensors import parts_with_values, total_bytes, unexpanded
+from ..models.tensors import part_bytes, parts, parts_with_values, total_bytes, unexpanded
 from ..models.traversal import TRAINING_STATE, Kind, is_machinery, slot_names, tensors_in
 from ..models.workloads import Workload
 from ..utils import warn
@@ -377,7 +377,7 @@ def _free_bytes() -> int:
 
 
 def _smallest(values: list[Any], spare_bytes: int) -> list[Any]:
-    sizes = [total_bytes([v]) if isinstance(v, Tensor) else v.nbytes for v in values]
+    sizes = [sum(map(part_bytes, parts(v))) if isinstance(v, Tensor) else v.nbytes for v in values]
     order = sorted(range(len(values)), key=sizes.__getitem__)
     totals = accumulate(sizes[i] for i in order)
     return [values[i] for i, total in zip(order, totals, strict=True) if total <= spare_bytes]

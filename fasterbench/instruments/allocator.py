@@ -20,6 +20,7 @@ from fasterbench.base.torch_private import (
     has_legacy_profiler,
     legacy_memory_events,
     profiler_is_running,
+    without_cpp_warnings,
 )
 from .clock import Call
 from .ops.trace import trace_call
@@ -84,7 +85,7 @@ def without_collections() -> Iterator[None]:
 def record_allocations(call: Call, *devices: torch.device) -> Events:
     "The events of `call` on devices of these types."
     kinds = {device.type for device in devices}
-    with without_collections():
+    with without_collections(), without_cpp_warnings():
         if not (kinds <= {"cpu", "cuda"} and has_legacy_profiler()):
             return _record_with_kineto(call, kinds)
         if profiler_is_running():

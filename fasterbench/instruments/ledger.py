@@ -23,6 +23,7 @@ from torch.optim.optimizer import (
 )
 
 from ..base.torch_private import Op, base_of, in_backward, in_fake_mode, is_fake
+from ..guard.exclusive import finalizer
 from ..guard.writes import Args, Kwargs
 from .allocator import Events, mark, workspaces
 from ..models.tensors import has_values, parts
@@ -158,6 +159,7 @@ class Ledger:
             if block.kind == "gradients" and in_backward():
                 block.kind = "temporary"
 
+    @finalizer
     def _freed(self, key: int, _: object) -> None:
         self._close(key)
         self._found.discard(key)

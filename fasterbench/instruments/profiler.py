@@ -5,18 +5,16 @@
 # %% ../../nbs/instruments/profiler.ipynb #cbba4cf7
 from __future__ import annotations
 
-import gc
 import os
 import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from itertools import accumulate
 from typing import Any, NamedTuple
 
 import torch
-from torch import Tensor, nn
 
 from ..base.errors import Unavailable
 from ..base.torch_private import has_legacy_profiler, legacy_ranges, profiler_is_running
@@ -24,7 +22,7 @@ from .clock import Call
 from ..models.devices import CPU
 
 # %% auto #0
-__all__ = ['MARK', 'kineto', 'Event', 'record_events', 'marks_and_operators', 'device_clock', 'holding_old_blocks']
+__all__ = ['MARK', 'kineto', 'Event', 'record_events', 'marks_and_operators', 'device_clock']
 
 # %% ../../nbs/instruments/profiler.ipynb #273372b7
 _LOG_LEVEL = "KINETO_LOG_LEVEL"
@@ -113,17 +111,3 @@ def device_clock(events: Iterable[Event]) -> Callable[[int], int]:
     launches = sorted((event.start_ns, event.device_ns) for event in events if event.device_ns)
     totals = [0, *accumulate(ns for _, ns in launches)]
     return lambda host_ns: totals[bisect_left(launches, (host_ns, 0))]
-
-# %% ../../nbs/instruments/profiler.ipynb #463c0b36
-@contextmanager
-def holding_old_blocks() -> Iterator[None]:
-    "A context in which no tensor that is on the CPU now, nor its gradient, is freed."
-    held: list[object] = []
-    for tensor in gc.get_referrers(Tensor, nn.Parameter):
-        if (type(tensor) is Tensor or type(tensor) is nn.Parameter) and tensor.is_cpu:
-            held.append(tensor)
-            with suppress(RuntimeError):  # `is_leaf` raises for a view whose base was written
-                held.append(tensor.grad if tensor.is_leaf else None)
-            with suppress(RuntimeError):  # a sparse or wrapped tensor has no storage
-                held.append(tensor.untyped_storage())
-    yield

@@ -22,7 +22,7 @@ from torch import Tensor, nn
 from torch.autograd.graph import Node
 from torch.compiler import is_compiling
 
-from ..base.torch_private import after_backward, intercepting, node_number
+from ..base.torch_private import Detours, after_backward, node_number
 from .clock import Call, Stamps
 from ..models.traversal import is_machinery, tensors_in
 
@@ -93,17 +93,17 @@ class Timeline:
 
     def __init__(
         self,
+        modules: Collection[nn.Module],  # those whose calls it is told of while `installed`
         row_of: Callable[[nn.Module, Owner], int | None],
         stamps: Stamps,
         backward: nn.Module | None = None,  # the module that runs the backward pass, in row 0
         on_return: Callable[[int, object], None] | None = None,  # given each forward row and output
     ) -> None:
-        self.row_of, self.stamps, self.backward, self.on_return = (
-            row_of,
-            stamps,
-            backward,
-            on_return,
-        )
+        self.modules, self.row_of, self.stamps = modules, row_of, stamps
+        self.backward, self.on_return = backward, on_return
+        self._wrappers = set(filter(skips_module_call, modules))
+        others = [m for m in (*modules, backward) if m is not None and m not in self._wrappers]
+        self._detours = Detours(others, self._call)
         self.entered: set[int] = set()
         self._running: nn.Module | None = None
         self._reset()
@@ -168,14 +168,9 @@ class Timeline:
             node.register_prehook(partial(self.switch, (max(row, 0), True)))
 
     @contextmanager
-    def installed(self, modules: Collection[nn.Module]) -> Iterator[None]:
+    def installed(self) -> Iterator[None]:
         "A context in which the calls of `modules` go through this timeline."
-        wrappers = set(filter(skips_module_call, modules))
-        others = [m for m in (*modules, self.backward) if m is not None and m not in wrappers]
-        with (
-            intercepting(others, self._call),
-            _intercepting_wrappers(wrappers, modules, self._call_once),
-        ):
+        with self._detours, _intercepting_wrappers(self._wrappers, self.modules, self._call_once):
             yield
 
     def run(self, call: Call) -> object:

@@ -74,12 +74,17 @@ def storage_id(tensor: Tensor) -> int:
     return storage_address(tensor) if plain else id(tensor)
 
 
+def _place(tensor: Tensor) -> Hashable:
+    if has_values(tensor):
+        return storage_address(tensor), tensor.storage_offset(), tensor.numel()
+    return id(tensor)
+
+
 def distinct(tensors: Iterable[Tensor]) -> list[Tensor]:
     "`tensors` without those that cover the same memory as an earlier one."
     found: dict[Hashable, Tensor] = {}
     for tensor in tensors:
-        place = (tensor.storage_offset(), tensor.numel()) if has_values(tensor) else id(tensor)
-        found.setdefault((storage_id(tensor), place), tensor)
+        found.setdefault(_place(tensor), tensor)
     return list(found.values())
 
 # %% ../../nbs/models/tensors.ipynb #01d48425

@@ -41,7 +41,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 # %% auto #0
-__all__ = ['Quality', 'Tradeoff', 'budget_findings', 'Comparison']
+__all__ = ['ROUNDING', 'Quality', 'Tradeoff', 'budget_findings', 'Comparison']
 
 # %% ../../nbs/results/comparison.ipynb #98e14ba8
 class Quality(NamedTuple):
@@ -51,7 +51,7 @@ class Quality(NamedTuple):
     std: float
 
 
-_ROUNDING = 1e-5  # an output error that reordered float32 sums can cause
+ROUNDING = 1e-5  # an output error that reordered float32 sums can cause
 
 
 class Tradeoff(NamedTuple):
@@ -69,7 +69,7 @@ def _tradeoff_of(speedup: Speedup, error: float, quality: Quality | None) -> Tra
     mean = speedup.mean
     if mean and (mean.ratio < speedup.ratio or speedup.verdict == mean.verdict == "faster"):
         speedup = mean
-    score, spread = quality or (0.0 if error <= _ROUNDING else -error, nan)
+    score, spread = quality or (0.0 if error <= ROUNDING else -error, nan)
     score, spread = -inf if isnan(score) else score, 0.0 if isnan(spread) else spread
     speed = speedup.ratio if speedup.verdict in ("faster", "slower") else 1.0
     return Tradeoff(speed, score, speedup.low, speedup.high, spread)

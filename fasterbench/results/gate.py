@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from fasterbench.results.result import BenchmarkResult
 
 # %% auto #0
-__all__ = ['Pair', 'RegressionError', 'InconclusiveError', 'Finding', 'relative_change', 'finding_of', 'between', 'gated',
-           'meets', 'findings_table', 'gate_error', 'enforce']
+__all__ = ['Pair', 'CHECK_TITLES', 'RegressionError', 'InconclusiveError', 'Finding', 'relative_change', 'finding_of', 'between',
+           'gated', 'meets', 'findings_table', 'gate_error', 'enforce']
 
 # %% ../../nbs/results/gate.ipynb #b06325ae
 class RegressionError(AssertionError):
@@ -151,11 +151,19 @@ def gate_error(document: Document, unsure: bool) -> RegressionError:
     return error
 
 
+CHECK_TITLES = {
+    True: "The check passed",
+    False: "The check failed",
+    None: "The check is inconclusive",
+}
+
+
 def enforce(findings: Iterable[Finding]) -> None:
     "Raise unless every finding passed."
     failed = [finding for finding in findings if finding.outcome != "passed"]
     if not failed:
         return
-    unsure = meets(failed) is None
-    title = "The check is inconclusive" if unsure else "The check failed"
-    raise gate_error(Document(title, tables=[findings_table(failed)]), unsure)
+    verdict = meets(failed)
+    raise gate_error(
+        Document(CHECK_TITLES[verdict], tables=[findings_table(failed)]), verdict is None
+    )

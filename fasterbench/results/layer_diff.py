@@ -19,6 +19,7 @@ from ..display.documents import Displayed, Document, Shown, Table
 from ..display.formats import MISSING, format_ms, significant
 from ..display.layer_chart import LayerBar, change_chart
 from ..instruments.pairing import Speedup, Verdict
+from .comparison import ROUNDING
 from ..utils import check_count
 
 if TYPE_CHECKING:
@@ -45,12 +46,9 @@ class DiffRow(TypedDict):
     note: str
 
 
-_ROUNDING = 1e-5  # an error that reordered float32 sums can cause
-
-
 def _notable(rows: Sequence[DiffRow], top: int) -> list[DiffRow]:
     scores = [
-        [row["own_error"] if row["own_error"] > _ROUNDING else 0 for row in rows],
+        [row["own_error"] if row["own_error"] > ROUNDING else 0 for row in rows],
         [row["saved_ms"] * (row["verdict"] == "faster") for row in rows],
         [-row["saved_ms"] * (row["verdict"] == "slower") for row in rows],
         [row["after_ms"] * (row["verdict"] != "faster") for row in rows],

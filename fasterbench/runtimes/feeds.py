@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['Port', 'unused', 'unused_caveats', 'path_of', 'feed', 'example_for']
+__all__ = ['Port', 'unused', 'unused_caveats', 'is_instance_of', 'path_of', 'feed', 'example_for']
 
 # %% ../../nbs/runtimes/feeds.ipynb #12d59d90
 class Port(NamedTuple):
@@ -74,6 +74,14 @@ def unused_caveats(names: Sequence[str]) -> list[Caveat]:
     "A caveat if any argument is left out."
     text = f"the model has no input for {', '.join(names)}, which is left out"
     return [Caveat(text, "unused_input")] if names else []
+
+
+def is_instance_of(model: Model, package: str, name: str) -> bool:
+    "Whether `model` is of the class `name` of `package`, which is not imported for it."
+    return any(
+        (kind.__module__.partition(".")[0], kind.__name__) == (package, name)
+        for kind in type(model).__mro__
+    )
 
 
 def path_of(model: Model) -> Path | None:

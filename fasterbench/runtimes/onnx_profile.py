@@ -131,6 +131,7 @@ def profile_onnx(
     drive: Callable[[Callable[..., object]], object],  # is given `run`, and makes the calls
     optimised: bool = True,
     saved: bool = False,
+    planned: bool = True,  # whether a call may take one block that is planned from an earlier one
 ) -> OnnxProfile:
     "Profile a second session of `graph`, made like `session`."
     settings = session.get_provider_options()
@@ -141,6 +142,7 @@ def profile_onnx(
         ]
     with TemporaryDirectory() as name:
         options = _options(session, folder := Path(name), optimised, saved)
+        options.enable_mem_pattern &= planned
         make = import_runtime("onnxruntime").InferenceSession
         try:
             second = make(_numbered(graph, options), options, providers, enable_fallback=False)
@@ -196,8 +198,8 @@ def count_onnx(
 
 # %% ../../nbs/runtimes/onnx_profile.ipynb #a569ab84
 def onnx_allocations(profile: OnnxProfile, input_bytes: int) -> Allocations:
-    "The memory of the first call of an optimised session."
-    kernels, levels, peak = profile.calls[0], [], 0
+    "The memory of the last call of an optimised session."
+    kernels, levels, peak = profile.calls[-1], [], 0
     if not (profile.optimised and kernels) or any(
         "mem_in_use_peak" not in k.counters for k in kernels
     ):
@@ -205,7 +207,7 @@ def onnx_allocations(profile: OnnxProfile, input_bytes: int) -> Allocations:
         raise Unavailable(f"{text} (it needs the memory arena, and release 1.28 or later)")
     first = kernels[0].counters
     before = first["mem_bytes_requested_in_use"] - first["mem_requested_in_use_delta"]
-    highest = 0
+    highest = max((call[-1].counters["mem_in_use_peak"] for call in profile.calls[:-1]), default=0)
     for counters in (kernel.counters for kernel in kernels):
         levels.append(counters["mem_bytes_requested_in_use"] - before)
         rose, highest = counters["mem_in_use_peak"] > highest, counters["mem_in_use_peak"]

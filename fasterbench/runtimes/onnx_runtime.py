@@ -27,7 +27,15 @@ from ..models.callables import Model
 from ..models.devices import CPU, Device, resolve_device
 from ..models.inputs import Inputs
 from ..models.traversal import arrays_in
-from .feeds import Port, example_for, feed, path_of, unused, unused_caveats
+from fasterbench.runtimes.feeds import (
+    Port,
+    example_for,
+    feed,
+    is_instance_of,
+    path_of,
+    unused,
+    unused_caveats,
+)
 from .onnx_costs import ONNX_RULES
 from .onnx_graph import OnnxGraph, onnx_parameters, onnx_weights, read_onnx
 from .onnx_layers import onnx_layers, onnx_spans
@@ -242,14 +250,14 @@ class OnnxRuntime(Runtime):
             raise FileNotFoundError(f"there is no file {model}")
         self._device, self._unused = CPU, list[str]()
         self._arrays: dict[str, NDArray[np.generic]] | None = None  # of the latest call
+        self._profiles: dict[Calls, OnnxProfile] = {}  # of the items that are still to be asked for
         self._loaded: dict[tuple[torch.device, int], InferenceSession] = {}
 
     @staticmethod
     def accepts(model: Model) -> bool:
         if path := path_of(model):
             return path.suffix.lower() == ".onnx"
-        classes = [(cls.__module__.partition(".")[0], cls.__name__) for cls in type(model).__mro__]
-        return ("onnxruntime", "InferenceSession") in classes
+        return is_instance_of(model, "onnxruntime", "InferenceSession")
 
     def _session_on(self, device: torch.device) -> InferenceSession:
         if not self._path:
@@ -320,7 +328,8 @@ class OnnxRuntime(Runtime):
     def _kernels(self) -> list[OnnxKernel]:
         "Those of an optimised call, or none if the model cannot be profiled."
         with suppress(Exception):
-            return self._profile().calls[0]
+            arrays = self._arrays
+            return profile_onnx(self._session, self._graph, lambda run: run(None, arrays)).calls[0]
         return []
 
     def precision(self) -> str:
@@ -341,15 +350,29 @@ class OnnxRuntime(Runtime):
     def weights(self) -> Weights:
         return onnx_weights(self._graph)
 
-    def _profile(self, optimised: bool = True, saved: bool = False) -> OnnxProfile:
-        "A profile of one call on the latest arrays."
-        return profile_onnx(
-            self._session, self._graph, lambda run: run(None, self._arrays), optimised, saved
-        )
+    def _profile(self, calls: Calls, optimised: bool) -> OnnxProfile:
+        "A profile that ends with a call on the item of `calls`. It serves the later items too."
+        if calls not in self._profiles:
+            items, feeds = [calls, *calls.later], []
+            for item in items:
+                item.new_call()[0]()  # a sample that cannot run fails here, with the plain error
+                feeds.append(self._arrays)
+
+            def drive(run: Callable[..., object]) -> None:
+                for arrays in feeds:
+                    run(None, arrays)
+
+            whole = profile_onnx(
+                self._session, self._graph, drive, optimised, saved=optimised, planned=False
+            )
+            self._profiles = {
+                item: whole._replace(calls=whole.calls[:end])
+                for end, item in enumerate(items[: len(whole.calls)], 1)
+            }
+        return self._profiles.pop(calls)
 
     def _counted(self, calls: Calls) -> list[OnnxKernel]:
-        calls.new_call()[0]()  # a sample that cannot run fails here, with the plain error
-        return self._profile(optimised=False).calls[0]
+        return self._profile(calls, optimised=False).calls[-1]
 
     def operators(self, calls: Calls, observe: Observer | None = None) -> Operators:
         kernels = self._counted(calls)
@@ -361,33 +384,13 @@ class OnnxRuntime(Runtime):
 
     def allocations(self, calls: Calls, steps: int) -> Allocations:
         self._check_on_cpu("memory")
-        calls.new_call()[0]()
-        input_bytes = sum(array.nbytes for array in (self._arrays or {}).values())
-        return onnx_allocations(self._profile(saved=True), input_bytes)
+        profile = self._profile(calls, optimised=True)
+        calls.new_call()
+        return onnx_allocations(profile, sum(a.nbytes for a in (self._arrays or {}).values()))
 
-    def layers(
-        self, calls: Calls, timer: Timer | None, steps: int | None, with_traffic: bool = False
-    ) -> Layers:
-        counted = self._counted(calls)
-        if not timer:
-            return onnx_layers(self._graph, counted)
-        self._check_on_cpu("the time of layers")
-
-        def drive(run: Callable[..., object]) -> None:
-            def next_call() -> Call:
-                timer.next_call()  # which feeds the next sample
-                return partial(run, None, self._arrays)
-
-            profiled = timer.for_calls(next_call)
-            profiled.run(_WARM_UP)
-            time_briefly(profiled, steps)
-
-        timed, optimised = profile_onnx(self._session, self._graph, drive, saved=True)
-        return onnx_layers(self._graph, counted, OnnxProfile(timed[_WARM_UP:] or timed, optimised))
-
-    def spans(self, calls: Calls, timer: Timer, warmup: int | None, steps: int | None) -> Spans:
-        self._check_on_cpu("the time of operators")
-        plain_ms, calls_ms = plain_time_ms(timer, warmup, steps), list[float]()
+    def _timed(self, timer: Timer, steps: int | None) -> tuple[OnnxProfile, list[float]]:
+        "A profile of warm calls, and the time of each."
+        calls_ms: list[float] = []
 
         def drive(run: Callable[..., object]) -> None:
             def next_call() -> Call:
@@ -397,10 +400,26 @@ class OnnxRuntime(Runtime):
             (profiled := timer.for_calls(next_call)).run_until("warming up", count=_WARM_UP)
             calls_ms.extend(time_briefly(profiled, steps))
 
+        first, items = timer.cycle.position, timer.cycle.items
         profile = profile_onnx(self._session, self._graph, drive, saved=True)
-        items, kernels = timer.cycle.items, onnx_spans(self._graph, profile)
-        timed = kernels[math.ceil(_WARM_UP / items) * items :] or kernels
-        return Spans(list(map(end_to_end, timed, calls_ms)), plain_ms, (END_TO_END,), items)
+        warm = profile.calls[_WARM_UP + -(first + _WARM_UP) % items :]
+        return profile._replace(calls=warm or profile.calls), calls_ms
+
+    def layers(
+        self, calls: Calls, timer: Timer | None, steps: int | None, with_traffic: bool = False
+    ) -> Layers:
+        counted = self._counted(calls)
+        if not timer:
+            return onnx_layers(self._graph, counted)
+        self._check_on_cpu("the time of layers")
+        return onnx_layers(self._graph, counted, self._timed(timer, steps)[0])
+
+    def spans(self, calls: Calls, timer: Timer, warmup: int | None, steps: int | None) -> Spans:
+        self._check_on_cpu("the time of operators")
+        plain_ms = plain_time_ms(timer, warmup, steps)
+        profile, calls_ms = self._timed(timer, steps)
+        spans = list(map(end_to_end, onnx_spans(self._graph, profile), calls_ms))
+        return Spans(spans, plain_ms, (END_TO_END,), timer.cycle.items)
 
     def layer_values(self, calls: Calls) -> LayerValues:
         self._check_on_cpu("the values of layers")

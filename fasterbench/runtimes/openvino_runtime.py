@@ -24,7 +24,15 @@ from ..instruments.ops.trace import Observer
 from ..models.callables import Model
 from ..models.devices import CPU, Device, parse_device, resolve_device
 from ..models.inputs import Inputs
-from .feeds import Port, example_for, feed, path_of, unused, unused_caveats
+from fasterbench.runtimes.feeds import (
+    Port,
+    example_for,
+    feed,
+    is_instance_of,
+    path_of,
+    unused,
+    unused_caveats,
+)
 from fasterbench.runtimes.openvino_graph import (
     dtype_name,
     graph_costs,
@@ -196,8 +204,7 @@ class OpenVinoRuntime(Runtime):
     def accepts(model: Model) -> bool:
         if path := path_of(model):
             return path.suffix.lower() == ".xml"
-        kinds = ((kind.__module__.partition(".")[0], kind.__name__) for kind in type(model).__mro__)
-        return ("openvino", "CompiledModel") in kinds
+        return is_instance_of(model, "openvino", "CompiledModel")
 
     @cached_property
     def _graph(self) -> Graph | None:

@@ -359,6 +359,7 @@ class Calls:
         self.cycle = Cycle(len(self._items))
         self.arguments: tuple[Args, Kwargs] = (), {}  # those of the latest `next_call`
         self.count = 0  # of `next_call`
+        self.later: list[Calls] = []  # among those of `each`, the ones after these
         self._alone = len(self._items) == 1
         self._waits = synchronizers(devices)
         self._held_bytes = 0
@@ -370,7 +371,10 @@ class Calls:
 
     def each(self) -> list[Calls]:
         "For each item, the calls on it alone."
-        return [self] if self._alone else [self._only(item) for item in self._items]
+        found = [self] if self._alone else [self._only(item) for item in self._items]
+        for place, calls in enumerate(found, 1):
+            calls.later = found[place:]
+        return found
 
     def _only(self, item: _Item) -> Calls:
         calls = copy.copy(self)

@@ -61,7 +61,7 @@ from fasterbench.runtimes.protocol import (
     register_runtime,
 )
 from .pytorch_breaks import find_breaks
-from .pytorch_layers import layer_values, measure_layers
+from .pytorch_layers import measure_layers
 from .pytorch_memory import FOUND_ONLY, measure_allocations
 from .pytorch_operators import measure_spans
 from fasterbench.runtimes.pytorch_prediction import (
@@ -71,6 +71,7 @@ from fasterbench.runtimes.pytorch_prediction import (
     resized,
 )
 from .pytorch_start import send_model
+from .pytorch_values import layer_values
 from .spans import GraphBreak, Spans
 
 if TYPE_CHECKING:

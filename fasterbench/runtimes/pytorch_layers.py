@@ -5,27 +5,22 @@
 # %% ../../nbs/runtimes/pytorch_layers.ipynb #48ba135b
 from __future__ import annotations
 
-import inspect
 from collections import Counter
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Container, Iterable, Iterator
 from functools import partial
 from itertools import pairwise
 from math import isnan
 from threading import get_ident
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TYPE_CHECKING
 
 import numpy as np
-import torch
-from torch import Tensor, nn
-from torch.compiler import is_compiling
+from torch import nn
 from torch.func import debug_unwrap
 from torch.utils.weak import WeakIdKeyDictionary
 
 from fasterbench.base.torch_private import (
     WRAPPED,
     Op,
-    flattened,
     has_forward_hooks,
     is_compiled,
     unwrapped,
@@ -45,7 +40,6 @@ from ..instruments.ops.cost_rules import operator_name
 from ..instruments.timeline import Owner, Timeline
 from ..models.callables import Function
 from ..models.parameters import owned, parameters_by_module
-from ..models.tensors import has_values
 from ..models.traversal import tensors_in
 from ..models.weights import held_by, stored_tensors
 from ..models.workloads import Workload
@@ -54,17 +48,14 @@ from fasterbench.runtimes.protocol import (
     Calls,
     Layer,
     Layers,
-    LayerValues,
     Operators,
-    Passing,
-    Visit,
 )
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['Holders', 'V', 'Rows', 'give_names', 'measure_layers', 'layer_values']
+__all__ = ['Holders', 'is_plain_sequence', 'Rows', 'give_names', 'measure_layers']
 
 # %% ../../nbs/runtimes/pytorch_layers.ipynb #51182047
 Holders = dict[nn.Module, dict[nn.Module, str]]  # each module's holders, with its name in each
@@ -98,7 +89,7 @@ def _type_name(module: nn.Module) -> str:
     return str(getattr(inner, "original_name", type(inner).__name__))
 
 # %% ../../nbs/runtimes/pytorch_layers.ipynb #8a3fdf8b
-def _is_plain_sequence(module: nn.Module) -> bool:
+def is_plain_sequence(module: nn.Module) -> bool:
     return type(module) is nn.Sequential and not (has_forward_hooks(module) or is_compiled(module))
 
 
@@ -115,7 +106,7 @@ def _watched(holders: Holders) -> list[nn.Module]:
             visible.update(children[module])
 
     def is_needed(module: nn.Module) -> bool:
-        return not _is_plain_sequence(module) or any(len(holders[m]) > 1 for m in module.modules())
+        return not is_plain_sequence(module) or any(len(holders[m]) > 1 for m in module.modules())
 
     return [root, *(module for module in others if module in visible and is_needed(module))]
 
@@ -125,7 +116,7 @@ class Rows:
 
     def __init__(self, workload: Workload) -> None:
         self.holders, self._thread = _find_holders(workload), get_ident()
-        self.registered = {*workload.modules()}
+        self.registered, self.watched = {*workload.modules()}, _watched(self.holders)
         self.modules: list[nn.Module] = []
         self.layers: list[Layer] = []  # each named within its parent, until `give_names`
         self.parents: set[int | None] = set()
@@ -189,10 +180,9 @@ class Rows:
 # %% ../../nbs/runtimes/pytorch_layers.ipynb #f12e769f
 def _time_layers(timer: Timer, timeline: Timeline, rows: Rows, steps: int | None) -> None:
     runs: list[NDArray[np.float64]] = []
-    watched = _watched(rows.holders)
 
     def timed(call: Call) -> object:
-        with timeline.installed(watched):
+        with timeline.installed():
             return timeline.run(call)
 
     def next_call() -> Call:
@@ -208,7 +198,7 @@ def _time_layers(timer: Timer, timeline: Timeline, rows: Rows, steps: int | None
         times_ms[: len(run), call] = run
     middle = np.argsort(times_ms.sum(axis=(0, 2)))[len(runs) // 4 : len(runs) - len(runs) // 4]
     for row in sorted(timeline.entered, reverse=True):
-        if row and _is_plain_sequence(rows.modules[row]):
+        if row and is_plain_sequence(rows.modules[row]):
             above = [*rows.lineage(row)][1:]
             times_ms[next(filter(timeline.entered.__contains__, above))] += times_ms[row]
         else:
@@ -231,7 +221,7 @@ def _count_layers(
         return row if timed is None or row in timed else None
 
     def on_return(row: int, output: object) -> None:
-        if row and _is_plain_sequence(rows.modules[row]):
+        if row and is_plain_sequence(rows.modules[row]):
             return
         layer, tensors = layers[row], [debug_unwrap(tensor) for tensor in tensors_in(output)]
         layer.calls += 1
@@ -243,7 +233,7 @@ def _count_layers(
 
     def observe(op: Op, macs: int | None, args: Args, kwargs: Kwargs, output: object) -> None:
         row, in_backward = max(timeline.owner[0], 0), timeline.owner[1]
-        while row and _is_plain_sequence(rows.modules[row]):
+        while row and is_plain_sequence(rows.modules[row]):
             row = layers[row].parent or 0
         layers[row].macs += macs or 0
         layers[row].backward_macs += (macs or 0) * in_backward
@@ -255,8 +245,8 @@ def _count_layers(
             ledger.row = row
             ledger(op, macs, args, kwargs, output)
 
-    timeline = Timeline(row_of, HostStamps(), backward, on_return)
-    with timeline.installed(_watched(rows.holders)):
+    timeline = Timeline(rows.watched, row_of, HostStamps(), backward, on_return)
+    with timeline.installed():
         timeline.switch((0, False))
         operators = calls.runtime.operators(calls, observe)
     for row, saved_bytes in ledger.saved_by_row().items():
@@ -327,7 +317,7 @@ def measure_layers(
     "A record for every module under each of its callers, timed if a warm `timer` is given."
     rows, backward, timed = Rows(workload), workload.backward_phase(), None
     if timer:
-        timeline = Timeline(rows.row_of, stamps_for(calls.devices[0]), backward)
+        timeline = Timeline(rows.watched, rows.row_of, stamps_for(calls.devices[0]), backward)
         _time_layers(timer, timeline, rows, steps)
         timed = timeline.entered
     operators = _count_layers(calls, rows, timed, backward, with_traffic)
@@ -344,103 +334,3 @@ def measure_layers(
     for layer in layers:
         layer.uncounted |= unplaced if layer.absorbed or layer.parent is None else set()
     return Layers(layers, operators, has_backward=backward is not None)
-
-# %% ../../nbs/runtimes/pytorch_layers.ipynb #e0c183df
-V = TypeVar("V")
-
-
-def _is_real(value: object) -> bool:
-    if not isinstance(value, Tensor) or not has_values(value) or debug_unwrap(value) is not value:
-        return False
-    if value.is_quantized:
-        return value.qscheme() == torch.per_tensor_affine  # the others are weights
-    return value.is_floating_point() or value.is_complex()
-
-
-def _real(tensor: Tensor) -> Tensor:
-    return tensor.dequantize() if tensor.is_quantized else tensor
-
-
-def _converted(new: Tensor, old: Tensor) -> Tensor:
-    if not old.is_quantized:
-        return new.to(old.device, old.dtype)
-    real = new.to(old.device, torch.float32)
-    return torch.quantize_per_tensor(real, old.q_scale(), old.q_zero_point(), old.dtype)
-
-
-def _replacement(new: Tensor, old: Tensor) -> Tensor:
-    made = _converted(torch.empty_like(_real(old)).copy_(new), old)
-    return old if torch.equal(old, made) else made
-
-
-def _visited(value: V, visit: Visit, layer: str, leaving: bool) -> V:
-    "Show `visit` the real values in `value`, and return it with the replacements."
-    leaves, rebuild = flattened(value)
-    tensors = list(filter(_is_real, leaves))
-
-    def rounded(new: Tensor) -> Tensor:
-        return _real(_converted(new, tensors[0]))
-
-    if not (given := visit(Passing(layer, leaving, list(map(_real, tensors)), rounded))):
-        return value
-    made = {id(old): _replacement(new, old) for new, old in zip(given, tensors, strict=False)}
-    return cast(V, rebuild([made.get(id(leaf), leaf) for leaf in leaves]))
-
-
-class _Visiting(Timeline):
-    "A timeline that shows `visit` the calls of the rows that have `names`."
-
-    def __init__(self, rows: Rows, names: Mapping[int, str], visit: Visit) -> None:
-        super().__init__(rows.row_of, HostStamps())
-        self.names, self.visit = names, visit
-
-    def _call(
-        self, module: nn.Module, call: Callable[..., object], /, *args: object, **kwargs: object
-    ) -> object:
-        row = None if is_compiling() else self.row_of(module, self.owner)
-        if row is None or row not in self.names:
-            return super()._call(module, call, *args, **kwargs)
-        args, kwargs = _visited((args, kwargs), self.visit, self.names[row], leaving=False)
-        output = super()._call(module, call, *args, **kwargs)
-        return _visited(output, self.visit, self.names[row], leaving=True)
-
-# %% ../../nbs/runtimes/pytorch_layers.ipynb #ba3efa18
-def _first_weights(module: nn.Module) -> Tensor | None:
-    weight = getattr(module, "weight", None)
-    weight = weight() if inspect.ismethod(weight) else weight  # a packed layer's
-    if not isinstance(weight, Tensor) or nn.parameter.is_lazy(weight) or weight.dim() < 2:
-        return None
-    if not has_values(weight) and "dequantize" not in dir(type(weight)):
-        return None
-    with suppress(RuntimeError):  # a subclass need not support these
-        plain = weight if has_values(weight) and not weight.is_quantized else weight.dequantize()
-        if has_values(plain):
-            return plain[0].flatten()[:64].to("cpu", torch.float32, copy=True)
-    return None
-
-
-def layer_values(workload: Workload, calls: Calls) -> LayerValues:
-    "The values of every module that has a row."
-    rows = Rows(workload)
-
-    def call_under(timeline: Timeline, calls: Calls) -> None:
-        call, _ = calls.new_call()
-        with timeline.installed(_watched(rows.holders)):
-            timeline.run(call)
-
-    def count(row: int, _: object) -> None:
-        rows.layers[row].calls += not (row and _is_plain_sequence(rows.modules[row]))
-
-    call_under(Timeline(rows.row_of, HostStamps(), on_return=count), calls)
-    give_names(rows)
-    taken = {layer.name for layer in rows.layers if layer.calls}
-    names = {
-        row: layer.name
-        for row, (module, layer) in enumerate(zip(rows.modules, rows.layers, strict=True))
-        if layer.calls or not (layer.name in taken or _is_plain_sequence(module))
-    }
-    weights = {name: _first_weights(rows.modules[row]) for row, name in names.items()}
-    return LayerValues(
-        lambda calls, visit: call_under(_Visiting(rows, names, visit), calls),
-        {name: first for name, first in weights.items() if first is not None},
-    )

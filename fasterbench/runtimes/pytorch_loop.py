@@ -27,7 +27,7 @@ from torch.utils.hooks import RemovableHandle
 from fasterbench.base.torch_private import (
     BACKWARD,
     REPLICAS_CALL,
-    Detour,
+    Detours,
     around_compiled_calls,
     called_module,
     in_forward_code,
@@ -45,7 +45,7 @@ from ..models.inputs import Inputs
 from ..models.traversal import tensors_in
 from .environment import describe_environment
 from .pytorch import TorchRuntime
-from .pytorch_work import Strays, Work, continues
+from .pytorch_work import OutsideProducts, Work, continues
 from .ranks import scope
 
 # %% auto #0
@@ -55,14 +55,14 @@ __all__ = ['Peak', 'Follower']
 _WATCHED: set[nn.Module] = set()
 
 
-class _Detours:
+class _OuterCalls:
     "Sends the outermost calls of the modules of `model` to `handler`."
 
     def __init__(self, model: nn.Module, handler: Callable[..., object]) -> None:
         self.model, self.handler = model, handler
         self.known: set[nn.Module] = set()
         self.called: set[nn.Module] = set()  # outermost, and in training
-        self._detours: list[Detour] = []
+        self._detours = Detours([], handler)
 
     def widen(self) -> None:
         modules = {*self.model.modules()} - _WATCHED
@@ -78,15 +78,13 @@ class _Detours:
 
     def _choose(self, modules: Iterable[nn.Module]) -> None:
         self.remove()
-        self._detours = [Detour(module, self.handler) for module in modules]
+        self._detours = Detours(modules, self.handler, replicas=False)
 
     def install(self) -> None:
-        for detour in self._detours:
-            detour.install()
+        self._detours.install()
 
     def remove(self) -> None:
-        for detour in self._detours:
-            detour.remove()
+        self._detours.remove()
 
     def close(self) -> None:
         self._choose([])
@@ -143,7 +141,7 @@ def _environment(model: nn.Module, inputs: Inputs, devices: list[torch.device]) 
 
 
 class Follower:
-    "Hears what a loop does with `model`, and keeps its accounts."
+    "Observes what a loop does with `model`, and keeps its accounts."
 
     def __init__(self, model: nn.Module) -> None:
         self.steps, self.work, self.peak = Steps(), Work(), Peak(CPU)
@@ -151,8 +149,8 @@ class Follower:
         self.environment: dict[str, Any] = {}  # and so is this
         self.scope = scope("every figure is this rank's own")
         self.has_updated = self.is_over = False
-        self._detours = _Detours(model, self._on_module)
-        self.strays = Strays()
+        self._detours = _OuterCalls(model, self._on_module)
+        self.outside = OutsideProducts()
         self._thread: int | None = None
         self._inside: str | None = None  # what the time is booked to, if that is known
         self._paused = self._training = self._update_waits = self._kept_graph = False
@@ -292,7 +290,7 @@ class Follower:
             self.steps.move(_UNSURE, "evaluation")
             self.steps.move(_FETCHED, "evaluation")
             self.work.drop()
-            self.strays.forget_calls()
+            self.outside.forget_calls()
         self._training = training
         if gradients:
             called.add(module)
@@ -306,11 +304,11 @@ class Follower:
         with self._booking(_UNSURE if forward else "evaluation"):
             if forward:
                 self.work.note(module, inputs, whole)
-            self.strays.mark()
+            self.outside.mark()
             try:
                 yield
             finally:
-                self.strays.mark(ends_forward=forward)
+                self.outside.mark(ends_forward=forward)
 
     def _begin_forward(self, inputs: Inputs) -> None:
         if self._thread is None:
@@ -370,7 +368,7 @@ class Follower:
         if self._kept_graph:
             self.work.uncounted.add("any further backward pass through a retained graph")
         self._kept_graph = args[2:3] == (True,)
-        if self.strays.found_in(args[:1]):
+        if self.outside.found_in(args[:1]):
             self.work.uncounted.add("products made outside any call of the model's modules")
         with self._booking("backward"):
             output = call(*args, **kwargs)

@@ -104,14 +104,10 @@ class Resident:
         )
 
 # %% ../../nbs/runtimes/pytorch_memory.ipynb #2f5f55c7
-def _held_tensors(*roots: object) -> list[Tensor]:
-    return [value for value, kind in reach(roots) if kind == "tensor"]
-
-
 def _usage_of_call(workload: Workload, calls: Calls) -> tuple[Usage, set[str]]:
     "What one call allocates, and what is known to be missing from that."
     call, sizes = calls.next_call(), []
-    held = _held_tensors(workload, calls.arguments)
+    held = [value for value, kind in reach((workload, calls.arguments)) if kind == "tensor"]
     if calls.devices[0].type == "mps":
         return sample_mps(call), {"what an operator holds inside"}
     old = {storage_address(part) for tensor in held for part in parts_with_values(tensor)}
@@ -142,9 +138,7 @@ def _trace(workload: Workload, calls: Calls, ledger: Ledger) -> tuple[Operators,
     if calls.devices != [CPU]:  # the marks between operators are blocks of the CPU
         call()
         return found[0], None
-    held = _held_tensors(workload)  # or torch warns of each old block that the call frees
     events = record_allocations(call, CPU)
-    del held
     return found[0], events
 
 

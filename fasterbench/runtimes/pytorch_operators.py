@@ -200,7 +200,8 @@ def measure_spans(
         timeline.collect()
         return output
 
-    timeline = Timeline(rows.row_of, HostStamps(stamp), workload.backward_phase())
+    modules = [module for module in rows.holders if module not in subgraphs]
+    timeline = Timeline(modules, rows.row_of, HostStamps(stamp), workload.backward_phase())
     watched = timer.for_calls(lambda: partial(watched_call, timer.next_call()))
     compile_graph = partial(_compile, marks, lambda: rows.modules[timeline.owner[0]], caveats)
     with (
@@ -210,7 +211,7 @@ def measure_spans(
     ):
         for graph in graphs:
             watching.enter_context(patch.object(graph, "forward", _marked(marks, graph).forward))
-        watching.enter_context(timeline.installed([m for m in rows.holders if m not in subgraphs]))
+        watching.enter_context(timeline.installed())
         warm_up(watched, warmup if warmup is None else max(warmup, 1), MAX_TIME_S)
         events = record_events(partial(time_briefly, watched, steps), device)
         caveats += watched.caveats()

@@ -30,7 +30,7 @@ from .ranks import world_size
 from .run import Run
 
 # %% auto #0
-__all__ = ['Strays', 'Work', 'continues']
+__all__ = ['OutsideProducts', 'Work', 'continues']
 
 # %% ../../nbs/runtimes/pytorch_work.ipynb #d31f9879
 def _drop_gradient(parameter: Tensor) -> None:
@@ -112,7 +112,7 @@ def _tokens(inputs: Inputs) -> float:
 _PRODUCT = re.compile(r"(Add|Badd)?(b?mm|mv)Back|.*(Convolution|Attention|Rnn|Trilinear)", re.I)
 
 
-class Strays:
+class OutsideProducts:
     "Finds the products that were made outside any call. `mark` each call's start and its end."
 
     def __init__(self) -> None:

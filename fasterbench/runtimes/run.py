@@ -26,7 +26,6 @@ from fasterbench.instruments.clock import (
     take_samples,
     warm_up,
 )
-from ..instruments.profiler import holding_old_blocks
 from ..instruments.sequential import take_until
 from ..models.devices import Device, device_name
 from ..models.inputs import Inputs, Sample, as_samples
@@ -168,8 +167,7 @@ class Run:
     def allocations(self, steps: int = 1) -> Allocations:
         "Those of the item that needs the most, from `steps` calls or whole passes of a warm model."
         record = partial(self.runtime.allocations, steps=math.ceil(steps / len(self.samples)))
-        with holding_old_blocks():
-            return largest_allocations(self.each("recording memory", record))
+        return largest_allocations(self.each("recording memory", record))
 
     def _steps_of_each(self) -> int | None:
         "How often to time each item on its own, so that together they take the time of one."

@@ -16,9 +16,9 @@ from torch import nn
 from torch.compiler import is_compiling
 
 from fasterbench.base.torch_private import (
+    Detours,
     graphs_compiled,
     in_dispatch_mode,
-    intercepting,
     loaded_compiler,
 )
 from ...guard.snapshot import Snapshot
@@ -63,7 +63,7 @@ def _watching_threads(modules: list[nn.Module]) -> Iterator[set[str]]:
             missed.add(OTHER_THREAD)
         return call(*args, **kwargs)
 
-    with intercepting(modules, watch):
+    with Detours(modules, watch):
         yield missed
 
 # %% ../../../nbs/instruments/ops/blind_spots.ipynb #e6f0d38b
