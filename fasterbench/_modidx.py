@@ -113,6 +113,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                      'fasterbench/analysis/layer_rows.py'),
                                                  'fasterbench.analysis.layer_rows.bars': ( 'analysis/layer_rows.html#bars',
                                                                                            'fasterbench/analysis/layer_rows.py'),
+                                                 'fasterbench.analysis.layer_rows.call_notes': ( 'analysis/layer_rows.html#call_notes',
+                                                                                                 'fasterbench/analysis/layer_rows.py'),
                                                  'fasterbench.analysis.layer_rows.layer_notes': ( 'analysis/layer_rows.html#layer_notes',
                                                                                                   'fasterbench/analysis/layer_rows.py'),
                                                  'fasterbench.analysis.layer_rows.layer_rows': ( 'analysis/layer_rows.html#layer_rows',

@@ -15,6 +15,7 @@ from fasterbench.analysis.layer_rows import (
     COLUMNS,
     LayerRow,
     bars,
+    call_notes,
     layer_notes,
     layer_rows,
     ranking,
@@ -89,8 +90,7 @@ class LayerProfiler:
         names = check_names("metric", metrics, COLUMNS)
         with self._run(device, timing := Timing(warmup, steps)) as run:
             found = run.layers(timed="speed" in names)
-            recompiled = run.timer.caveats() if "speed" in names else []
-        self._caveats = [caveat.within("Times: ", ".") for caveat in recompiled]
+            self._caveats = call_notes(run, found.operators, timed="speed" in names)
         self._layers, operators, self._has_backward = found
         if "compute" in names:
             summarise_compute(operators)  # for its warning

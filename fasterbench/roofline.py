@@ -10,7 +10,7 @@ from math import isnan, nan
 from statistics import mean, median
 from typing import TYPE_CHECKING
 
-from .analysis.layer_rows import layer_notes
+from .analysis.layer_rows import call_notes, layer_notes
 from .analysis.peaks import HardwarePeaks, clear_peaks_cache, measure_peaks
 from .analysis.roofline_points import RooflinePoint, find_roofs, launch_notes, point_of
 from .base.errors import DeviceError
@@ -134,13 +134,13 @@ class RooflineAnalyzer:
                 )
             samples_ms, items = retrying(run.samples_ms, run.restore), len(run.samples)
             self.latency_ms = mean(median(samples_ms[item::items]) for item in range(items))
-            layers = run.layers(timed=True, with_traffic=True).layers
-            recompiled = run.timer.caveats()
+            layers, operators, _ = run.layers(timed=True, with_traffic=True)
+            of_calls = call_notes(run, operators, timed=True)
         self._roofs, self.peaks = find_roofs(layers, run.devices[0], self._given)
         ran = [layer for layer in layers if layer.calls]
         self.results = [point_of(layer, self._roofs, self.peaks) for layer in ran]
         self._notes: list[str] = [
-            *(caveat.within("Times: ", ".") for caveat in recompiled),
+            *of_calls,
             *(caveat.within("Roofs: ", ".") for caveat in self.peaks.caveats),
             *launch_notes(ran, self.results, run.devices[0]),
             *layer_notes(layers),

@@ -19,14 +19,15 @@ from fasterbench.display.formats import (
     shape_text,
     some_of,
 )
-from ..runtimes.protocol import Layer
+from ..runtimes.protocol import Layer, Operators
 from ..runtimes.ranks import scope
+from ..runtimes.run import Run
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 # %% auto #0
-__all__ = ['COLUMNS', 'LayerRow', 'Column', 'layer_rows', 'layer_notes', 'ranking', 'tree', 'bars']
+__all__ = ['COLUMNS', 'LayerRow', 'Column', 'layer_rows', 'layer_notes', 'call_notes', 'ranking', 'tree', 'bars']
 
 # %% ../../nbs/analysis/layer_rows.ipynb #fbffa67e
 class Column(NamedTuple):
@@ -85,6 +86,13 @@ def layer_notes(layers: Iterable[Layer]) -> list[str]:
             names.setdefault(layer.note, []).append(layer.name)
     notes = [f"{some_of(alike, 1)}: {note}." for note, alike in names.items()]
     return notes + [f"The parameters are the whole model's, and the rest is {s}." for s in scope()]
+
+# %% ../../nbs/analysis/layer_rows.ipynb #ade92417
+def call_notes(run: Run, operators: Operators, timed: bool) -> list[str]:
+    "The caveats of the calls that `run`, which is still open, has made for a profile."
+    calls = [caveat.within("Calls: ", ".") for caveat in (*run.caveats(), *operators.caveats)]
+    times = [caveat.within("Times: ", ".") for caveat in run.timer.caveats()] if timed else []
+    return [*calls, *times]
 
 # %% ../../nbs/analysis/layer_rows.ipynb #816556a9
 def _cells(column: Column, value: float, total: float) -> list[str]:
