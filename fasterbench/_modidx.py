@@ -267,6 +267,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                   'fasterbench/analysis/peaks.py'),
                                             'fasterbench.analysis.peaks._run_probes': ( 'analysis/peaks.html#_run_probes',
                                                                                         'fasterbench/analysis/peaks.py'),
+                                            'fasterbench.analysis.peaks._settings': ( 'analysis/peaks.html#_settings',
+                                                                                      'fasterbench/analysis/peaks.py'),
                                             'fasterbench.analysis.peaks.clear_peaks_cache': ( 'analysis/peaks.html#clear_peaks_cache',
                                                                                               'fasterbench/analysis/peaks.py'),
                                             'fasterbench.analysis.peaks.measure_peaks': ( 'analysis/peaks.html#measure_peaks',

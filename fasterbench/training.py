@@ -36,6 +36,9 @@ _DETACHED = Caveat(
 )
 _GUESSED = Caveat("the samples rest on a guess of the batch size", "guessed_batch")
 _EARLIER_PEAK = Caveat("no peak memory, as the device's was set outside the loop", "no_peak")
+_NO_PEAK_YET = Caveat(
+    "no MFU until the loop ends and the peak is measured: or pass peak_flops", "no_mfu"
+)
 
 
 def _why_no_steps(follower: Follower) -> str:
@@ -65,20 +68,19 @@ class Loop:
         self._follower, self._given = follower, peak_flops
 
     @cached_property
-    def _measured(self) -> tuple[float, list[str]]:
+    def _measured(self) -> tuple[float, list[Caveat]]:
         ((dtype, _),) = self._follower.work.macs_by_dtype.most_common(1)
-        try:
-            peaks = [measure_peaks(device, dtype=dtype) for device in self._follower.devices]
+        try:  # MFU needs no bandwidth, whose probe would take hundreds of MiB
+            peaks = [measure_peaks(d, dtype=dtype, bandwidth_mb=1) for d in self._follower.devices]
         except DeviceError as error:
-            return nan, [f"no MFU without peak_flops: {error}"]
-        return sum(peak.peak_flops for peak in peaks), []
+            return nan, [Caveat(f"no MFU without peak_flops: {error}", "no_mfu")]
+        caveats = dict.fromkeys(caveat for peak in peaks for caveat in peak.caveats)
+        return sum(peak.peak_flops for peak in peaks), [*caveats]
 
-    def _peak_flops(self) -> tuple[float, list[str]]:
+    def _peak_flops(self) -> tuple[float, list[Caveat]]:
         if self._given or not self._follower.work.macs_by_dtype:
             return float(self._given or nan), []
-        if self._follower.is_over:
-            return self._measured
-        return nan, ["no MFU until the loop ends and the peak is measured: or pass peak_flops"]
+        return self._measured if self._follower.is_over else (nan, [_NO_PEAK_YET])
 
     @property
     def result(self) -> LoopMetrics:
@@ -90,12 +92,12 @@ class Loop:
             totals, environment = follower.steps.totals(), dict(follower.environment)
             if not totals.steps:
                 return LoopMetrics(environment=environment, unavailable=_why_no_steps(follower))
-            peak_flops, reasons = self._peak_flops()
+            peak_flops, of_peak = self._peak_flops()
             return replace(
                 summarise_loop(totals, peak_flops),
                 peak_mib=nan if follower.peak.is_foreign() else follower.peak.bytes() / MIB,
                 environment=environment,
-                caveats=(*_caveats(follower), *(Caveat(text, "no_mfu") for text in reasons)),
+                caveats=(*_caveats(follower), *of_peak),
             )
 
 # %% ../nbs/training.ipynb #52bf08db

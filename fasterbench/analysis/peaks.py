@@ -76,6 +76,11 @@ def _kept(key: Hashable, measure: Callable[[], T], cache: bool, is_sound: Callab
 _backends: Any = torch.backends
 
 
+def _settings() -> Hashable:
+    precision = _backends.mkldnn.matmul.fp32_precision
+    return _backends.cudnn.benchmark, precision, torch.get_num_threads()
+
+
 def _run_probes(
     probe: Probe, dtype: torch.dtype, tf32: bool, side: int, mib: int, cache: bool
 ) -> HardwarePeaks:
@@ -86,7 +91,8 @@ def _run_probes(
             for setting in (_backends.cuda.matmul, _backends.cudnn.conv):
                 setting.fp32_precision = "tf32" if tf32 else "ieee"
         stored = torch.int8 if dtype in (torch.qint8, torch.quint8) else dtype.to_real()
-        flops, all_ran = peak_flops(probe, stored, side)
+        key: Hashable = probe, stored, tf32, side, _settings()
+        flops, all_ran = _kept(key, lambda: peak_flops(probe, stored, side), cache, itemgetter(1))
         key = probe, torch.get_num_threads(), mib
         main, ceilings, all_fit = _kept(key, lambda: bandwidths(probe, mib), cache, itemgetter(2))
     caveats = (_LOW_FLOPS,) * (not all_ran) + (_HIGH_BANDWIDTH,) * (not all_fit)
@@ -125,8 +131,7 @@ def measure_peaks(
     wanted = uses_tf32(target, dtype) if allow_tf32 is None else allow_tf32
     tf32 = wanted and has_tf32(target, dtype)
     job = Probe(target, warmup, steps), dtype, tf32, side, mib
-    flags = _backends.cudnn.benchmark, _backends.mkldnn.matmul.fp32_precision
-    key = job, flags, torch.get_num_threads()
+    key = job, _settings()
     peaks = _kept(key, lambda: _run_probes(*job, cache), cache, lambda peaks: not peaks.caveats)
     for caveat in peaks.caveats:
         warn(caveat)
