@@ -48,26 +48,27 @@ _TAIL_EVENTS = 13  # calls beyond the percentile that a run must be due for
 _ONE_LOOK = 3  # the same, and the exponent, for bounds that are looked at once: e^-3 is 5%
 
 
-def _beyond(values: NDArray[np.float64]) -> Bounds:
+def _beyond(values: NDArray[np.float64], spells: float = 1) -> Bounds:
     "Bounds on the middle of a run that is too short for closer ones."
     if len(values) < MIN_SAMPLES:
         return 0.0, math.inf
     least, most = float(values.min()), float(values.max())
-    factor = 2 * (most / max(least, 1e-6)) ** 2 or 1
+    factor = (2 * (most / max(least, 1e-6)) ** 2 or 1) ** max(spells, 1) ** -0.5
     return least / factor, most * factor
 
 
 def percentile_bounds(samples: Sequence[float], percentile: float, once: bool = False) -> Bounds:
     "Bounds on the median or a higher percentile of `samples`, which are in the order taken."
     values = np.asarray(samples, dtype=float)
-    (low, high), count, ordered = _beyond(values), len(values), np.sort(values)
+    count, ordered = len(values), np.sort(values)
     if count < MIN_SAMPLES:
-        return low, high
+        return _beyond(values)
     events = count * (100 - percentile) / 100
-    if percentile > 50:
-        high = ordered[-1] if events >= (_ONE_LOOK if once else _TAIL_EVENTS) else math.inf
     slowest = {round(events), max(round(events), count // 10)}
     spell = max(_spell((values > ordered[-1 - some]).astype(float)) for some in slowest)
+    low, high = _beyond(values, count / spell)
+    if percentile > 50:
+        high = ordered[-1] if events >= (_ONE_LOOK if once else _TAIL_EVENTS) else math.inf
     angle = math.asin(math.sqrt(percentile / 100))
     stray = math.sqrt(_ONE_LOOK * spell / count) if once else _stray(count, events, spell)
     if angle - stray > 0:

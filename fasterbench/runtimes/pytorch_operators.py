@@ -67,13 +67,20 @@ class _Marks:
 _STACK = "nn_module_stack"
 
 
+def _is_view(node: fx.Node) -> bool:
+    return getattr(node.target, "is_view", node.target is getitem)
+
+
+def _layers(nodes: Iterable[fx.Node]) -> list[LayerPath]:
+    stacks = (node.meta.get(f"fwd_{_STACK}") or node.meta.get(_STACK) for node in nodes)
+    return [layer_path([*stack.values()][-1][0]) for stack in stacks if stack]
+
+
 def _sources(nodes: Iterable[fx.Node]) -> list[LayerPath]:
     calls = sorted(node for node in nodes if node.op.startswith("call_"))
-    working = [
-        node for node in calls if not getattr(node.target, "is_view", node.target is getitem)
-    ]
-    stacks = (node.meta.get(f"fwd_{_STACK}") or node.meta.get(_STACK) for node in working or calls)
-    return [layer_path([*stack.values()][-1][0]) for stack in stacks if stack]
+    working = [node for node in calls if not _is_view(node)]
+    operands = (operand for node in working for operand in node.all_input_nodes)
+    return _layers(working or calls) or _layers(filter(_is_view, operands))
 
 
 def _marked(marks: _Marks, module: fx.GraphModule) -> fx.GraphModule:
