@@ -8,6 +8,7 @@ format:
     css: styles.css
     toc: true
     keep-md: true
+    code-overflow: wrap
     grid: { body-width: 950px }
   commonmark: default
 
