@@ -91,6 +91,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                           'fasterbench/analysis/layer_pairs.py'),
                                                   'fasterbench.analysis.layer_pairs._likeness': ( 'analysis/layer_pairs.html#_likeness',
                                                                                                   'fasterbench/analysis/layer_pairs.py'),
+                                                  'fasterbench.analysis.layer_pairs._number': ( 'analysis/layer_pairs.html#_number',
+                                                                                                'fasterbench/analysis/layer_pairs.py'),
                                                   'fasterbench.analysis.layer_pairs._partners': ( 'analysis/layer_pairs.html#_partners',
                                                                                                   'fasterbench/analysis/layer_pairs.py'),
                                                   'fasterbench.analysis.layer_pairs._reclaim': ( 'analysis/layer_pairs.html#_reclaim',

@@ -9,6 +9,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import inf
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -128,11 +129,16 @@ def _in_sequence(before: list[_Node], after: list[_Node]) -> dict[_Node, _Node]:
     return best[-1][1]
 
 
+def _number(node: _Node) -> float:
+    return int(node.key) if node.key.isdecimal() else inf
+
+
 def _partners(before: list[_Node], after: list[_Node]) -> dict[_Node, _Node]:
     named = {node.key: node for node in after if not node.key.isdigit()}
     found = {node: named.pop(node.key) for node in before if node.key in named}
     taken = {*found, *found.values()}
-    return found | _in_sequence(*([n for n in side if n not in taken] for side in (before, after)))
+    left = ([node for node in side if node not in taken] for side in (before, after))
+    return found | _in_sequence(*(sorted(side, key=_number) for side in left))
 
 # %% ../../nbs/analysis/layer_pairs.ipynb #d4462be9
 @dataclass(eq=False)

@@ -225,11 +225,12 @@ def outward(name: str) -> list[str]:
 def _empty_rows(graph: OnnxGraph, homes: dict[OnnxNode, str]) -> dict[str, Layer]:
     "A row for each home and each module above one, in the order of a walk down the tree."
     types: dict[str, str] = {}
-    for node in (node for node in graph.nodes if not serves_reader(graph, node)):
+    working = [node for node in graph.nodes if not serves_reader(graph, node)]
+    for node in working:
         types[homes[node]] = "Module" if homes[node] in types else node.op
     types |= {homes[node]: node.op for node in graph.nodes if node.op in ONNX_RULES}
     order: dict[str, list[int]] = {"": []}
-    for name in homes.values():
+    for name in map(homes.__getitem__, [*working, *graph.nodes]):
         parts = name.split(".")
         for depth in range(len(parts) if name else 0):
             above, own = ".".join(parts[:depth]), ".".join(parts[: depth + 1])
