@@ -6,7 +6,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import inf
@@ -31,6 +32,11 @@ class Outline:
     order: Sequence[str] = ()  # the layer of each call, as the calls ended
     rectified: Collection[str] = ()  # the layers whose output had no negative value
     weights: Mapping[str, Tensor] = field(default_factory=dict)  # the first few of each layer
+
+    @property
+    def as_run(self) -> Sequence[str]:
+        "`order` or, without it, the layers that ran."
+        return self.order or [layer.name for layer in self.layers if layer.calls]
 
 
 _PRODUCTS = "conv", "linear"
@@ -213,6 +219,30 @@ class _Matching:
         added = [node for node in second if node not in partners.values()]
         self.alone(pair, 1, (inner for node in added for inner in node.subtree))
 
+# %% ../../nbs/analysis/layer_pairs.ipynb #3f820b0f
+def _lone_products(
+    pairs: list[LayerPair], which: int, outline: Outline
+) -> dict[Hashable, list[LayerPair]]:
+    lone = {pair[which].layers[0].name: pair for pair in pairs if not pair[1 - which].layers}
+    alike: dict[Hashable, list[LayerPair]] = defaultdict(list)
+    for name in filter(lone.__contains__, dict.fromkeys(outline.as_run)):
+        layer = lone[name][which].layers[0]
+        if _kind(layer) in _PRODUCTS and layer.macs > 0:
+            alike[_kind(layer), layer.macs, layer.output_shape].append(lone[name])
+    return alike
+
+
+def _join_renamed(pairs: list[LayerPair], before: Outline, after: Outline) -> list[LayerPair]:
+    if before.weights and after.weights:
+        return pairs
+    added, joined = _lone_products(pairs, 1, after), set()
+    for cost, removed in _lone_products(pairs, 0, before).items():
+        if len(removed) == len(added[cost]):
+            for pair, other in zip(removed, added[cost], strict=True):
+                pair.after.layers = other.after.layers
+                joined.add(other)
+    return [pair for pair in pairs if pair not in joined]
+
 # %% ../../nbs/analysis/layer_pairs.ipynb #51a8c362
 def _is_fused(pair: LayerPair, host: LayerPair, which: int, other: Outline) -> bool:
     "Whether the model `other` does the work of `pair` inside `host`."
@@ -243,7 +273,7 @@ def _fuse(pairs: list[LayerPair], which: int, own: Outline, other: Outline) -> l
     pair_of = {one.name: pair for pair in pairs[1:] for one in pair[which].layers if one in leaves}
     hosts: dict[LayerPair, LayerPair] = {}
     host = None
-    for name in own.order or [layer.name for layer in own.layers if layer.calls]:
+    for name in own.as_run:
         if (pair := pair_of.get(name)) and host:
             _reclaim(pair, host, which)
             if pair is not host and _is_fused(pair, host, which, other):
@@ -301,6 +331,6 @@ def line_up(before: Outline, after: Outline) -> list[LayerPair]:
     "Every layer that ran in either model, each in exactly one pair. The first holds the roots."
     pairs = _Matching(before, after).pairs
     _check_related(pairs, [_tree(before), _tree(after)])
-    pairs = _join_repeats(_join_repeats(pairs, 0), 1)
+    pairs = _join_renamed(_join_repeats(_join_repeats(pairs, 0), 1), before, after)
     pairs = _in_order(_fuse(_fuse(pairs, 0, before, after), 1, after, before), after)
     return [pair for pair in pairs if any(layer.calls for side in pair for layer in side.layers)]
