@@ -23,7 +23,8 @@ from .instruments.clock import Load
 from .instruments.tokens import Stepped
 from .models.callables import Model
 from .models.devices import Device, devices_of
-from .models.inputs import Sample, Samples, copy_sample, random_tokens
+from .models.inputs import Sample, Samples, copy_sample
+from .models.random_samples import random_tokens
 from .models.workloads import Generate
 from .results.metrics import Metrics, Row, SpeedMetrics, summarise_speed
 from .results.registry import Metric, Quantity, register_metric

@@ -23,11 +23,8 @@ from .display.formats import format_ms, format_rate, shape_text
 from .instruments.clock import MAX_TIME_S
 from .models.callables import Model
 from .models.devices import Device, Devices
-from fasterbench.models.inputs import (
-    NO_BATCH,
-    Inputs,
-    Sample,
-    as_samples,
+from .models.inputs import NO_BATCH, Inputs, Sample, as_samples
+from fasterbench.models.random_samples import (
     check_shape,
     random_inputs,
     random_sample,

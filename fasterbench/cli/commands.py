@@ -32,7 +32,8 @@ from ..generation import benchmark_generation
 from ..history import history
 from ..memory import largest_batch, predict_memory
 from ..models.devices import resolve_device
-from ..models.inputs import Samples, random_sample
+from ..models.inputs import Samples
+from ..models.random_samples import random_sample
 from ..profiling import LayerProfiler, diff_layers
 from ..report import ComparisonReport, Report
 from ..results.budget import Budget

@@ -25,7 +25,8 @@ from torch import Tensor, nn
 from ..base.file_kinds import ADVICE, FileKind, file_kind, wrong_file
 from .sources import Source
 from ..display.formats import some_of
-from ..models.inputs import Inputs, Samples, random_sample, random_tokens
+from ..models.inputs import Inputs, Samples
+from ..models.random_samples import random_sample, random_tokens
 from ..utils import warn
 
 # %% auto #0

@@ -24,7 +24,8 @@ from torch import Tensor, nn
 from ..base.file_kinds import ADVICE, FileKind, file_kind, wrong_file
 from ..display.formats import some_of
 from ..models.callables import Model
-from ..models.inputs import Sample, random_sample, random_tokens
+from ..models.inputs import Sample
+from ..models.random_samples import random_sample, random_tokens
 from ..runtimes.protocol import runtime_for
 from ..utils import warn
 

@@ -40,7 +40,8 @@ from ..instruments.clock import Call, Timer
 from ..instruments.ops.trace import Observer
 from ..models.callables import Model
 from ..models.devices import Device, resolve_device, synchronizers
-from ..models.inputs import Inputs, random_sample
+from ..models.inputs import Inputs
+from ..models.random_samples import random_sample
 from ..models.tensors import total_bytes
 from ..models.traversal import tensors_in
 from fasterbench.runtimes.aot_package import (

@@ -17,7 +17,8 @@ from torch import Tensor, nn
 from ..base.caveats import Caveat
 from ..guard.writes import Args, Kwargs
 from ..models.callables import Model
-from ..models.inputs import Inputs, random_sample
+from ..models.inputs import Inputs
+from ..models.random_samples import random_sample
 from ..models.traversal import arrays_in
 
 if TYPE_CHECKING:
