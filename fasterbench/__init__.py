@@ -24,6 +24,7 @@ from .benchmark import BenchmarkResult, Inputs, Samples, benchmark
 from .budgets import Budget
 from .compare import Comparison, InconclusiveError, RegressionError, compare
 from .core import _measuring, _on_device
+from .doctor import Diagnosis, doctor
 from .generation import Generate, GenerationMetrics, benchmark_generation
 from .history import History, history, load
 from .plot import SPECS, create_radar_plot, plot_latency, plot_sweep
@@ -40,6 +41,7 @@ __all__ = [
     "Comparison",
     "ComparisonReport",
     "ComputeMetrics",
+    "Diagnosis",
     "EnergyMetrics",
     "Generate",
     "GenerationMetrics",
@@ -81,6 +83,7 @@ __all__ = [
     "compute_startup",
     "create_radar_plot",
     "diff_layers",
+    "doctor",
     "get_model_size",
     "get_num_parameters",
     "history",

@@ -66,4 +66,4 @@ def compute_compute(
 
     If some work could not be counted, the count is a lower bound, and a warning says so.
     """
-    return measure_one(COMPUTE, model, sample, device, traced_only=True)
+    return measure_one(COMPUTE, model, sample, device)

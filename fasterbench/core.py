@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from functools import partial
 from typing import Any
 
@@ -190,7 +190,8 @@ def _measuring(
             torch.no_grad(),
         ):
             if (training := workload.mode()) is not None:
-                with Watching(snapshot.memories.before_write):
+                watching = partial(Watching, snapshot.memories.before_write)
+                with nullcontext() if snapshot.has_all_weights else watching():
                     _set_mode(workload.model, training)
             workload.prepare()
             yield module

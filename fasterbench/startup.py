@@ -13,9 +13,10 @@ from statistics import median
 
 from .analysis.measuring import measure_one
 from .base.caveats import Caveat
+from .base.children import scratch
 from .base.errors import TryAgain
 from .display.formats import format_mib, format_ms
-from .instruments.process import CallRaised, Start, scratch_folder, start_process
+from .instruments.process import CallRaised, Start, start_process
 from .models.callables import Model
 from .models.devices import Device
 from .models.inputs import Sample
@@ -115,7 +116,7 @@ def _call_here(run: Run) -> None:
 
 def _measure_startup(run: Run, runs: int = 3, timeout_s: float = _TIMEOUT_S) -> StartupMetrics:
     starts = []
-    with scratch_folder() as folder:
+    with scratch() as (folder, _):
         run.report("saving the model")
         imports, load, call = _cold_start(run, folder)
         for done in range(runs):

@@ -42,6 +42,8 @@ _NO_PEAK_YET = Caveat(
 
 
 def _why_no_steps(follower: Follower) -> str:
+    if follower.unavailable:
+        return follower.unavailable
     if not follower.devices:
         return "the model was not called with gradients, in this process"
     if not follower.has_updated:

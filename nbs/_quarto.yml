@@ -40,6 +40,7 @@ website:
               - startup.ipynb
               - quality.ipynb
               - core.ipynb
+              - doctor.ipynb
           - { section: Compare and gate, contents: [compare.ipynb, budgets.ipynb, sweeps.ipynb] }
           - { section: Find the cost, contents: [profiling.ipynb, roofline.ipynb] }
           - { section: Train, contents: [training.ipynb] }

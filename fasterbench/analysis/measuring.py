@@ -22,7 +22,6 @@ from fasterbench.base.errors import (
     is_out_of_memory,
     out_of_memory,
 )
-from ..base.torch_private import missing_name
 from ..display.progress import Progress, progress_line
 from ..guard.exclusive import exclusively
 from ..models.callables import Model
@@ -56,10 +55,6 @@ def _measure(metric: Metric[M], run: Run) -> M:
             result = retrying(partial(metric.measure, run), run.restore)
     except Unavailable as error:
         return metric.result(unavailable=str(error))
-    except AttributeError as error:
-        if not (reason := missing_name(error)):
-            raise
-        return metric.result(unavailable=reason)
     noticed = run.caveats() if metric.per_device and not result.unavailable else []
     has_scope = result.unavailable or result._has("one_rank") or result._has("all_ranks")
     return replace(result, caveats=(*result.caveats, *noticed, *(() if has_scope else scope())))
@@ -71,13 +66,12 @@ def measure_one(
     sample: Sample,
     device: Device | None = None,
     timing: Timing = AUTOMATIC,
-    traced_only: bool = False,
 ) -> M:
     "`metric` on one device, with a warning if it is unavailable."
     timed = metric.per_device
     with together([model] if timed else []), progress_line(timed) as progress:
         runtime = runtime_for(model)
-        with Run(runtime, sample, device, timing, progress, [metric.name], traced_only) as run:
+        with Run(runtime, sample, device, timing, progress, [metric.name]) as run:
             result = _measure(metric, run)
     warn_unavailable([("", result)])
     return result

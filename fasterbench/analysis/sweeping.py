@@ -245,7 +245,9 @@ class _Rounds:
             _use_threads(trial.threads)
             items = [i for one in self.trials if one.runtime is runtime for i in one.sample or ()]
             owner = Run(runtime, Samples(items, limit=len(items)), trial.device, ranks=trial.ranks)
-            self.stack.enter_context(owner).calls  # noqa: B018
+            with ExitStack() as opening:  # a model that is refused must not stay half open
+                opening.enter_context(owner).calls  # noqa: B018
+                self.stack.push(opening.pop_all())
             self.opened[runtime] = owner
 
     def _pause(self) -> None:

@@ -11,14 +11,14 @@ import inspect
 import sys
 import weakref
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from copy import deepcopy
-from functools import cache, partial, partialmethod
+from functools import cache, partial, partialmethod, wraps
 from operator import itemgetter
 from threading import get_ident
-from traceback import FrameSummary, walk_tb
+from traceback import FrameSummary
 from types import CodeType, FunctionType, ModuleType
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, cast
 from unittest.mock import patch
 
 import torch
@@ -26,35 +26,119 @@ from torch import Tensor, nn
 from torch.autograd.graph import Node
 from torch.fx import GraphModule
 from torch.nn.parallel import DistributedDataParallel
-from torch.utils import _python_dispatch
-from torch.utils.data import DataLoader, dataloader
+from torch.utils.data import DataLoader
+
+from .errors import Unavailable, first_line, is_out_of_memory
+from ..utils import warn
 
 # %% auto #0
-__all__ = ['FROZEN_PARAMETER', 'Op', 'PYTREE_LOGGER', 'WRAPPED', 'Compiled', 'MarkName', 'Entry', 'BACKWARD', 'REPLICAS_CALL',
-           'Listener', 'FakeMode', 'FAKE_LOGGER', 'GROUPED_PRODUCT', 'LoadedPackage', 'PACKAGE_IMPORT',
-           'PACKAGE_LOADER', 'storage_address', 'is_wrapper', 'wrapped_values', 'is_fake', 'coo_parts', 'version_of',
-           'set_version', 'base_of', 'gradient_hooks', 'saves_tensors', 'backward_keeps_graph', 'node_number',
-           'after_backward', 'parameter_table', 'buffer_table', 'has_forward_hooks', 'dispatched_to', 'Detours',
-           'state_holder', 'script_attributes', 'set_script_attribute', 'script_graphs', 'owner_of', 'script_class',
-           'script_method', 'DispatchMode', 'in_dispatch_mode', 'without_dispatch', 'qualified_name',
-           'schema_arguments', 'map_functions', 'is_composite', 'has_own_kernel', 'recipe_of', 'unwrapped',
-           'is_compiled', 'loaded_compiler', 'graphs_compiled', 'eagerly', 'outside_recompile_limit', 'compiling_twin',
-           'put_mark', 'marking_graphs', 'hearing_breaks', 'loader_entries', 'rerouting', 'in_forward_code',
+__all__ = ['P', 'T', 'FROZEN_PARAMETER', 'ScriptModule', 'ScriptMethod', 'ScriptObject', 'Op', 'PYTREE_LOGGER', 'WRAPPED',
+           'Compiled', 'MarkName', 'BreakListener', 'Entry', 'BACKWARD', 'REPLICAS_CALL', 'Listener', 'FakeMode',
+           'FAKE_LOGGER', 'GROUPED_PRODUCT', 'ATTENTION_BACKWARD', 'LoadedPackage', 'PACKAGE_IMPORT', 'PACKAGE_LOADER',
+           'PrivateNameError', 'private', 'private_context', 'optional', 'if_possible', 'is_wrapper', 'wrapped_values',
+           'is_fake', 'coo_parts', 'version_of', 'set_version', 'base_of', 'gradient_hooks', 'saves_tensors',
+           'backward_keeps_graph', 'node_number', 'after_backward', 'parameter_table', 'buffer_table',
+           'has_forward_hooks', 'dispatched_to', 'Detours', 'torchscript_function', 'is_jit_tracing', 'state_holder',
+           'script_attributes', 'set_script_attribute', 'script_graphs', 'owner_of', 'script_class', 'script_method',
+           'DispatchMode', 'in_dispatch_mode', 'without_dispatch', 'qualified_name', 'schema_arguments',
+           'map_functions', 'is_composite', 'has_own_kernel', 'recipe_of', 'unwrapped', 'is_compiled',
+           'loaded_compiler', 'graphs_compiled', 'eagerly', 'outside_recompile_limit', 'compiling_twin', 'put_mark',
+           'check_marks', 'marking_graphs', 'hearing_breaks', 'loader_entries', 'rerouting', 'in_forward_code',
            'around_compiled_calls', 'called_module', 'communication_hooks', 'new_reducer', 'fsdp_parts', 'fsdp_ranks',
            'start_fsdp_afresh', 'in_backward', 'in_fake_mode', 'outside_fake_mode', 'new_fake_mode', 'fake_on_cpu',
            'needs_values', 'has_no_fake_kernel', 'temporary_kernels', 'efficient_attention', 'fake_ranks',
-           'profiler_is_running', 'has_legacy_profiler', 'without_cpp_warnings', 'legacy_memory_events',
-           'legacy_ranges', 'fp32_precision', 'int8_product', 'float8_product', 'load_package', 'package_signature',
-           'flattened', 'missing_name']
+           'profiler_is_running', 'profiler_is_open', 'without_cpp_warnings', 'legacy_memory_events', 'legacy_ranges',
+           'int8_product', 'float8_product', 'load_package', 'package_signature', 'flattened']
+
+# %% ../../nbs/base/torch_private.ipynb #79b13544
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class PrivateNameError(Unavailable):
+    "This release of torch lacks a private name, or has changed what it does."
+
+
+def _private_name_error(function: Callable[..., object], error: Exception) -> PrivateNameError:
+    cause = f"{type(error).__name__}: {first_line(error)}"
+    return PrivateNameError(
+        f"torch {torch.__version__} lacks or has changed a private name that this needs "
+        f"(in {function.__name__}, {cause})"
+    )
+
+
+def private(function: Callable[P, T]) -> Callable[P, T]:
+    "Mark a function that uses private names and runs none of the user's code."
+
+    @wraps(function)
+    def checked(*args: P.args, **kwargs: P.kwargs) -> T:
+        try:
+            return function(*args, **kwargs)
+        except Exception as error:
+            if isinstance(error, Unavailable) or is_out_of_memory(error):
+                raise
+            raise _private_name_error(function, error) from error
+
+    return checked
+
+# %% ../../nbs/base/torch_private.ipynb #b85873cd
+def _innermost_private_error(error: BaseException | None) -> PrivateNameError | None:
+    while error is not None and not isinstance(error, PrivateNameError):
+        error = error.__context__
+    return error
+
+
+def private_context(function: Callable[P, Iterator[T]]) -> Callable[P, AbstractContextManager[T]]:
+    "`contextmanager`, for a generator whose set-up and clean-up use private names."
+    unchecked = contextmanager(function)
+
+    @wraps(function)
+    def checked(*args: P.args, **kwargs: P.kwargs) -> Iterator[T]:
+        from_body, handled_before = None, _innermost_private_error(sys.exc_info()[1])
+        try:
+            with unchecked(*args, **kwargs) as value:
+                try:
+                    yield value
+                except Exception as error:
+                    from_body = error
+                    raise
+        except Unavailable:
+            raise
+        except Exception as error:
+            if error is not from_body:
+                raise _private_name_error(function, error) from error
+            if (ours := _innermost_private_error(error)) not in (None, handled_before):
+                raise cast(PrivateNameError, ours) from None
+            raise
+
+    return contextmanager(checked)
+
+# %% ../../nbs/base/torch_private.ipynb #24042921
+def optional(function: Callable[P, T], default: T, lost: str = "") -> Callable[P, T]:
+    "`function`, but it returns `default` if a name is gone, and warns of what is `lost`."
+
+    def call(*args: P.args, **kwargs: P.kwargs) -> T:
+        try:
+            return function(*args, **kwargs)
+        except PrivateNameError as error:
+            if lost:
+                warn(f"{lost}: {error}")
+            return default
+
+    return call
+
+
+@contextmanager
+def if_possible(context: Callable[[], AbstractContextManager[object]]) -> Iterator[None]:
+    "Enter `context()`, or go on without it if it needs a name that is gone."
+    with ExitStack() as stack:
+        with suppress(PrivateNameError):
+            stack.enter_context(context())
+        yield
 
 # %% ../../nbs/base/torch_private.ipynb #809a209d
 _C: Any = torch._C
 FROZEN_PARAMETER = "_frozen_param"  # how export-based quantization names a weight
-
-
-def storage_address(tensor: Tensor) -> int:
-    "A number shared by the strided tensors that view one storage."
-    return int(_C._storage_address(tensor))
 
 
 def is_wrapper(tensor_or_class: object) -> bool:
@@ -62,72 +146,85 @@ def is_wrapper(tensor_or_class: object) -> bool:
     return hasattr(tensor_or_class, "__tensor_flatten__")
 
 
+@private
 def wrapped_values(tensor: Tensor) -> list[object] | None:
     "What a wrapper tensor holds, or `None` for any other."
-    if not _python_dispatch.is_traceable_wrapper_subclass(tensor):
+    if not is_wrapper(tensor):
         return None
-    return [getattr(tensor, name) for name in tensor.__tensor_flatten__()[0]]
+    return [getattr(tensor, name) for name in cast(Any, tensor).__tensor_flatten__()[0]]
 
 
 def is_fake(tensor: Tensor) -> bool:
     "Whether `tensor` only claims to be on its device."
-    return isinstance(tensor, torch._subclasses.FakeTensor)
+    return hasattr(tensor, "fake_mode")
 
 
+@private
 def coo_parts(tensor: Tensor) -> list[Tensor]:
     "The values and the indices of a COO tensor, coalesced or not."
     return [tensor._values(), tensor._indices()]
 
 # %% ../../nbs/base/torch_private.ipynb #1a667488
+@private
 def version_of(tensor: Tensor) -> int:
     "How often `tensor` has been written in place. A lazy or inference tensor keeps no count."
     return 0 if nn.parameter.is_lazy(tensor) or tensor.is_inference() else tensor._version
 
 
+@private
 def set_version(tensor: Tensor, version: int) -> None:
     _C._autograd._unsafe_set_version_counter((tensor,), (version,))
 
 
+@private
 def base_of(tensor: Tensor) -> Tensor | None:
     "The tensor that `tensor` is a view of."
     return tensor._base
 
 
+@private
 def gradient_hooks(tensor: Tensor) -> tuple[dict[Any, Any] | None, ...]:
     "The two tables of hooks on `tensor`. torch makes each on its first use."
     return tensor._backward_hooks, tensor._post_accumulate_grad_hooks
 
 
+@private
 def saves_tensors(node: Node) -> bool:
     "Whether `node` keeps tensors for the backward pass."
     return any(name.startswith("_raw_saved") for name in dir(node))
 
 
+@private
 def backward_keeps_graph() -> bool:
     "Whether the running backward pass was started with `retain_graph`."
     return bool(_C._autograd._get_current_graph_task_keep_graph())
 
 
+@private
 def node_number(node: Node | None = None) -> int:
     "The number that autograd gave `node`, or will give the next node of this thread."
     return int(_C._autograd._get_sequence_nr() if node is None else node._sequence_nr())
 
 
+@private
 def after_backward(callback: Callable[[], None]) -> None:
     "Call `callback` when the running backward pass has done its last node."
     torch.autograd.Variable._execution_engine.queue_callback(callback)
 
 # %% ../../nbs/base/torch_private.ipynb #eaad80af
+@private
 def parameter_table(module: nn.Module) -> dict[str, nn.Parameter | None]:
     "The live table of the parameters of `module` itself."
     return module._parameters
 
 
+@private
 def buffer_table(module: nn.Module) -> dict[str, Tensor | None]:
     "The live table of the buffers of `module` itself."
     return module._buffers
 
 
+@private
 def has_forward_hooks(module: nn.Module) -> bool:
     return bool(module._forward_hooks or module._forward_pre_hooks)
 
@@ -144,7 +241,7 @@ _FIRST_CALLED, _REPLICATE = "_compiled_call_impl", "_replicate_for_data_parallel
 
 def _replica(module: nn.Module, handler: Callable[..., object]) -> nn.Module:
     replica: nn.Module = getattr(type(module), _REPLICATE)(module)
-    vars(replica)[_FIRST_CALLED] = partial(handler, module, replica._call_impl)
+    vars(replica)[_FIRST_CALLED] = partial(handler, module, _plain_call(replica))
     return replica
 
 
@@ -153,15 +250,30 @@ class _Detour(partial[object]):
         return type(None), ()
 
 
+@private
+def _check_first_called() -> None:
+    "Refuse if a module's call no longer goes to that attribute first, as setting it cannot fail."
+    module = nn.Identity()
+    vars(module)[_FIRST_CALLED] = lambda _: "intercepted"
+    if module("direct") != "intercepted":
+        raise AttributeError(f"a module's call ignores {_FIRST_CALLED}")
+
+
+@private
+def _plain_call(module: nn.Module) -> Callable[..., object]:
+    return module._call_impl
+
+
 class Detours:
     "While installed, sends each call of `modules` to `handler(module, call, *args, **kwargs)`."
 
     def __init__(
         self, modules: Iterable[nn.Module], handler: Callable[..., object], replicas: bool = True
     ) -> None:
+        _check_first_called()
         self._handler, self._modules = handler, list(modules)
         self._compiled: list[object] = [None] * len(self._modules)
-        self._detours = [_Detour(handler, module, module._call_impl) for module in self._modules]
+        self._detours = [_Detour(handler, module, _plain_call(module)) for module in self._modules]
         self._replicators = [partial(_replica, m, handler) for m in self._modules if replicas]
 
     def install(self) -> None:
@@ -169,7 +281,7 @@ class Detours:
             found = vars(module).get(_FIRST_CALLED)
             if found is not self._detours[i] and found is not self._compiled[i]:
                 self._compiled[i] = found
-                self._detours[i] = _Detour(self._handler, module, found or module._call_impl)
+                self._detours[i] = _Detour(self._handler, module, found or _plain_call(module))
             vars(module)[_FIRST_CALLED] = self._detours[i]
         for module, replicate in zip(self._modules, self._replicators, strict=False):
             vars(module)[_REPLICATE] = replicate
@@ -190,9 +302,30 @@ class Detours:
         self.remove()
 
 # %% ../../nbs/base/torch_private.ipynb #762276cb
+def _torchscript_class(owner: object, name: str) -> Any:
+    return getattr(owner, name, None) or type(name, (), {})
+
+
+_jit = getattr(torch, "jit", None)
+ScriptModule = _torchscript_class(_jit, "ScriptModule")
+ScriptMethod = _torchscript_class(torch, "ScriptMethod")
+ScriptObject = _torchscript_class(torch, "ScriptObject")
+
+
+def torchscript_function(name: str) -> Callable[..., Any]:
+    "A function of `torch.jit`, such as `load`, or `Unavailable` if this release has dropped it."
+    if (function := getattr(_jit, name, None)) is None:
+        raise Unavailable(f"torch {torch.__version__} has dropped TorchScript's torch.jit.{name}")
+    return cast("Callable[..., Any]", function)
+
+
+def is_jit_tracing() -> bool:
+    "Whether `torch.jit.trace` is running."
+    return bool(getattr(_jit, "is_tracing", bool)())
+
+
 def _script_handle(module: nn.Module) -> Any:
-    handle = vars(module).get("_c")
-    return handle if isinstance(handle, _C.ScriptModule) else None
+    return vars(module).get("_c") if isinstance(module, ScriptModule) else None
 
 
 def state_holder(module: nn.Module) -> nn.Module:
@@ -201,6 +334,7 @@ def state_holder(module: nn.Module) -> nn.Module:
     return holder
 
 
+@private
 def script_attributes(module: nn.Module) -> dict[str, object]:
     "The attributes that TorchScript holds for `module`, submodules excepted."
     if (handle := _script_handle(module)) is None:
@@ -209,27 +343,32 @@ def script_attributes(module: nn.Module) -> dict[str, object]:
     return {name: value for name, value in found if name not in module._modules}
 
 
+@private
 def set_script_attribute(module: nn.Module, name: str, value: object) -> None:
     _script_handle(module).setattr(name, value)
 
 
+@private
 def script_graphs(module: nn.Module) -> list[torch.Graph]:
     "The graph of each TorchScript method of `module`."
     handle = _script_handle(module)
     return [] if handle is None else [handle._get_method(n).graph for n in handle._method_names()]
 
 
+@private
 def owner_of(method: torch.ScriptMethod[..., object]) -> nn.Module:
     "The scripted module that `method` belongs to."
     owner: nn.Module = torch.jit._recursive.wrap_cpp_module(method.owner)
     return owner
 
 
+@private
 def script_class(packed: Any) -> str:
     "The name of the class of a `torch.ScriptObject`."
     return str(packed._type().name())
 
 
+@private
 def script_method(packed: Any, name: str) -> Callable[[], Any] | None:
     "A method of a `torch.ScriptObject`, if it has one of that name."
     return getattr(packed, name) if packed._has_method(name) else None
@@ -239,8 +378,25 @@ Op = Any  # an overload or a higher-order operator; torch's classes for them are
 PYTREE_LOGGER = "torch.utils._pytree"
 
 
-class DispatchMode(_python_dispatch.TorchDispatchMode):
+@private
+def _torch_dispatch_mode() -> type:
+    from torch.utils._python_dispatch import TorchDispatchMode
+
+    return TorchDispatchMode
+
+
+if TYPE_CHECKING:
+    from torch.utils._python_dispatch import TorchDispatchMode as _ModeBase
+else:
+    _ModeBase = optional(_torch_dispatch_mode, object)()  # or the package could not be imported
+
+
+class DispatchMode(_ModeBase):
     "A context whose `__torch_dispatch__` is given every operator of this thread."
+
+    def __init__(self) -> None:
+        _torch_dispatch_mode()  # which raises if the base class is gone
+        super().__init__()  # type: ignore[no-untyped-call]
 
     @classmethod
     def _should_skip_dynamo(cls) -> bool:
@@ -251,17 +407,22 @@ class DispatchMode(_python_dispatch.TorchDispatchMode):
         return True  # or the compiler would give up on any frame that it met, for good
 
 
+@private
 def in_dispatch_mode() -> bool:
     return bool(_C._len_torch_dispatch_stack())
 
 
+@private
 def without_dispatch() -> AbstractContextManager[None]:
     "A context in which no dispatch mode sees an operator."
     return cast("AbstractContextManager[None]", _C._DisableTorchDispatch())
 
 
+@private
 def qualified_name(op: object) -> object:
     "The full name of an operator or of a `custom_op`. Anything else passes through."
+    if isinstance(op, str):
+        return op
     if isinstance(op, torch._ops.HigherOrderOperator):
         return f"higher_order.{op.name()}"
     if isinstance(op, torch._ops.OpOverload | torch._ops.OpOverloadPacket):
@@ -269,15 +430,18 @@ def qualified_name(op: object) -> object:
     return getattr(op, "_qualname", op)
 
 
+@private
 def schema_arguments(op: Op) -> list[torch.Argument]:
     return list(op._schema.arguments)
 
 
+@private
 def map_functions(change: Callable[[Any], object], values: tuple[object, ...]) -> tuple[Any, ...]:
     "`values`, with `change` applied to each callable among them, however nested."
     return tuple(torch.utils._pytree.tree_map_only(callable, change, values))
 
 # %% ../../nbs/base/torch_private.ipynb #745c608a
+@private
 def is_composite(op: Op) -> bool:
     "Whether torch defines `op` in terms of other operators."
     key = _C.DispatchKey.CompositeImplicitAutograd
@@ -285,6 +449,7 @@ def is_composite(op: Op) -> bool:
     return bool(known and _C._dispatch_has_kernel_for_dispatch_key(op.name(), key))
 
 
+@private
 def has_own_kernel(op: Op, args: tuple[object, ...]) -> bool:
     "Whether a composite `op` runs as one kernel on these arguments."
     backends = _C._dispatch_keyset_full_after(_C.DispatchKey.BackendSelect)
@@ -295,6 +460,7 @@ def has_own_kernel(op: Op, args: tuple[object, ...]) -> bool:
     return any(_C._dispatch_has_kernel_for_dispatch_key(op.name(), key) for key in keys)
 
 
+@private
 def recipe_of(op: Op) -> Callable[..., object]:
     "A function that runs a composite `op` as the operators that it is made of."
     return partial(op._op_dk, _C.DispatchKey.CompositeImplicitAutograd)
@@ -303,11 +469,13 @@ def recipe_of(op: Op) -> Callable[..., object]:
 WRAPPED = "_orig_mod"  # the child of the wrapper that `torch.compile` returns
 
 
+@private
 def unwrapped(module: nn.Module) -> nn.Module:
     "The module that was given to `torch.compile`, or else `module`."
-    return module.get_submodule(WRAPPED) if WRAPPED in module._modules else module
+    return dict(module.named_children()).get(WRAPPED, module)
 
 
+@private
 def is_compiled(module: nn.Module) -> bool:
     "Whether a call of `module` goes straight to compiled code."
     entries = map(vars(module).get, (_FIRST_CALLED, "forward", "function"))
@@ -320,6 +488,7 @@ def loaded_compiler() -> ModuleType | None:
     return sys.modules.get("torch._dynamo")
 
 
+@private
 def graphs_compiled() -> int:
     "How many graphs this process has compiled."
     dynamo = loaded_compiler()
@@ -329,54 +498,75 @@ def graphs_compiled() -> int:
 class _Stance:
     "Eager for the traced call, except for control flow that needs gradients."
 
-    def __init__(self, others: Any) -> None:
-        self._others, self._thread = others, get_ident()
-        self.skip_guard_eval_unsafe, self.backend = others.skip_guard_eval_unsafe, others.backend
+    def __init__(self, others: Any, is_lifting: Callable[[], bool]) -> None:
+        vars(self).update(vars(others))  # its other fields; the property below hides `stance`
+        self._for_others, self._is_lifting = str(others.stance), is_lifting
+        self._thread = get_ident()
 
     @property
     def stance(self) -> str:
         if get_ident() != self._thread and not in_dispatch_mode():
-            return str(self._others.stance)
-        lifting = torch.is_grad_enabled() and torch._dynamo.config.allow_empty_graphs
-        return "default" if lifting else "force_eager"
+            return self._for_others
+        return "default" if torch.is_grad_enabled() and self._is_lifting() else "force_eager"
 
 
-@contextmanager
+@private_context
+def _eager_in_this_thread(dynamo: ModuleType) -> Iterator[None]:
+    set_stance, before = dynamo.eval_frame._set_stance, dynamo.eval_frame._stance
+    is_lifting = partial(getattr, dynamo.config, "allow_empty_graphs")
+    is_lifting()  # now, so that the compiler is not the first to find it gone
+    with dynamo.config.patch(allow_empty_graphs=False):
+        try:
+            set_stance(_Stance(before, is_lifting))
+            yield
+        finally:
+            set_stance(before)
+
+
+@private_context
 def eagerly() -> Iterator[None]:
     "Run compiled functions as they were written. The compiler is not imported for it."
-    if (dynamo := loaded_compiler()) is None:
+    with ExitStack() as stack:
+        if dynamo := loaded_compiler():
+            try:
+                stack.enter_context(_eager_in_this_thread(dynamo))
+            except PrivateNameError:
+                stack.enter_context(torch.compiler.set_stance("force_eager"))
         yield
-        return
-    before = dynamo.eval_frame._stance, dynamo.config.allow_empty_graphs
-    try:
-        dynamo.eval_frame._set_stance(_Stance(before[0]))
-        dynamo.config.allow_empty_graphs = False
-        yield
-    finally:
-        dynamo.eval_frame._set_stance(before[0])
-        dynamo.config.allow_empty_graphs = before[1]
 
 # %% ../../nbs/base/torch_private.ipynb #6db5c729
-def _compiled_variants() -> dict[int, Any]:
+@private
+def _compiled_variants() -> dict[int, dict[str, object]]:
+    "The table of matched objects of every variant that has been compiled, by its id."
     if (dynamo := loaded_compiler()) is None:
         return {}
     codes = filter(None, (code() for code in list(dynamo.convert_frame.input_codes.seen)))
     entries = (e for code in codes for e in dynamo.eval_frame._debug_get_cache_entry_list(code))
-    return {id(entry.guard_manager): entry.guard_manager for entry in entries}
+    tables = [entry.guard_manager.id_matched_objs for entry in entries]
+    return {id(table): table for table in tables}
+
+
+@private_context
+def _raised_recompile_limit() -> Iterator[None]:
+    with ExitStack() as stack:
+        if dynamo := loaded_compiler():
+            highest = dynamo.config.accumulated_recompile_limit
+            stack.enter_context(dynamo.config.patch(recompile_limit=highest))
+        yield
 
 
 @contextmanager
 def outside_recompile_limit() -> Iterator[None]:
     "What is compiled in this context neither meets the limit on variants nor counts towards it."
-    dynamo, before = loaded_compiler(), _compiled_variants()
-    limit = dynamo and {"recompile_limit": dynamo.config.accumulated_recompile_limit}
+    variants = optional(_compiled_variants, {})
+    before = variants()
     try:
-        with dynamo.config.patch(limit) if dynamo else nullcontext():
+        with if_possible(_raised_recompile_limit):
             yield
     finally:
-        for key, variant in _compiled_variants().items():
+        for key, matched in variants().items():
             if key not in before:
-                variant.id_matched_objs["measured by fasterbench"] = weakref.ref(_Stance)
+                matched["measured by fasterbench"] = weakref.ref(_Stance)
 
 # %% ../../nbs/base/torch_private.ipynb #1289fbff
 def _around(owner: type, name: str, wrapper: Callable[..., object]) -> AbstractContextManager[Any]:
@@ -397,7 +587,8 @@ def _copy_of(code: CodeType) -> CodeType:
 
 def _codes_met(dynamo: ModuleType) -> dict[int, CodeType]:
     codes = filter(None, (code() for code in list(dynamo.convert_frame.input_codes.seen)))
-    return {id(code): code for code in codes if not dynamo.trace_rules.check(code)}
+    is_skipped = dynamo.trace_rules.check
+    return {id(code): code for code in codes if not is_skipped(code)}
 
 
 def _functions_of(codes: dict[int, CodeType]) -> Iterator[tuple[FunctionType, CodeType]]:
@@ -408,7 +599,14 @@ def _functions_of(codes: dict[int, CodeType]) -> Iterator[tuple[FunctionType, Co
             yield from [(value, code)] * any(id(one) in codes for one in _nested_codes(code))
 
 
-@contextmanager
+@private
+def _our_code_in(frame: Any) -> CodeType | None:
+    "The code of one of the compiler's frames, if it is this package's."
+    is_ours = str(frame.f_globals.get("__name__")).startswith("fasterbench.")
+    return frame.f_code if is_ours else None
+
+
+@private_context
 def compiling_twin() -> Iterator[None]:
     "Compiled code is compiled again in this context, and is as it was afterwards."
     if (dynamo := loaded_compiler()) is None:
@@ -418,11 +616,14 @@ def compiling_twin() -> Iterator[None]:
     functions = list(_functions_of(met))
     copies = {id(code): _copy_of(code) for _, code in functions}
 
+    note_code, leave_alone = frames.input_codes.add, frames.ConvertFrameReturn
+    reset_code = dynamo.eval_frame.reset_code
+
     def skip_ours(self: object, convert: Callable[..., object], frame: Any, *rest: object) -> Any:
-        if not str(frame.f_globals.get("__name__")).startswith("fasterbench."):
+        if (code := _our_code_in(frame)) is None:
             return convert(self, frame, *rest)
-        frames.input_codes.add(frame.f_code)
-        return frames.ConvertFrameReturn()
+        note_code(code)
+        return leave_alone()
 
     stance = dynamo.eval_frame._stance
     name: Any = "force_eager" if stance.stance == "force_eager" else "default"
@@ -441,7 +642,7 @@ def compiling_twin() -> Iterator[None]:
             function.__code__ = code
         for key, code in _codes_met(dynamo).items():
             if key not in met:
-                dynamo.eval_frame.reset_code(code)
+                reset_code(code)
 
 # %% ../../nbs/base/torch_private.ipynb #fa0a8bb7
 Compiled = Callable[..., Any]
@@ -449,17 +650,24 @@ MarkName = Callable[[str | None, list[Any]], str]  # from a kernel's name and it
 
 
 def put_mark(name: str) -> None:
-    "Put an empty event into the profiler's record."
+    "Put an empty event into the profiler's record. Call `check_marks` first."
     with _C._profiler._RecordFunctionFast(name):
         pass
 
 
+@private
+def check_marks() -> None:
+    "Refuse if `put_mark` fails. It is written into graphs, so it cannot be marked itself."
+    put_mark("")
+
+
+@private
 def _origins(scheduled: Iterable[Any]) -> list[Any]:
     parts = [part.node for node in scheduled for part in node.get_nodes()]
     return [origin for part in parts for origin in part.origins]
 
 
-@contextmanager
+@private_context
 def _marking_inductor(name_of: MarkName) -> Iterator[None]:
     from torch._inductor import config, scheduler, virtualized
     from torch._inductor.codegen.wrapper import PythonWrapperCodegen
@@ -497,7 +705,7 @@ def _marking_inductor(name_of: MarkName) -> Iterator[None]:
         yield
 
 
-@contextmanager
+@private_context
 def marking_graphs(
     compile_graph: Callable[[GraphModule, Callable[[], Compiled]], Compiled],
     marked: Callable[[GraphModule], GraphModule],
@@ -539,19 +747,36 @@ def marking_graphs(
         yield
 
 # %% ../../nbs/base/torch_private.ipynb #f67087ba
-@contextmanager
-def hearing_breaks(listener: Callable[[str, list[FrameSummary]], None]) -> Iterator[None]:
-    "Give `listener` the message and the traced stack of each graph break, and compile no kernel."
-    from torch._dynamo.symbolic_convert import InstructionTranslatorBase
+BreakListener = Callable[[str, list[FrameSummary]], None]
 
-    def log(self: object, write: Compiled, options: object, reason: str, exc: Any) -> None:
-        listener(str(exc.msg), list(exc.real_stack))
-        write(self, options, reason, exc)
+
+@private
+def _tell_of_break(listener: BreakListener, arguments: dict[str, Any]) -> None:
+    if "exc" in arguments:
+        message, stack = arguments["exc"].msg, arguments["exc"].real_stack
+    else:  # torch 2.9 is given the message, and not always the stack
+        message, stack = arguments["reason"], arguments.get("user_stack")
+    listener(str(message), list(stack or torch._guards.TracingContext.extract_stack()))
+
+
+@private_context
+def hearing_breaks(listener: BreakListener) -> Iterator[None]:
+    "Give `listener` the message and the traced stack of each graph break, and compile no kernel."
+    from torch._dynamo import symbolic_convert
+
+    translator = symbolic_convert.InstructionTranslatorBase
+    # In torch 2.9 it is a function of the module, and no method.
+    owner: Any = translator if hasattr(translator, "log_graph_break") else symbolic_convert
+    write = owner.log_graph_break
+
+    def log(*args: object, **kwargs: object) -> None:
+        _tell_of_break(listener, inspect.signature(write).bind(*args, **kwargs).arguments)
+        write(*args, **kwargs)
 
     with (
         compiling_twin(),
         torch.compiler.set_stance("default", force_backend=lambda graph, _: graph.forward),
-        _around(InstructionTranslatorBase, "log_graph_break", log),
+        patch.object(owner, "log_graph_break", log),
     ):
         yield
 
@@ -562,31 +787,35 @@ REPLICAS_CALL: Entry = nn.DataParallel, _FIRST_CALLED
 _REPLACED: dict[Entry, list[Any]] = {}
 
 
+@private
 def loader_entries() -> list[Entry]:
     "Starting to iterate over a `DataLoader`, and taking a batch."
-    return [(DataLoader, "__iter__"), (dataloader._BaseDataLoaderIter, "__next__")]
+    return [(DataLoader, "__iter__"), (torch.utils.data.dataloader._BaseDataLoaderIter, "__next__")]
 
 
-@contextmanager
+@private_context
 def rerouting(entry: Entry, handler: Callable[..., object]) -> Iterator[None]:
     "Send each call of a function or a method to `handler(call, *args, **kwargs)`."
     frames = _C._dynamo.eval_frame
+    # Whatever can be missing is looked up now, and not in the middle of the user's loop.
+    set_compiler, module_call = frames.set_eval_frame, nn.Module._call_impl
+    getattr(*entry)
 
     def resume(compiler: object, /, *args: object, **kwargs: object) -> object:
         place = layers.index(rerouted) if rerouted in layers else 1
-        below: Callable[..., object] = layers[place - 1] or nn.Module._call_impl
-        frames.set_eval_frame(compiler)
+        below: Callable[..., object] = layers[place - 1] or module_call
+        set_compiler(compiler)
         try:
             return below(*args, **kwargs)
         finally:
-            frames.set_eval_frame(None)
+            set_compiler(None)
 
     def rerouted(*args: object, **kwargs: object) -> object:
-        compiler = frames.set_eval_frame(None)
+        compiler = set_compiler(None)
         try:
             return handler(partial(resume, compiler), *args, **kwargs)
         finally:
-            frames.set_eval_frame(compiler)
+            set_compiler(compiler)
 
     skip = frames._FrameExecStrategy(frames._FrameAction.SKIP, frames._FrameAction.DEFAULT)
     frames.set_code_exec_strategy(rerouted.__code__, skip)
@@ -614,6 +843,7 @@ def _replacing(entry: Entry, value: object) -> Iterator[None]:
             del _REPLACED[entry]
 
 
+@private
 def in_forward_code() -> bool:
     "Whether autograd records this code, or it is the `forward` of an autograd `Function`."
     in_function = not (_C._is_fwd_grad_enabled() or torch.is_inference_mode_enabled())
@@ -631,13 +861,14 @@ def _enter(context: AbstractContextManager[object]) -> Callable[[], object]:
 
 def _entry_hooks(compiler: object) -> Any:
     hooks, caller = vars(compiler)["enter_exit_hooks"], sys._getframe(1)
-    if caller.f_code.co_name != "compile_wrapper":
+    names = "fn", "args", "kwargs"
+    if caller.f_code.co_name != "compile_wrapper" or not all(n in caller.f_locals for n in names):
         return hooks
-    call = itemgetter("fn", "args", "kwargs")(caller.f_locals)
+    call = itemgetter(*names)(caller.f_locals)
     return [*(partial(_enter, listener(*call)) for listener in _LISTENERS), *hooks]
 
 
-@contextmanager
+@private_context
 def around_compiled_calls(listener: Listener) -> Iterator[None]:
     "Make each call of compiled code inside `listener(function, args, kwargs)`."
     from torch._dynamo.eval_frame import _TorchDynamoContext
@@ -659,23 +890,38 @@ def called_module(function: Callable[..., object]) -> nn.Module | None:
     return function if isinstance(function, nn.Module) else None
 
 # %% ../../nbs/base/torch_private.ipynb #a3e1a584
+@private
 def communication_hooks(replica: nn.Module) -> list[tuple[Callable[..., Any], object]]:
     "The hooks of a `DistributedDataParallel`, each with its state."
     return list(vars(replica)["_comm_hooks"])
 
 
+def _write_fields(owner: object, **fields: object) -> None:
+    for name, value in fields.items():
+        getattr(owner, name)  # it raises if the field has been renamed
+        setattr(owner, name, value)
+        if getattr(owner, name) is not value:
+            raise AttributeError(f"{type(owner).__name__}.{name} ignores what is written to it")
+
+
+@private
 def new_reducer(replica: DistributedDataParallel) -> None:
     "Give `replica` a reducer that has seen no step, over the parameters that it has now."
-    hooks = communication_hooks(replica)
-    fresh = {"_comm_hooks": [], "_static_graph_delay_allreduce_enqueued": False}
+    hooks, users_reducer = communication_hooks(replica), replica.reducer
+    _write_fields(replica, _comm_hooks=[])
+    fresh = {"_static_graph_delay_allreduce_enqueued": False}
     replica.__setstate__({"process_group": replica.process_group, **fresh})
+    if replica.reducer is users_reducer:
+        raise AttributeError("DistributedDataParallel.__setstate__ keeps its reducer")
     for hook, state in hooks:
         replica.register_comm_hook(state, hook)
 
 
 def _fsdp_states(modules: Iterable[nn.Module]) -> list[Any]:
     "The state of each sharded module, and of all those that are trained with it."
-    own: list[Any] = [module for module in modules if hasattr(type(module), "_get_fsdp_state")]
+    if (fsdp := sys.modules.get("torch.distributed.fsdp")) is None:
+        return []
+    own: list[Any] = [module for module in modules if isinstance(module, fsdp.FSDPModule)]
     states = [module._get_fsdp_state() for module in own]
     contexts = {id(state._state_ctx): state._state_ctx for state in states}.values()
     return list(dict.fromkeys([*states, *(s for context in contexts for s in context.all_states)]))
@@ -687,6 +933,7 @@ def _fsdp_groups(state: Any) -> list[Any]:
     )
 
 
+@private
 def fsdp_parts(modules: Iterable[nn.Module]) -> tuple[list[nn.Module], list[Tensor], list[object]]:
     "The modules that are sharded with `modules`, their shards, and FSDP's objects for them."
     states = _fsdp_states(modules)
@@ -698,78 +945,135 @@ def fsdp_parts(modules: Iterable[nn.Module]) -> tuple[list[nn.Module], list[Tens
     return sharded, [w.sharded_param for w in weights], [*states, *groups, *weights, *contexts]
 
 
+@private
 def fsdp_ranks(modules: Iterable[nn.Module]) -> set[int]:
     "The ranks over which `fully_shard` shards or replicates `modules`."
     meshes = [group.mesh_info.mesh for s in _fsdp_states(modules) for group in _fsdp_groups(s)]
     return {rank for mesh in meshes for rank in mesh.mesh.flatten().tolist()}
 
+# %% ../../nbs/base/torch_private.ipynb #29efeb5f
+def _drop_unsharded(weight: Any) -> None:
+    vars(weight).pop("_unsharded_param", None)
+    _write_fields(weight, all_gather_outputs=[], _unsharded_inner_tensors=[])
+    # Where the gradient is kept on the unsharded parameter, it has gone with that.
+    if getattr(weight, "unsharded_accumulated_grad", None) is not None:
+        _write_fields(weight, unsharded_accumulated_grad=None)
+    if getattr(weight, "_sharded_post_forward_param", None) is not None:
+        _write_fields(
+            weight, _sharded_post_forward_param=None, _sharded_post_forward_param_data=None
+        )
 
+
+def _storage_of(tensor: Any) -> object:
+    while (inner := wrapped_values(tensor)) and isinstance(inner[0], Tensor):
+        tensor = inner[0]
+    return tensor.untyped_storage()
+
+
+def _check_holds_only_shards(group: Any) -> None:
+    shards = [weight.sharded_param for weight in group.fsdp_params]
+    allowed = {id(_storage_of(shard)) for shard in shards}
+    for holder in (group, *group.fsdp_params):
+        for name, value in vars(holder).items():
+            for item in value if isinstance(value, list | tuple) else [value]:
+                is_data = isinstance(item, Tensor) and item.numel() and not item.is_meta
+                if is_data and id(_storage_of(item)) not in allowed:
+                    raise AttributeError(f"{type(holder).__name__}.{name} cannot be set aside")
+
+
+@private
 def start_fsdp_afresh(modules: Iterable[nn.Module]) -> None:
     "Put sharded modules at the start of a whole step. What they held is dropped, not changed."
-    for state in _fsdp_states(modules):
-        idle, context = type(state._training_state).IDLE, state._state_ctx
-        state._training_state, context.is_last_backward = idle, True
-        context.iter_forward_root, context.post_backward_final_callback_queued = None, False
+    states = _fsdp_states(modules)
+    for state in states:
+        idle = type(state._training_state).IDLE
+        _write_fields(state, _training_state=idle)
+        _write_fields(
+            state._state_ctx, iter_forward_root=None, post_backward_final_callback_queued=False
+        )
         for group in _fsdp_groups(state):
-            group._training_state, group._sharded_state = idle, type(group._sharded_state).SHARDED
-            group.reduce_grads = group.all_reduce_grads = group.reshard_after_backward = True
-            group._all_gather_result = group._partial_reduce_output = None
+            sharded = type(group._sharded_state).SHARDED
+            _write_fields(group, _training_state=idle, _sharded_state=sharded)
+            _write_fields(group, _all_gather_result=None, _partial_reduce_output=None)
             for weight in group.fsdp_params:
-                vars(weight).pop("_unsharded_param", None)
-                weight.all_gather_outputs, weight._unsharded_inner_tensors = [], []
-                weight.unsharded_accumulated_grad = None
+                _drop_unsharded(weight)
+            _check_holds_only_shards(group)
+            for weight in group.fsdp_params:
                 weight.to_sharded()
+    for state in states:
+        module = state._modules[0]
+        if state._is_root and hasattr(module, "reset_iter_state"):
+            module.reset_iter_state()
+        module.set_is_last_backward(True)
+        module.set_requires_gradient_sync(True, recurse=False)
+        module.set_reshard_after_backward(True, recurse=False)
+        if hasattr(module, "set_manual_backward_finalization") and state._is_root:
+            module.set_manual_backward_finalization(False)
 
 # %% ../../nbs/base/torch_private.ipynb #f6a18a24
 FakeMode = Any  # torch's class for it is private
 FAKE_LOGGER, GROUPED_PRODUCT = "torch._subclasses.fake_tensor", "aten._grouped_mm.default"
+ATTENTION_BACKWARD = "aten._scaled_dot_product_efficient_attention_backward.default"
 
 
+@private
 def in_backward() -> bool:
     "Whether this thread is running a backward pass."
     return bool(_C._current_graph_task_id() != -1)
 
 
+@private
 def in_fake_mode() -> bool:
     "Whether every new tensor of this thread is fake."
     return _C._get_dispatch_mode(_C._TorchDispatchModeKey.FAKE) is not None
 
 
+@private
 def outside_fake_mode() -> AbstractContextManager[object]:
     return torch._subclasses.fake_tensor.unset_fake_temporarily()
 
 
+@private
 def new_fake_mode() -> FakeMode:
     "A context in which operators give fake tensors, whatever they are given."
     return torch._subclasses.FakeTensorMode(allow_non_fake_inputs=True)
 
 
+@private
 def fake_on_cpu(mode: FakeMode, on_meta: Tensor) -> Tensor:
-    return torch._subclasses.FakeTensor(mode, on_meta, torch.device("cpu"))
+    "A fake tensor of `mode` that claims to be on the CPU."
+    fake = torch._subclasses.FakeTensor(mode, on_meta, torch.device("cpu"))
+    if not is_fake(fake):
+        raise AttributeError("a FakeTensor has no fake_mode")
+    return fake
 
 
+@private
 def needs_values(error: BaseException) -> bool:
     "Whether `error` says that the values of a fake tensor were asked for."
     own = torch._subclasses.fake_tensor
     return isinstance(error, own.DataDependentOutputException | own.DynamicOutputShapeException)
 
 
+@private
 def has_no_fake_kernel(error: BaseException) -> bool:
     own = torch._subclasses.fake_tensor
     return isinstance(error, own.UnsupportedOperatorException | own.UnsupportedFakeTensorException)
 
 
+@private
 def temporary_kernels() -> AbstractContextManager[torch.library.Library]:
     "A library of kernels for aten's operators, which are removed on exit."
     return torch.library._scoped_library("aten", "IMPL")
 
 
-def efficient_attention(*args: object, **kwargs: object) -> Tensor:
-    output: Tensor = torch.ops.aten._scaled_dot_product_efficient_attention(*args, **kwargs)[0]
-    return output
+@private
+def efficient_attention() -> Op:
+    "CUDA's memory-efficient attention, whose first output is the result."
+    return torch.ops.aten._scaled_dot_product_efficient_attention
 
 
-@contextmanager
+@private_context
 def fake_ranks(world_size: int, modules: Iterable[nn.Module]) -> Iterator[None]:
     "Make this process rank 0 of a group that sends nothing. `modules` may be sharded over it."
     from torch.distributed._composable_state import _module_state_mapping
@@ -786,19 +1090,23 @@ def fake_ranks(world_size: int, modules: Iterable[nn.Module]) -> Iterator[None]:
             _module_state_mapping.pop(module, None)
 
 # %% ../../nbs/base/torch_private.ipynb #6f141f80
+@private
 def profiler_is_running() -> bool:
     "Whether this thread has a profiler."
     return bool(_C._autograd._profiler_enabled())
 
 
-def has_legacy_profiler() -> bool:
-    "Whether torch still has its older profiler, which is deprecated."
-    return hasattr(_C._autograd, "_enable_profiler_legacy")
+@private
+def profiler_is_open() -> bool:
+    "Whether a profiler is running in any thread, or is between the steps of its schedule."
+    profiler: Any = torch.autograd.profiler
+    scheduled = "ProfilerStep" in profiler.KinetoStepTracker._step_dict
+    return bool(scheduled or profiler._is_profiler_enabled)
 
 
 @cache
 def _cpp_log_level() -> ctypes.c_int:
-    with suppress(OSError, ValueError):  # Windows does not look in the libraries that one loads
+    with suppress(Exception):  # Windows does not look in the libraries that one loads
         return ctypes.c_int.in_dll(ctypes.CDLL(_C.__file__), "FLAGS_caffe2_log_level")
     return ctypes.c_int()
 
@@ -814,22 +1122,23 @@ def without_cpp_warnings() -> Iterator[None]:
         level.value = before
 
 
-@contextmanager
+@private_context
 def _legacy_records(memory: bool, *kinds: str) -> Iterator[list[tuple[float, Any]]]:
     timed: list[tuple[float, Any]] = []
     state, options = _C._profiler.ProfilerState.CPU, _C._profiler._ExperimentalConfig()
     config = _C._profiler.ProfilerConfig(state, False, memory, False, False, False, options)
+    stop = _C._autograd._disable_profiler_legacy  # looked up first, or it could never be stopped
     _C._autograd._enable_profiler_legacy(config)
     try:
         yield timed
     finally:
-        threads = _C._autograd._disable_profiler_legacy()
+        threads = stop()
     records = [record for thread in threads for record in thread if record.kind() in kinds]
     start = min(records, key=lambda record: record.start_us())
     timed += [(start.cpu_elapsed_us(record), record) for record in records]
 
 
-@contextmanager
+@private_context
 def legacy_memory_events(kinds: set[str]) -> Iterator[list[tuple[float, int]]]:
     "A list that is filled on exit with the time and the signed bytes of each allocation."
     events: list[tuple[float, int]] = []
@@ -840,7 +1149,7 @@ def legacy_memory_events(kinds: set[str]) -> Iterator[list[tuple[float, int]]]:
         events += [(time_us, size)] if size or record.kind() == "mark" else []
 
 
-@contextmanager
+@private_context
 def legacy_ranges() -> Iterator[list[tuple[str, int, int]]]:
     "A list that is filled on exit with each operator's name, and its start and end in nanoseconds."
     ranges: list[tuple[str, int, int]] = []
@@ -852,18 +1161,20 @@ def legacy_ranges() -> Iterator[list[tuple[str, int, int]]]:
             ranges.append((record.name(), round(1e3 * time_us), round(1e3 * end_us)))
 
 
-def fp32_precision(library: str, op: str) -> tuple[Callable[[], str], Callable[[str], None]]:
-    "How to read and write one `fp32_precision` setting."
-    read, write = _C._get_fp32_precision_getter, _C._set_fp32_precision_setter
-    return partial(read, library, op), partial(write, library, op)
+@private
+def int8_product() -> Callable[[Tensor, Tensor], Tensor]:
+    "The product of two int8 matrices."
+    return torch._int_mm
 
 
-def int8_product(left: Tensor, right: Tensor) -> Tensor:
-    return torch._int_mm(left, right)
-
-
-def float8_product(left: Tensor, right: Tensor, scale: Tensor) -> Tensor:
-    return torch._scaled_mm(left, right, scale, scale, out_dtype=torch.bfloat16)
+@private
+def float8_product(scale: Tensor) -> Callable[[Tensor, Tensor], Tensor]:
+    "The product of two float8 matrices that each have this `scale`, in bfloat16."
+    functional: Any = nn.functional
+    if hasattr(functional, "scaled_mm"):
+        whole, scaled_mm = functional.ScalingType.TensorWise, functional.scaled_mm
+        return lambda left, right: scaled_mm(left, right, scale, whole, scale, whole)
+    return partial(torch._scaled_mm, scale_a=scale, scale_b=scale, out_dtype=torch.bfloat16)
 
 # %% ../../nbs/base/torch_private.ipynb #d87e84d4
 LoadedPackage = Any  # torch's class for it is private
@@ -873,27 +1184,27 @@ PACKAGE_IMPORT, PACKAGE_LOADER = (
 )
 
 
-def load_package(path: str) -> LoadedPackage:
+@private
+def _package_classes() -> tuple[Any, Any]:
     from torch.export.pt2_archive._package import AOTICompiledModel
 
-    return AOTICompiledModel(_C._aoti.AOTIModelPackageLoader(path, "model", False, 1, -1))
+    return AOTICompiledModel, _C._aoti.AOTIModelPackageLoader
 
 
+def load_package(path: str) -> LoadedPackage:
+    "The compiled model in the file `path`. What is wrong with the file is raised as it is."
+    model, loader = _package_classes()
+    return model(loader(path, "model", False, 1, -1))
+
+
+@private
 def package_signature(package: LoadedPackage) -> list[str]:
     "The structures of a package's arguments and of its output, as JSON."
     return list(package.loader.get_call_spec())
 
 
+@private
 def flattened(value: object) -> tuple[list[Any], Callable[[list[Any]], object]]:
     "The leaves of `value` in torch's order, and a function that rebuilds it from others."
     leaves, structure = torch.utils._pytree.tree_flatten(value)
     return leaves, structure.unflatten
-
-# %% ../../nbs/base/torch_private.ipynb #5f2f1965
-def missing_name(error: BaseException) -> str | None:
-    "The reason to give if `error` says that a name on this page does not exist."
-    frames = [frame for frame, _ in walk_tb(error.__traceback__)]
-    ours = [frame for frame in frames if frame.f_code.co_name != "__getattr__"][-1:]
-    if isinstance(error, AttributeError) and ours and ours[0].f_globals is globals():
-        return f"torch {torch.__version__} lacks a private name that this needs ({error})"
-    return None

@@ -28,6 +28,7 @@ from .sources import as_torch_module, load_function, load_source, wrong_argument
 from ..compare import compare
 from ..display.documents import Document, Published, as_markdown, as_page, as_text
 from ..display.formats import format_mib
+from ..doctor import doctor
 from ..generation import benchmark_generation
 from ..history import history
 from ..memory import largest_batch, predict_memory
@@ -59,8 +60,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 # %% auto #0
-__all__ = ['Writers', 'Outcome', 'demo', 'run', 'generate', 'predict', 'layers', 'operators', 'breaks', 'diff', 'roofline',
-           'sweep_and_check', 'compare_and_check', 'show', 'line_up']
+__all__ = ['Writers', 'Outcome', 'demo', 'check_machine', 'run', 'generate', 'predict', 'layers', 'operators', 'breaks', 'diff',
+           'roofline', 'sweep_and_check', 'compare_and_check', 'show', 'line_up']
 
 # %% ../../nbs/cli/commands.ipynb #8118aa9f
 Writers = Mapping[str, Callable[[Path], object]]
@@ -149,6 +150,12 @@ def demo(args: Namespace) -> Outcome:
     model = nn.Sequential(*stages, nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(128, 10))
     result = benchmark(model, random_sample(model, (1, 3, 224, 224)))
     return Outcome(f"A small convolutional network\n{result}", result.as_dict())
+
+
+def check_machine(args: Namespace) -> Outcome:
+    found = doctor(args.device)
+    writers = {**_reports(found._document()), **_plot(found.plot), "save": found.save}
+    return Outcome(str(found), found.as_dict(), writers, code=1 if found.failed else 0)
 
 
 def _of_result(result: BenchmarkResult, name: str, budget: Budget | None) -> Outcome:

@@ -166,6 +166,12 @@ _CALL = "--input --split --items --dtype --train --autocast --checkpointing --ne
 _RUNNING, _REPORTS = f"{_CALL} --device --threads", "--markdown --html"
 COMMANDS = {
     "demo": (commands.demo, "benchmark a small built-in model", "--threads", ""),
+    "doctor": (
+        commands.check_machine,
+        "describe this machine, and check each instrument on it",
+        f"--device --threads --save {_REPORTS} --plot",
+        "--device cpu",
+    ),
     "run": (
         commands.run,
         "measure size, speed, compute, memory and energy, and check a budget",
@@ -253,7 +259,7 @@ class _Parser(ArgumentParser):
 def parser() -> ArgumentParser:
     "The parser of the whole command line."
     style: dict[str, Any] = {"formatter_class": RawDescriptionHelpFormatter, "allow_abbrev": False}
-    codes = "exit codes: 0 done or passed, 1 limit broken, 2 bad input or model, 3 inconclusive"
+    codes = "exit codes: 0 done or passed, 1 check failed, 2 bad input or model, 3 inconclusive"
     top = _Parser(
         "fasterbench",
         description="What a PyTorch model costs.",

@@ -5,8 +5,8 @@
 # %% ../../nbs/guard/exclusive.ipynb #acda0fb9
 from __future__ import annotations
 
+import os
 import signal
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -14,6 +14,8 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
 from types import CodeType, FrameType
 from typing import TypeVar
+
+from ..utils import warn
 
 # %% auto #0
 __all__ = ['F', 'PATIENCE_S', 'Pause', 'finalizer', 'raise_held_interrupt', 'around_measurements', 'exclusively']
@@ -71,27 +73,32 @@ def _holding_interrupts() -> Iterator[None]:
         raise_held_interrupt()
 
 # %% ../../nbs/guard/exclusive.ipynb #f2467b39
-_LOCK = threading.RLock()
-_owners: list[int] = []
-PATIENCE_S = 10.0
+_lock = threading.RLock()
+PATIENCE_S = 60.0
 
 
-def _owners_wait() -> FrameType | None:
-    "The frame in which the lock's owner is waiting for another thread, if it is."
-    frame = sys._current_frames().get(next(iter(_owners), 0))
-    return frame if frame and frame.f_globals.get("__name__") == "threading" else None
+def _free_lock_after_fork() -> None:
+    global _lock
+    _held.clear()  # the parent's Ctrl-C is not the child's
+    if _lock.acquire(blocking=False):  # it is free, or this thread's own
+        _lock.release()
+    else:
+        _lock = threading.RLock()
+
+
+if hasattr(os, "register_at_fork"):  # Windows has no fork
+    os.register_at_fork(after_in_child=_free_lock_after_fork)
 
 
 def _wait_for_turn() -> None:
-    wait, since_s, cpu_s = None, 0.0, 0.0
-    while not _LOCK.acquire(timeout=0.1):
+    warn_at_s = time.monotonic() + PATIENCE_S
+    while not _lock.acquire(timeout=0.1):
         raise_held_interrupt()
-        if not wait or wait is not _owners_wait() or time.process_time() > cpu_s + PATIENCE_S / 10:
-            wait, since_s, cpu_s = _owners_wait(), time.monotonic(), time.process_time()
-        elif time.monotonic() > since_s + PATIENCE_S:
-            raise RuntimeError(
-                "measurements take turns, and the one that is running seems to be waiting for "
-                "this one: make a measurement inside another in the same thread"
+        if time.monotonic() > warn_at_s:
+            warn_at_s = float("inf")
+            warn(
+                "this measurement is waiting for one in another thread. If that is waiting for "
+                "this one, neither will end: make a measurement inside another in the same thread"
             )
 
 
@@ -114,12 +121,10 @@ def exclusively() -> Iterator[None]:
     "A context that no other thread's measurement overlaps, and whose exit Ctrl-C cannot cut short."
     with _holding_interrupts():
         _wait_for_turn()
-        _owners.append(threading.get_ident())
         try:
             with ExitStack() as paused:
                 for pause in tuple(_pauses):
                     paused.enter_context(pause())
                 yield
         finally:
-            _owners.pop()
-            _LOCK.release()
+            _lock.release()

@@ -5,6 +5,7 @@
 # %% ../../nbs/guard/reach.ipynb #3323fc4c
 from __future__ import annotations
 
+import math
 from collections import OrderedDict
 from collections.abc import Collection, Iterator
 from typing import Any
@@ -12,22 +13,23 @@ from typing import Any
 from torch import Tensor, nn
 from torch.optim import Optimizer
 
-from ..base.torch_private import fsdp_parts, parameter_table
+from ..base.torch_private import fsdp_parts, optional, parameter_table
 from ..models.callables import Function
 from ..models.traversal import ATOMS, TRAINING_STATE, Found, contents, kind_of, walk
 
 # %% auto #0
-__all__ = ['reach']
+__all__ = ['MOST_VALUES', 'held_in', 'is_plain_object', 'reach', 'reach_of_large']
 
 # %% ../../nbs/guard/reach.ipynb #f54eb899
 _CONTAINERS = "dict", "mutable", "tuple"
 _TABLES = frozenset({dict, OrderedDict, set})
-_MOST_VALUES = 100_000
+MOST_VALUES = 100_000
+_parameters_of = optional(parameter_table, {})  # it only spares a walk
 
 
 def _only(value: Any, wanted: type | tuple[type, ...], depth: int = 3) -> list[Any]:
     "The members of `value` if all are `wanted`, or `value` itself if it is."
-    if (kind := kind_of(value)) not in _CONTAINERS or not depth or len(value) > _MOST_VALUES:
+    if (kind := kind_of(value)) not in _CONTAINERS or not depth or len(value) > MOST_VALUES:
         return [value] if isinstance(value, wanted) else []
     found = []
     for member in contents(value, kind):
@@ -56,7 +58,7 @@ def _modules_from(roots: list[nn.Module], found: dict[int, Any]) -> list[object]
         if id(module := waiting.pop()) in seen:
             continue
         seen.add(id(module))
-        tables, parameters = _attribute_tables(module), parameter_table(module)
+        tables, parameters = _attribute_tables(module), _parameters_of(module)
         held = [value for table in tables for value in table.values() if type(value) not in ATOMS]
         _add([module, *tables], found)
         for value in [*contents(module, "module")[1:], *held]:
@@ -70,21 +72,22 @@ def _modules_from(roots: list[nn.Module], found: dict[int, Any]) -> list[object]
     return attributes
 
 # %% ../../nbs/guard/reach.ipynb #e6f01639
-def _unless_data(value: object) -> list[object]:
+def held_in(value: object, most_values: float = MOST_VALUES) -> list[object] | None:
+    "What `value` holds, up to any modules, or `None` if that is more than `most_values`."
     held, size = [], 0
     for item, kind in walk(value, into_modules=False):
         held.append(item)
         size += len(item) if kind in _CONTAINERS else 1
-        if size > _MOST_VALUES:
-            return []
+        if size > most_values:
+            return None
     return held
 
 
-def _add_attribute(value: object, found: dict[int, Any]) -> None:
+def _add_attribute(value: object, found: dict[int, Any], most_values: float = MOST_VALUES) -> None:
     def is_outside(item: object) -> bool:
         return id(item) not in found and isinstance(item, (nn.Module, Optimizer))
 
-    held = [] if id(value) in found else _unless_data(value)
+    held = [] if id(value) in found else held_in(value, most_values) or []
     if not any(map(is_outside, held)):
         _add(held, found)
     elif (kind := kind_of(value)) in _CONTAINERS:
@@ -92,7 +95,7 @@ def _add_attribute(value: object, found: dict[int, Any]) -> None:
         if not any(map(is_outside, members)):
             found[id(value)] = value
             for member in members:
-                _add_attribute(member, found)
+                _add_attribute(member, found, most_values)
 
 # %% ../../nbs/guard/reach.ipynb #36b2fd7c
 def _up_to_modules(root: object) -> list[object]:
@@ -103,8 +106,18 @@ def _modules_in(found: dict[int, Any]) -> list[nn.Module]:
     return [value for value in found.values() if issubclass(type(value), nn.Module)]
 
 
-def reach(root: object) -> Iterator[Found]:
-    "Everything that the guard owns of `root`, with its kind."
+def _with_kinds(found: dict[int, Any]) -> Iterator[Found]:
+    _add([vars(value) for value in found.values() if issubclass(type(value), Tensor)], found)
+    return zip(found.values(), map(kind_of, found.values()), strict=True)
+
+
+def is_plain_object(value: object) -> bool:
+    "Whether `value` is an object whose attributes are treated as a module's are."
+    return kind_of(value) == "object" and not isinstance(value, TRAINING_STATE)
+
+
+def reach(root: object, without: Collection[int] = ()) -> Iterator[Found]:
+    "Everything that the guard owns of `root`, with its kind, but for the attributes of these ids."
     found: dict[int, Any] = {id(value): value for value in _up_to_modules(root)}
     attributes = _modules_from(_modules_in(found), found)
     modules = _modules_in(found)
@@ -114,13 +127,27 @@ def reach(root: object) -> Iterator[Found]:
     tables += [
         value for table in tables for value in table.values() if type(value) in (list, set, dict)
     ]
-    referred = [module.state for module in modules if isinstance(module, Function)]
-    _add([*shards, *tables, *_up_to_modules(referred)], found)
+    referred = [one for module in modules if isinstance(module, Function) for one in module.state]
+    _add([*shards, *tables], found)
+    _add(_up_to_modules([state for state in referred if not is_plain_object(state)]), found)
+    for state in filter(is_plain_object, referred):
+        table, *in_slots = contents(state, "object")
+        _add([state, table], found)
+        attributes += [*getattr(state, "__dict__", {}).values(), *in_slots]
     for value in attributes:
-        _add_attribute(value, found)
+        if id(value) not in without:
+            _add_attribute(value, found)
     for state in (one for value in attributes for one in _only(value, TRAINING_STATE)):
         held = _up_to_modules(state)
         if all(id(item) in found for item in held if isinstance(item, nn.Parameter)):
             _add(held, found)
-    _add([vars(value) for value in found.values() if issubclass(type(value), Tensor)], found)
-    return zip(found.values(), map(kind_of, found.values()), strict=True)
+    return _with_kinds(found)
+
+
+def reach_of_large(attribute: object, owned: Collection[object]) -> Iterator[Found]:
+    "What the guard owns of an `attribute` of any size, beside these modules and parameters."
+    found: dict[int, Any] = {id(value): value for value in owned}
+    _add_attribute(attribute, found, math.inf)
+    for value in owned:
+        found.pop(id(value), None)
+    return _with_kinds(found)

@@ -15,7 +15,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..base.torch_private import fp32_precision, without_dispatch
+from ..base.torch_private import if_possible, without_dispatch
 from .exclusive import exclusively
 
 # %% auto #0
@@ -30,7 +30,7 @@ def same(first: Any, second: Any) -> bool:
     if first is second or type(first) is not type(second):
         return first is second
     if isinstance(first, Tensor):
-        with without_dispatch():  # a real state, even among fake tensors
+        with if_possible(without_dispatch):  # a real state, even among fake tensors
             return first.equal(second)
     if isinstance(first, np.ndarray):
         return bool(first.dtype == second.dtype and first.tobytes() == second.tobytes())
@@ -47,7 +47,7 @@ def attribute(owner: Any, name: str) -> Setting:
 def _reading(read: Callable[[], Any]) -> Any:
     try:
         return read()
-    except RuntimeError:
+    except Exception:
         return None
 
 
@@ -90,17 +90,19 @@ def generator_setting(generator: Any) -> Setting:
 
 # %% ../../nbs/guard/settings.ipynb #2608f856
 _backends: Any = torch.backends
-_PRECISIONS = [("generic", "all")]
-_PRECISIONS += [(lib, op) for lib in ("cuda", "mkldnn") for op in ("all", "matmul", "conv", "rnn")]
 
 
 def _precision_settings() -> list[Setting]:
     reduced = [f"allow_{half}_reduced_precision_reduction" for half in ("fp16", "bf16")]
+    cudnn, mkldnn = _backends.cudnn, _backends.mkldnn
+    # Each inherits from one before it. mkldnn's own is left out, as writing it sets the first.
+    with_precision = [_backends, cudnn, _backends.cuda.matmul, cudnn.conv, cudnn.rnn]
+    with_precision += [mkldnn.matmul, mkldnn.conv, mkldnn.rnn]
     return [
         *(attribute(_backends.cuda.matmul, name) for name in [*reduced, "allow_fp16_accumulation"]),
         attribute(_backends.cudnn, "allow_tf32"),
         (torch.get_float32_matmul_precision, torch.set_float32_matmul_precision),
-        *(fp32_precision(*key) for key in _PRECISIONS),
+        *(attribute(owner, "fp32_precision") for owner in with_precision),
     ]
 
 # %% ../../nbs/guard/settings.ipynb #a6a9d690

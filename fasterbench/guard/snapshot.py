@@ -6,12 +6,12 @@
 from __future__ import annotations
 
 from collections import OrderedDict, defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cached_property, partial
-from itertools import accumulate, chain
+from itertools import chain
 from operator import is_
-from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -19,29 +19,27 @@ import torch
 from torch import Tensor, nn
 
 from fasterbench.base.torch_private import (
+    ScriptModule,
     base_of,
-    buffer_table,
-    fsdp_parts,
     gradient_hooks,
-    parameter_table,
+    if_possible,
+    optional,
     script_attributes,
     set_script_attribute,
     set_version,
-    storage_address,
     version_of,
+    without_dispatch,
 )
-from ..display.formats import MIB, format_mib
+from .backups import Backup, Backups, MemoryBackup, bytes_of
 from .distributed import check_restorable
-from .reach import reach
+from .large_attributes import announcing_reads, large_attributes
+from .reach import reach, reach_of_large
 from .settings import Setting, Settings, generator_setting
-from ..models.callables import Function
-from ..models.tensors import part_bytes, parts, parts_with_values, total_bytes, unexpanded
-from ..models.traversal import TRAINING_STATE, Kind, is_machinery, slot_names, tensors_in
-from ..models.workloads import Workload
-from ..utils import warn
+from ..models.tensors import parts_with_values, storage_address
+from ..models.traversal import Found, Kind, slot_names
 
 # %% auto #0
-__all__ = ['Copy', 'Assignment', 'T', 'SPARE_BYTES', 'Containers', 'Leaves', 'Memories', 'Snapshot', 'protect']
+__all__ = ['BackUp', 'Assignment', 'T', 'Containers', 'Leaves', 'Memories', 'Snapshot', 'protect']
 
 # %% ../../nbs/guard/snapshot.ipynb #9d40681f
 def _identical(now: list[Any], saved: list[Any]) -> bool:
@@ -100,8 +98,11 @@ class Containers:
             _refill(container, saved)
 
 # %% ../../nbs/guard/snapshot.ipynb #f5da00a0
+_hooks_of = optional(gradient_hooks, (), "a hook that a call puts on a weight stays there")
+
+
 def _autograd(leaf: Tensor) -> list[Any]:
-    return [leaf.requires_grad, leaf.grad, *gradient_hooks(leaf)]
+    return [leaf.requires_grad, leaf.grad, *_hooks_of(leaf)]
 
 
 def _restore_leaf(tensor: Tensor, requires_grad: bool, grad: Tensor | None, *hooks: object) -> None:
@@ -111,7 +112,7 @@ def _restore_leaf(tensor: Tensor, requires_grad: bool, grad: Tensor | None, *hoo
         tensor.requires_grad = requires_grad
     if tensor.grad is not grad:
         tensor.grad = grad
-    for now, before in zip(gradient_hooks(tensor), hooks, strict=True):
+    for now, before in zip(_hooks_of(tensor), hooks, strict=True):
         if now and now is not before:
             now.clear()
 
@@ -135,74 +136,43 @@ class Leaves:
                 _restore_leaf(leaf, *saved)
         self._hooks.restore()
 
-# %% ../../nbs/guard/snapshot.ipynb #5c6f7955
-_COMMON = {torch.float32, torch.float16, torch.bfloat16, torch.int64}
-_WORDS = {1: torch.uint8, 2: torch.int16, 4: torch.int32, 8: torch.int64}
-Copy = tuple[Tensor, Tensor]
-
-
-def _bits(tensor: Tensor) -> Tensor:
-    words = _WORDS.get(tensor.itemsize)
-    viewable = not (tensor.is_quantized or tensor.is_conj() or tensor.is_neg())
-    return tensor.view(words) if words and viewable else tensor
-
-
-def _with_copy(tensor: Tensor) -> Copy:
-    data = tensor if tensor.dtype in _COMMON else _bits(tensor)
-    data = data[unexpanded(data)] if 0 in data.stride() else data
-    return data, data.to("cpu", copy=True)
-
-
-def _is_overwritten(data: Tensor, values: Tensor) -> bool:
-    now = data.cpu()
-    return not (values.equal(now) or _bits(values).equal(_bits(now)))
-
-
-def _write(data: Tensor, values: Tensor) -> None:
-    with torch.inference_mode(data.is_inference()):
-        data.copy_(values)
-
-# %% ../../nbs/guard/snapshot.ipynb #823df39c
-_ROW_WORDS = 1021
-
-
-def _checksum(tensor: Tensor) -> bytes:
-    if tensor.is_quantized or tensor.is_conj() or tensor.is_neg() or not tensor.numel():
-        return b""
-    span = 1 + sum((n - 1) * step for n, step in zip(tensor.shape, tensor.stride(), strict=True))
-    data = tensor.as_strided((span,), (1,)).view(torch.uint8)
-    start = -int(data.storage_offset()) % 8
-    end = start + max(len(data) - start, 0) // (8 * _ROW_WORDS) * 8 * _ROW_WORDS
-    pieces = [data[:start].clone(), data[end:].clone()]
-    if end > start:
-        table = data[start:end].view(torch.int64).view(-1, _ROW_WORDS)
-        pieces += [table.sum(0), table.sum(1)]
-    return b"".join(piece.cpu().numpy().tobytes() for piece in pieces)
-
 # %% ../../nbs/guard/snapshot.ipynb #38328c7b
+BackUp = Callable[[Sequence[Tensor]], Sequence[Backup]]
+_REFUSED_LATER = "torch may refuse a backward pass that is waiting during this measurement"
+_version_of = optional(version_of, 0, _REFUSED_LATER)
+_set_version = optional(set_version, None, _REFUSED_LATER)
+
+
+def _in_memory(tensors: Sequence[Tensor]) -> list[Backup]:
+    return [MemoryBackup(tensor) for tensor in tensors]
+
+
 def _in_place(tensor: Tensor, data: Tensor) -> bool:
     alike = tensor.dtype is data.dtype and tensor.data_ptr() == data.data_ptr()
     return alike and tensor.shape == data.shape and tensor.stride() == data.stride()
 
 
 class Memories:
-    "Where tensors lie and, after `keep` or `checksum_the_rest`, what they hold."
+    "Where tensors lie and, after `keep`, what they hold."
 
-    def __init__(self, tensors: list[Tensor]) -> None:
+    def __init__(self, tensors: list[Tensor], back_up: BackUp = _in_memory) -> None:
         self._parts_of = {id(tensor): parts_with_values(tensor) for tensor in tensors}
         parts = chain.from_iterable(self._parts_of.values())
-        self._parts = {id(part): (part, part.data, version_of(part)) for part in parts}
-        self._copies: dict[int, Copy] = {}
-        self._checksums: dict[int, bytes] = {}
+        self._parts = {id(part): (part, part.data, _version_of(part)) for part in parts}
+        self._back_up = back_up
+        self._backups: dict[int, Backup] = {}
 
     def _copy(self, keys: Iterable[int]) -> None:
-        for key in keys:
-            if key in self._parts and key not in self._copies:
-                self._copies[key] = _with_copy(self._parts[key][1])
+        new = [key for key in keys if key in self._parts and key not in self._backups]
+        if new := list(dict.fromkeys(new)):
+            with if_possible(without_dispatch):  # a real copy, which no trace counts
+                backups = self._back_up([self._parts[key][1] for key in new])
+            self._backups.update(zip(new, backups, strict=True))
 
     def keep(self, tensors: Iterable[Tensor]) -> None:
-        for tensor in tensors:  # a sparse tensor makes new parts each time it is asked
-            self._copy(map(id, self._parts_of.get(id(tensor)) or parts_with_values(tensor)))
+        # A sparse tensor makes new parts each time it is asked, so the first ones are used.
+        parts = (self._parts_of.get(id(tensor)) or parts_with_values(tensor) for tensor in tensors)
+        self._copy(map(id, chain.from_iterable(parts)))
 
     def before_write(self, tensor: Tensor) -> None:
         for part in parts_with_values(tensor):
@@ -215,53 +185,57 @@ class Memories:
             found[storage_address(data)].append(key)
         return found
 
-    def checksum_the_rest(self) -> None:
-        rest = self._parts.keys() - self._copies.keys()
-        self._checksums = {key: _checksum(self._parts[key][1]) for key in rest}
-
     def changed(self) -> bool:
         parts = self._parts.values()
-        same = all(_in_place(part, data) and version_of(part) == n for part, data, n in parts)
-        return not same or any(_is_overwritten(*copy) for copy in self._copies.values())
+        same = all(_in_place(part, data) and _version_of(part) == n for part, data, n in parts)
+        return not same or any(backup.is_overwritten() for backup in self._backups.values())
 
     def restore(self) -> None:
-        written = {key for key, (part, _, n) in self._parts.items() if version_of(part) != n}
+        written = {key for key, (part, _, n) in self._parts.items() if _version_of(part) != n}
         for key, (part, data, version) in self._parts.items():
             if not _in_place(part, data):
                 part.data = data
-            if copy := self._copies.get(key):
-                if key in written or _is_overwritten(*copy):  # 0.0 and -0.0 compare equal
-                    _write(*copy)
+            if backup := self._backups.get(key):
+                if key in written or backup.is_overwritten():  # 0.0 and -0.0 compare equal
+                    backup.write_back()
                 if key in written:
-                    set_version(part, version)
-
-    def lost(self) -> list[Tensor]:
-        "The tensors that `restore` could not put back. It reads all that have a checksum."
-        return [
-            data
-            for key, (part, data, version) in self._parts.items()
-            if version_of(part) != version
-            or (key in self._checksums and _checksum(data) != self._checksums[key])
-        ]
+                    _set_version(part, version)
 
 # %% ../../nbs/guard/snapshot.ipynb #c1c3ad3f
+_COMPRESSED = torch.sparse_csr, torch.sparse_csc, torch.sparse_bsr, torch.sparse_bsc
+
+
 def _version_setting(tensor: Tensor) -> Setting:
     data = tensor.data if tensor.is_sparse else None
 
     def write(version: int) -> None:
         if data is not None:
             tensor.data = data
-        set_version(tensor, version)
+        _set_version(tensor, version)
 
-    return partial(version_of, tensor), write
+    return partial(_version_of, tensor), write
+
+
+def _entries_setting(tensor: Tensor) -> Setting:
+    "The number of entries of a compressed sparse tensor. Writing it brings the old entries back."
+    before = tensor.detach().clone()
+
+    def write(_: int) -> None:
+        version = _version_of(tensor)
+        with torch.no_grad():
+            tensor.resize_as_sparse_(before).copy_(before)
+        _set_version(tensor, version)
+
+    return lambda: len(tensor.values()), write
 
 # %% ../../nbs/guard/snapshot.ipynb #12828dc7
 def _leaves_and_results(tensors: list[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
     "The leaves among `tensors`, and those that a graph has computed."
+    base_or_none = optional(base_of, None)
     sure = [
         t
         for t in tensors
-        if (base := base_of(t)) is None or not (base.is_leaf and base.requires_grad)
+        if (base := base_or_none(t)) is None or not (base.is_leaf and base.requires_grad)
     ]
     return [t for t in sure if t.is_leaf], [t for t in sure if not t.is_leaf]
 
@@ -285,12 +259,21 @@ T = TypeVar("T")
 _PLAIN = Tensor, nn.Parameter
 
 
-class Snapshot:
-    "The state of everything that `root` holds."
+def _object_array_setting(array: np.ndarray[Any, Any]) -> Setting:
+    return array.copy, partial(np.copyto, array)
 
-    def __init__(self, root: object) -> None:
+
+class Snapshot:
+    "The state of everything that `find` gives for `root`."
+
+    def __init__(
+        self,
+        root: object,
+        back_up: BackUp = _in_memory,
+        find: Callable[[object], Iterable[Found]] = reach,
+    ) -> None:
         found: dict[Kind, list[Any]] = defaultdict(list)
-        for value, kind in reach(root):
+        for value, kind in find(root):
             found[kind].append(value)
         self.modules: list[nn.Module] = found["module"]
         self.objects: list[object] = found["object"] + found["opaque"]
@@ -298,7 +281,8 @@ class Snapshot:
         leaves, self.results = _leaves_and_results(found["tensor"])
         self.leaves = Leaves(leaves)
         self.tensors: list[Tensor] = found["tensor"] + [t.grad for t in self.leaves.with_gradient]
-        self.memories = Memories(self.tensors)
+        self.memories = Memories(self.tensors, back_up)
+        self.has_all_weights = False  # whether they are copied, so that no write need be announced
         self._containers = Containers(found["dict"] + found["mutable"])
         versions = [
             _version_setting(t) for t in self.tensors if type(t) not in _PLAIN or t.is_sparse
@@ -306,8 +290,11 @@ class Snapshot:
         self.generators: list[object] = found["generator"]
         self._settings = [Settings([*map(generator_setting, self.generators), *versions])]
         self._classes = list(map(type, self.modules))
-        scripted = map(_scripted, self.modules_of_class(torch.jit.ScriptModule))
+        scripted = map(_scripted, self.modules_of_class(ScriptModule))
         self._assignments = list(chain(*map(_slots, found["object"]), *scripted))
+        self._back_up = back_up
+        self._array_backups: list[Backup] = []
+        self._included: list[Snapshot] = []
 
     def modules_of_class(self, cls: type[T]) -> list[T]:
         "The modules that are instances of `cls`."
@@ -316,17 +303,40 @@ class Snapshot:
 
     def keep(self, values: list[Any]) -> None:
         "Copy the values of these tensors and arrays."
-        self.memories.keep(value for value in values if isinstance(value, Tensor))
-        arrays = [value for value in values if isinstance(value, np.ndarray)]
-        self._settings.append(Settings((a.copy, partial(np.copyto, a)) for a in arrays))
+        tensors = [value for value in values if isinstance(value, Tensor)]
+        arrays = [value for value in values if isinstance(value, np.ndarray) and value.nbytes]
+        self.memories.keep(tensors)
+        with if_possible(without_dispatch):
+            self._array_backups += self._back_up(
+                [bytes_of(a) for a in arrays if not a.dtype.hasobject]
+            )
+            settings = [_entries_setting(t) for t in tensors if t.layout in _COMPRESSED]
+            settings += [_object_array_setting(array) for array in arrays if array.dtype.hasobject]
+            self._settings.append(Settings(settings))
+
+    def include(self, attribute: object) -> None:
+        "Record and copy all of a large `attribute`, as it is now."
+        owned = [*self.modules, *(t for t in self.tensors if isinstance(t, nn.Parameter))]
+
+        def record() -> Snapshot:
+            included = Snapshot(attribute, self._back_up, partial(reach_of_large, owned=owned))
+            included.keep([*included.tensors, *included.arrays])
+            return included
+
+        # This is the middle of a call, whose trace and allocations are of its own thread only.
+        with ThreadPoolExecutor(1) as pool:
+            self._included.append(pool.submit(record).result())
 
     def changed(self) -> bool:
-        "Whether a container, a tensor or a generator differs from what was recorded."
-        backups: list[Any] = [self._containers, self.memories, self.leaves, *self._settings]
-        return any(backup.changed() for backup in backups)
+        "Whether a container, a tensor, an array or a generator differs from what was recorded."
+        parts: list[Any] = [self._containers, self.memories, self.leaves, *self._settings]
+        overwritten = (backup.is_overwritten() for backup in self._array_backups)
+        return any(part.changed() for part in [*parts, *self._included]) or any(overwritten)
 
     def restore(self) -> None:
         "Put everything back. Doing so twice is harmless."
+        for included in reversed(self._included):
+            included.restore()
         self._containers.restore()
         for module, cls in zip(self.modules, self._classes, strict=True):
             if type(module) is not cls:
@@ -335,68 +345,28 @@ class Snapshot:
             assign(name, value)
         for settings in self._settings:
             settings.restore()
+        with if_possible(without_dispatch):
+            for backup in self._array_backups:
+                if backup.is_overwritten():
+                    backup.write_back()
         self.memories.restore()
         self.leaves.restore()
 
-    def __enter__(self) -> Snapshot:
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        "Warn of what stays changed. That reads the weights, so it is done once, at the end."
-        if lost := self.memories.lost():
-            shapes = ", ".join(str(tuple(tensor.shape)) for tensor in lost[:3])
-            warn(f"the model wrote to weights too large to back up; they stay changed: {shapes}")
-
 # %% ../../nbs/guard/snapshot.ipynb #9c82795c
-SPARE_BYTES = 128 << 20
-
-
-def _expected_writes(snapshot: Snapshot, traced_only: bool) -> Iterator[Tensor | None]:
-    for module in snapshot.modules:
-        if (buffers := buffer_table(module)) and not (traced_only and is_machinery(type(module))):
-            yield from buffers.values()
-        if vars(module).get("max_norm") is not None or type(module).train is not nn.Module.train:
-            yield from parameter_table(module).values()
-    for workload in snapshot.modules_of_class(Workload):
-        yield from workload.updated_tensors()
-        if workload.trains:  # an unsharded layer shows its gathered weights, not its shards
-            yield from (s for s in fsdp_parts(workload.modules())[1] if s.requires_grad)
-    for function in snapshot.modules_of_class(Function):
-        yield from tensors_in([s for s in function.state if isinstance(s, TRAINING_STATE)])
-
-
-def _free_bytes() -> int:
-    "The host memory that this process could still take, within its container's limit."
-    import psutil
-
-    free_bytes, group = int(psutil.virtual_memory().available), Path("/sys/fs/cgroup")
-    with suppress(OSError, ValueError, KeyError):  # no cgroup, or no limit
-        used = dict(line.split() for line in (group / "memory.stat").read_text().splitlines())
-        return min(free_bytes, int((group / "memory.max").read_text()) - int(used["anon"]))
-    return free_bytes
-
-
-def _smallest(values: list[Any], spare_bytes: int) -> list[Any]:
-    sizes = [sum(map(part_bytes, parts(v))) if isinstance(v, Tensor) else v.nbytes for v in values]
-    order = sorted(range(len(values)), key=sizes.__getitem__)
-    totals = accumulate(sizes[i] for i in order)
-    return [values[i] for i, total in zip(order, totals, strict=True) if total <= spare_bytes]
-
-
-def protect(root: object, traced_only: bool = False, spare_bytes: int = SPARE_BYTES) -> Snapshot:
-    "A snapshot of `root` with the values that calls may change."
-    snapshot = Snapshot(root)
-    check_restorable([*snapshot.modules, *snapshot.objects, *snapshot.tensors])
-    expected = [t for t in _expected_writes(snapshot, traced_only) if t is not None]
-    needed = total_bytes(part for tensor in expected for part in parts_with_values(tensor))
-    others = snapshot.arrays + ([] if traced_only else snapshot.tensors)
-    if (expected or others) and needed > (free_bytes := _free_bytes()):
-        raise MemoryError(
-            f"restoring the model needs a copy of the {format_mib(needed / MIB)} of weights and "
-            f"buffers that a call writes, and {format_mib(free_bytes / MIB)} of memory are free"
-        )
-    spare = _smallest(others, min(spare_bytes, (free_bytes - needed) // 2)) if others else []
-    snapshot.keep([*expected, *spare])
-    if not traced_only:
-        snapshot.memories.checksum_the_rest()
-    return snapshot
+@contextmanager
+def protect(root: object, traced_only: bool = False) -> Iterator[Snapshot]:
+    "A context that gives a snapshot of `root`, with the values that calls may change."
+    with Backups() as backups:
+        snapshot = Snapshot(root, backups.make)
+        check_restorable([*snapshot.modules, *snapshot.objects, *snapshot.tensors])
+        values = [*snapshot.tensors, *snapshot.arrays]
+        if large := large_attributes(snapshot.modules):
+            at_once = {id(value) for value, _ in reach(root, {id(one.value) for one in large})}
+            at_once |= {id(leaf.grad) for leaf in snapshot.leaves.with_gradient}
+            values = [value for value in values if id(value) in at_once]
+        if traced_only:
+            values = [value for value in values if not isinstance(value, nn.Parameter)]
+        snapshot.keep(values)
+        snapshot.has_all_weights = not traced_only
+        with announcing_reads(large, snapshot.modules, snapshot.include):
+            yield snapshot

@@ -44,7 +44,7 @@ class Watching(DispatchMode):
     "A context in which `before_write` hears of every write."
 
     def __init__(self, before_write: Announce) -> None:
-        super().__init__()  # type: ignore[no-untyped-call]
+        super().__init__()
         self.before_write = before_write
 
     def __torch_dispatch__(

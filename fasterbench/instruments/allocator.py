@@ -17,14 +17,13 @@ import torch
 
 from ..base.errors import DeviceError
 from fasterbench.base.torch_private import (
-    has_legacy_profiler,
     legacy_memory_events,
     profiler_is_running,
     without_cpp_warnings,
 )
 from .clock import Call
 from .ops.trace import trace_call
-from .profiler import kineto
+from .profiler import kineto, kineto_is_free
 from ..models.devices import current_device
 
 # %% auto #0
@@ -41,8 +40,6 @@ def _record_with_legacy(call: Call, kinds: set[str]) -> Events:
 
 
 def _record_with_kineto(call: Call, kinds: set[str]) -> Events:
-    if profiler_is_running():
-        raise DeviceError("memory on this device cannot be measured while a profiler is running")
     with kineto(profile_memory=True) as profile:
         call()
     assert profile.kineto_results is not None
@@ -86,8 +83,10 @@ def record_allocations(call: Call, *devices: torch.device) -> Events:
     "The events of `call` on devices of these types."
     kinds = {device.type for device in devices}
     with without_collections(), without_cpp_warnings():
-        if not (kinds <= {"cpu", "cuda"} and has_legacy_profiler()):
+        if kineto_is_free():
             return _record_with_kineto(call, kinds)
+        if not kinds <= {"cpu", "cuda"}:
+            raise DeviceError("this device's memory cannot be measured while a profiler is running")
         if profiler_is_running():
             return _in_new_thread(lambda: _record_with_legacy(call, kinds), devices[0])
         return _record_with_legacy(call, kinds)

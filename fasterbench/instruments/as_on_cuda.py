@@ -81,7 +81,7 @@ def _attention(
             attn_mask = torch.where(attn_mask, 0.0, query.new_full((), -math.inf))
         attn_mask = attn_mask.expand(*query.shape[:3], key.size(2))
     trains = torch.is_grad_enabled() and any(t.requires_grad for t in (query, key, value))
-    return efficient_attention(query, key, value, attn_mask, trains, dropout_p, is_causal)
+    return efficient_attention()(query, key, value, attn_mask, trains, dropout_p, is_causal)[0]
 
 # %% ../../nbs/instruments/as_on_cuda.ipynb #4975f45b
 _IN_FLOAT32 = """

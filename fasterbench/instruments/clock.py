@@ -19,8 +19,9 @@ import torch
 import torch.distributed as dist
 
 from ..base.caveats import Caveat
-from ..base.torch_private import graphs_compiled
+from ..base.torch_private import graphs_compiled, optional
 from ..display.progress import Progress, no_progress
+from ..guard.large_attributes import copying_ns
 from .statistics import median_interval, still_falling
 from ..models.devices import synchronizers
 
@@ -43,18 +44,20 @@ def time_calls(
     "The milliseconds that each of `count` calls takes. `keep` is given each output."
     samples_ms = []
     for _ in range(count):
-        call = next_call()
+        call, copied_ns = next_call(), copying_ns()
         start = clock()
         output = call()
         end = clock()
+        guards_ns = copying_ns() - copied_ns  # the guard may copy an attribute as a call reads it
         if keep:
             keep(output)
         del output
-        samples_ms.append((end - start) / 1e6)
+        samples_ms.append((end - start - guards_ns) / 1e6)
     return samples_ms
 
 # %% ../../nbs/instruments/clock.ipynb #3a179765
 _BATCH_S = 0.05
+_graphs_so_far = optional(graphs_compiled, 0)
 
 
 @dataclass
@@ -94,9 +97,9 @@ class Timer:
 
     def run(self, count: int, keep: Callable[[object], None] | None = None) -> list[float]:
         "Time `count` calls, and give `keep` their outputs."
-        graphs, start = graphs_compiled(), self.clock()
+        graphs, start = _graphs_so_far(), self.clock()
         samples_ms = time_calls(self.next_call, count, self.clock, keep)
-        self.graphs += graphs_compiled() - graphs
+        self.graphs += _graphs_so_far() - graphs
         *samples_ms, elapsed_s = self.slowest([*samples_ms, (self.clock() - start) / 1e9])
         if not self.calls:
             self.first_call_ms = samples_ms[0]

@@ -9,12 +9,12 @@ import linecache
 import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 from operator import is_
 from traceback import walk_tb
 from typing import cast
 from unittest.mock import patch
-from weakref import WeakKeyDictionary, WeakSet
+from weakref import WeakKeyDictionary, WeakSet, WeakValueDictionary
 
 import torch
 from torch import Tensor, nn
@@ -26,6 +26,7 @@ from torch.optim.optimizer import (
 
 from ..base.errors import Unavailable, first_line
 from fasterbench.base.torch_private import (
+    ATTENTION_BACKWARD,
     FAKE_LOGGER,
     GROUPED_PRODUCT,
     Op,
@@ -65,11 +66,25 @@ def is_small(tensor: Tensor) -> bool:
 _MEAN_LOSSES = torch.ops.aten.mse_loss.default, torch.ops.aten.smooth_l1_loss.default
 
 
+@cache
+def _mean_loss_keeps_its_terms() -> bool:
+    "Whether the scalar of a mean loss lies in the block of all its terms, as before torch 2.16."
+    with without_dispatch():
+        terms = torch.zeros(2, device=CPU)
+        return bool(nn.functional.mse_loss(terms, terms).untyped_storage().nbytes() == terms.nbytes)
+
+
 def _run(op: Op, args: Args, kwargs: Kwargs) -> object:
     if str(op) == GROUPED_PRODUCT:  # of a mixture of experts; its fake kernel refuses float32
         return op(args[0].bfloat16(), args[1].bfloat16(), *args[2:], **kwargs).to(args[0].dtype)
-    if op in _MEAN_LOSSES and args[2:3] != (0,):  # the scalar keeps the block of all its terms
+    if op in _MEAN_LOSSES and args[2:3] != (0,) and _mean_loss_keeps_its_terms():
         return op(*args[:2], 0, *args[3:], **kwargs).as_strided((), ())
+    if str(op) == ATTENTION_BACKWARD:
+        # Older rules give the keys and the values as many heads of gradient as the queries have.
+        of_query, *of_shared, of_bias = op(*args, **kwargs)
+        pairs = zip(of_shared, args[2:4], strict=True)
+        fitted = [g if g.shape == x.shape else torch.empty_like(x) for g, x in pairs]
+        return of_query, *fitted, of_bias
     return op(*args, **kwargs)
 
 
@@ -84,6 +99,7 @@ class Faking(Watching):
         self._unknown: WeakSet[Storage] = WeakSet()
         self._on_meta: WeakKeyDictionary[Storage, Storage] = WeakKeyDictionary()
         self._optimizer: object = None
+        self.alive: WeakValueDictionary[int, Tensor] = WeakValueDictionary()  # its fakes, by id
 
     @contextmanager
     def listening(self) -> Iterator[None]:
@@ -101,7 +117,9 @@ class Faking(Watching):
             on_meta = self._on_meta.setdefault(storage, Storage(storage.nbytes(), device="meta"))
             empty = torch.empty(0, dtype=tensor.dtype, device="meta")
             empty.set_(on_meta, tensor.storage_offset(), tensor.shape, tensor.stride())
-            return fake_on_cpu(self._mode, empty)
+            fake = fake_on_cpu(self._mode, empty)
+        self.alive[id(fake)] = fake
+        return fake
 
     def is_ours(self, tensor: Tensor) -> bool:
         return getattr(tensor, "fake_mode", None) is self._mode
@@ -125,6 +143,8 @@ class Faking(Watching):
             outputs, rebuild = flattened(_run(op, fake_args, fake_kwargs))
         given = {id(fakes[id(t)]): t for t in plain if id(t) in fakes}
         for output in outputs:
+            if isinstance(output, Tensor):
+                self.alive[id(output)] = output
             if id(output) in given and given[id(output)].shape != output.shape:  # an `out`
                 given[id(output)].resize_(output.shape)
         small = all(is_small(output) for output in outputs if isinstance(output, Tensor))
@@ -175,6 +195,7 @@ def _replacement(faking: Faking, tensor: Tensor) -> Tensor:
     fake = faking.fake(tensor).requires_grad_(tensor.requires_grad)
     if isinstance(tensor, nn.Parameter):
         fake = nn.Parameter(fake, tensor.requires_grad)
+        faking.alive[id(fake)] = fake
     vars(fake).update(vars(tensor) | vars(fake))
     return fake
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import weakref
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -99,7 +99,14 @@ def _storages_in(values: Iterable[object]) -> Iterator[Storage]:
 class Ledger:
     "An observer of the storages that a call makes, reads and frees. Trace inside `listening`."
 
-    def __init__(self, devices: Collection[torch.device] = (), block_bytes: int = 1) -> None:
+    def __init__(
+        self,
+        devices: Collection[torch.device] = (),
+        block_bytes: int = 1,
+        workspace_of: Callable[[Op, Args], int] | None = None,  # where no allocator reports it
+    ) -> None:
+        self._workspace_of = workspace_of
+        self._workspaces: list[int] = []
         self.devices, self.block_bytes = devices, block_bytes  # no devices means any
         self.blocks: list[Block] = []
         self.phases: list[str] = []
@@ -124,6 +131,8 @@ class Ledger:
             if (self._is_new(storage) or was_empty) and storage.resizable():
                 self._open(storage, stage, "gradients" if stage else "temporary")
         self.phases.append("backward" if stage else self._phase_outside_backward())
+        if self._workspace_of:
+            self._workspaces.append(self.rounded(self._workspace_of(op, args)))
         mark()
 
     def _phase_outside_backward(self) -> str:
@@ -217,7 +226,8 @@ class Ledger:
             column, died = KINDS.index(block.kind), -1 if block.died is None else block.died
             changes[block.born, column] += block.nbytes
             changes[died, column] -= block.nbytes
-        levels, inside = changes.cumsum(0)[:-1], workspaces(events or [])
+        levels = changes.cumsum(0)[:-1]
+        inside = workspaces(events) if events else self._workspaces
         if len(inside) == len(levels):
             levels[:, -1] += inside
         return Curve(levels, phases)

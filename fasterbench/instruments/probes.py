@@ -96,11 +96,11 @@ def _int8_linear(n: int) -> tuple[Call, int]:
 
 def _kernels(device: torch.device, dtype: torch.dtype) -> list[Kernel]:
     if dtype == torch.int8:
-        product: Kernel = partial(_product, int8_product, device, dtype)
+        product: Kernel = partial(_product, lambda a, b: int8_product()(a, b), device, dtype)
         convolution = partial(_convolution, _int8_convolution, device, torch.channels_last)
         return [product, convolution, _int8_linear] if device.type == "cpu" else [product]
     if dtype.itemsize == 1:
-        scaled = partial(float8_product, scale=torch.ones((), device=device))
+        scaled = float8_product(torch.ones((), device=device))
         return [partial(_product, scaled, device, dtype)]
     build = partial(_float_convolution, dtype)
     layouts = torch.contiguous_format, torch.channels_last

@@ -9,25 +9,27 @@ import os
 import signal
 import subprocess
 import sys
-import tempfile
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from ..base.children import scratch
 from ..base.errors import Unavailable
 from ..display.formats import MIB, printable
 from ..guard.exclusive import exclusively, raise_held_interrupt
 
 # %% auto #0
-__all__ = ['CALLS', 'scratch_folder', 'CallRaised', 'Start', 'start_process']
+__all__ = ['CALLS', 'CallRaised', 'Start', 'start_process']
 
 # %% ../../nbs/instruments/process.ipynb #3b331daf
 CALLS = 3  # a runtime's memory pool can still grow on the second call
 
 _PROGRAM = """
-import faulthandler, os, sys, time
+import os, sys, time
+
+if not sys.stdin.read():  # the parent has died already
+    sys.exit()
 
 def highest():
     if sys.platform == "win32":
@@ -56,7 +58,6 @@ except OSError:
 namespace = {"__name__": "cold_start"}
 with open(REPORT, "w") as report:
     for piece in [compile(source, "<cold start>", "exec") for source in PIECES]:
-        faulthandler.dump_traceback_later(TIMEOUT_S + 10, exit=True)
         began = time.perf_counter()
         try:
             exec(piece, namespace)
@@ -70,41 +71,11 @@ os._exit(0)  # a thread that the model left running would keep the process alive
 _STATUS, _RAISED = "/proc/self/status", 70
 
 
-def _program(pieces: Sequence[str], report: Path, timeout_s: float) -> str:
+def _program(pieces: Sequence[str], report: Path) -> str:
     path = [os.path.abspath(entry) for entry in sys.path]
     values = {"PIECES": list(pieces), "PATH": path, "REPORT": str(report), "STATUS": _STATUS}
-    numbers = {"TIMEOUT_S": float(timeout_s), "RAISED": _RAISED}
-    return "".join(f"{name} = {value!a}\n" for name, value in (values | numbers).items()) + _PROGRAM
-
-# %% ../../nbs/instruments/process.ipynb #1d758744
-@contextmanager
-def scratch_folder() -> Iterator[Path]:
-    "A context that gives an empty folder, and removes it."
-    with tempfile.TemporaryDirectory(prefix="fasterbench-") as folder:
-        yield Path(folder).absolute()
-
-
-@contextmanager
-def _running(program: Path, folder: Path, output: Path) -> Iterator[subprocess.Popen[bytes]]:
-    temporary = dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(program.parent))
-    with output.open("wb") as file:
-        process = subprocess.Popen(
-            [sys.executable, "-u", program],
-            cwd=folder,
-            env=os.environ | temporary,
-            stdin=subprocess.DEVNULL,
-            stdout=file,
-            stderr=file,
-            start_new_session=True,
-        )
-    try:
-        yield process
-    finally:
-        if sys.platform != "win32":
-            with suppress(ProcessLookupError, PermissionError):  # the group has ended already
-                os.killpg(process.pid, signal.SIGKILL)
-        process.kill()
-        process.wait()
+    constants = {**values, "RAISED": _RAISED}
+    return "".join(f"{name} = {value!a}\n" for name, value in constants.items()) + _PROGRAM
 
 # %% ../../nbs/instruments/process.ipynb #1f3b3034
 _STAGES = ("its imports", "loading", "the first call")
@@ -160,12 +131,17 @@ class Start(NamedTuple):
 def start_process(imports: str, load: str, call: str, folder: Path, timeout_s: float) -> Start:
     "Run the three pieces of source in a fresh process in `folder`, or raise `Unavailable`."
     pieces = [imports, load, *[call] * CALLS]
-    with exclusively(), scratch_folder() as scratch:
-        program, report, output = (scratch / name for name in ("start.py", "report", "output"))
-        program.write_text(_program(pieces, report, timeout_s))
+    with exclusively(), scratch() as own:
+        program, report, output = (own.folder / name for name in ("start.py", "report", "output"))
+        program.write_text(_program(pieces, report))
         report.touch()
+        command = [sys.executable, "-u", str(program)]
+        env = os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(own.folder))
         launched = time.perf_counter()
-        with _running(program, folder, output) as process:
+        with (
+            output.open("wb") as file,
+            own.running(command, cwd=folder, env=env, stdout=file, stderr=file) as process,
+        ):
             code = _exit_code(process, report, timeout_s)
         lines = report.read_text().splitlines()
         if len(lines) < len(pieces):

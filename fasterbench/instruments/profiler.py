@@ -17,15 +17,25 @@ from typing import Any, NamedTuple
 import torch
 
 from ..base.errors import Unavailable
-from ..base.torch_private import has_legacy_profiler, legacy_ranges, profiler_is_running
+from fasterbench.base.torch_private import (
+    legacy_ranges,
+    optional,
+    profiler_is_open,
+    profiler_is_running,
+)
 from .clock import Call
 from ..models.devices import CPU
 
 # %% auto #0
-__all__ = ['MARK', 'kineto', 'Event', 'record_events', 'marks_and_operators', 'device_clock']
+__all__ = ['MARK', 'kineto_is_free', 'kineto', 'Event', 'record_events', 'marks_and_operators', 'device_clock']
 
 # %% ../../nbs/instruments/profiler.ipynb #273372b7
 _LOG_LEVEL = "KINETO_LOG_LEVEL"
+
+
+def kineto_is_free() -> bool:
+    "Whether Kineto can be started without harm to a profiler of the user's."
+    return not (profiler_is_running() or optional(profiler_is_open, False)())
 
 
 @contextmanager
@@ -71,7 +81,9 @@ def record_events(job: Call, device: torch.device = CPU) -> list[Event]:
     "The events of `job`, which runs on `device`."
     if profiler_is_running():
         raise Unavailable("operators cannot be timed while another profiler is running")
-    if device == CPU and has_legacy_profiler():
+    if not kineto_is_free():
+        if device != CPU:
+            raise Unavailable(f"operators on {device} cannot be timed while a profiler is open")
         with legacy_ranges() as ranges:
             job()
         return [Event(*one) for one in ranges]

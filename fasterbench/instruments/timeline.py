@@ -17,12 +17,11 @@ from typing import TYPE_CHECKING
 from unittest.mock import patch
 
 import numpy as np
-import torch
 from torch import Tensor, nn
 from torch.autograd.graph import Node
 from torch.compiler import is_compiling
 
-from ..base.torch_private import Detours, after_backward, node_number
+from ..base.torch_private import Detours, ScriptModule, after_backward, node_number
 from .clock import Call, Stamps
 from ..models.traversal import is_machinery, tensors_in
 
@@ -82,7 +81,7 @@ def _intercepting_wrappers(
         for cls in {type(wrapper) for wrapper in wrappers}:
             stack.enter_context(patch.object(cls, "__call__", through(cls.__call__)))
         for module in inside.intersection(modules):
-            if not isinstance(module, torch.jit.ScriptModule):
+            if not isinstance(module, ScriptModule):
                 forward = wraps(module.forward)(partial(handler, module, module.forward))
                 stack.enter_context(patch.object(module, "forward", forward))
         yield

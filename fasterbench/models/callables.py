@@ -16,7 +16,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from ..base.torch_private import owner_of
+from ..base.torch_private import ScriptMethod, owner_of
 from .traversal import TRAINING_STATE, is_machinery, kind_of, walk
 
 # %% auto #0
@@ -53,10 +53,11 @@ _MOST_VALUES = 10_000
 def _references(value: Any) -> dict[str, object]:
     "What `value` refers to directly, by name."
     if isinstance(value, partial):
-        return {"function": value.func, "args": value.args, **value.keywords}
+        by_place = {str(place): item for place, item in enumerate(value.args)}
+        return {"function": value.func, **by_place, **value.keywords}
     if inspect.ismethod(value):
         return {"self": value.__self__, "function": value.__func__}
-    if isinstance(value, torch.ScriptMethod):
+    if isinstance(value, ScriptMethod):
         return {"self": owner_of(value)}
     if inspect.isfunction(value):
         return _function_references(inspect.unwrap(value))
@@ -73,8 +74,9 @@ def _is_state(value: object) -> bool:
         return True
     if kind != "object":
         return False
-    kinds = [kind for _, kind in islice(walk(value), _MOST_VALUES)]
-    return "tensor" in kinds and "module" not in kinds and len(kinds) < _MOST_VALUES
+    # The first members of each container stand for the rest, so a data set is not read.
+    kinds = {kind for _, kind in islice(walk(value, longest=100), _MOST_VALUES)}
+    return "tensor" in kinds and "module" not in kinds
 
 
 def _is_pipeline(value: object) -> bool:

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import platform
 import re
-import subprocess
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -18,8 +17,9 @@ from typing import Any
 import torch
 from torch import nn
 
+from ..base.children import output_of
 from ..base.errors import DeviceError
-from ..base.torch_private import buffer_table, dispatched_to, parameter_table
+from ..base.torch_private import ScriptModule, dispatched_to
 from .inputs import Sample
 from .traversal import tensors_in
 from .weights import baked_weights, is_eager_int8
@@ -65,7 +65,7 @@ def device_name(device: torch.device) -> str:
 @cache
 def cpu_name() -> str:
     "The maker's name for this machine's CPU."
-    with suppress(OSError, subprocess.SubprocessError):
+    with suppress(OSError):
         if sys.platform == "win32":
             import winreg
 
@@ -74,7 +74,7 @@ def cpu_name() -> str:
                 return str(winreg.QueryValueEx(key, "ProcessorNameString")[0]).strip()
         if platform.system() == "Darwin":
             command = ["/usr/sbin/sysctl", "-n", "machdep.cpu.brand_string"]
-            return subprocess.check_output(command, text=True, timeout=5).strip()
+            return output_of(command) or platform.machine()
         if named := re.search(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text()):
             return named[1].strip()
     return platform.processor() or platform.machine()
@@ -82,14 +82,12 @@ def cpu_name() -> str:
 # %% ../../nbs/models/devices.ipynb #10b1a8b9
 def devices_of(model: nn.Module, sample: Sample = None) -> list[torch.device]:
     "The devices that `model` runs on: those of its weights, else those of `sample`, in order."
-    held: list[torch.Tensor | None] = []
+    weights: list[torch.Tensor] = [*model.parameters(), *model.buffers()]
     dispatched: list[torch.device] = []
     for module in model.modules():
-        held += [*parameter_table(module).values(), *buffer_table(module).values()]
         dispatched += map(resolve_device, dispatched_to(module))
-        if isinstance(module, torch.jit.ScriptModule):
-            held += baked_weights(module)
-    weights = [tensor for tensor in held if tensor is not None]
+        if isinstance(module, ScriptModule):
+            weights += baked_weights(module)
     if not weights and is_eager_int8(model):
         return [CPU]
     found = [*dict.fromkeys([*dispatched, *(t.device for t in weights or tensors_in(sample))])]

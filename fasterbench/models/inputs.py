@@ -21,7 +21,7 @@ from torch.nn.utils.rnn import PackedSequence
 from torch.utils.data import DataLoader, Dataset, default_collate
 
 from ..base.caveats import Caveat
-from ..base.torch_private import in_dispatch_mode, unwrapped
+from ..base.torch_private import in_dispatch_mode, optional, unwrapped
 from .tensors import unexpanded
 from .traversal import arrays_in, walk
 from ..utils import check_count
@@ -320,7 +320,8 @@ def with_batch_size(inputs: Inputs, batch: Batch, size: int) -> Inputs:
     if batch.dim is None:
         raise ValueError(NO_BATCH)
     arrays = arrays_in([inputs.args, inputs.kwargs])
-    real = [a for a in arrays if not (isinstance(a, Tensor) and in_dispatch_mode())]  # else fakes
+    among_fakes = optional(in_dispatch_mode, False)()
+    real = [array for array in arrays if not (isinstance(array, Tensor) and among_fakes)]
     check_fits(max(sum(array.nbytes for array in real) // old, 8) * size)
     picks = np.arange(size) % old
     replaced: dict[int, object] = {}

@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from torch import Tensor, nn
 from torch.nn.utils.parametrize import ParametrizationList
 
-from ..base.torch_private import parameter_table
 from .parameters import Owned, folded_masks, values_of
 from .tensors import parts
 
@@ -37,7 +36,7 @@ def _nonzero(weight: Tensor, mask: Tensor | None) -> float:
 
 # %% ../../nbs/models/sparsity.ipynb #afc9ca3b
 def _mask_of(module: nn.Module, tensor: Tensor) -> Tensor | None:
-    name = next((name for name, p in parameter_table(module).items() if p is tensor), "")
+    name = next((name for name, p in module.named_parameters(recurse=False) if p is tensor), "")
     if name.endswith("_orig"):
         return getattr(module, name.removesuffix("orig") + "mask", None)
     masks = dict(module.named_buffers()) if name == "original" else {}
@@ -66,8 +65,6 @@ def sparsity_of(parameters: Owned) -> float:
 def has_hidden_zeros(model: nn.Module) -> bool:
     "Whether a graph turns the stored weights into others in a way that is not followed."
     captured = [m for m in model.modules() if not isinstance(m, ParametrizationList)]
-    originals = [
-        (m, p) for m in captured for name, p in parameter_table(m).items() if name == "original"
-    ]
-    unmasked = any(p is not None and _mask_of(m, p) is None for m, p in originals)
+    named = [(m, *pair) for m in captured for pair in m.named_parameters(recurse=False)]
+    unmasked = any(name == "original" and _mask_of(m, p) is None for m, name, p in named)
     return unmasked or bool(folded_masks(model))

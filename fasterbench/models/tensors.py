@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, TypeGuard
 import torch
 from torch import Tensor, nn
 
-from ..base.torch_private import coo_parts, storage_address, wrapped_values
+from ..base.torch_private import coo_parts, wrapped_values
 from .traversal import tensors_in
 
 if TYPE_CHECKING:
     from torch.distributed.tensor import DTensor
 
 # %% auto #0
-__all__ = ['is_sharded', 'parts', 'has_values', 'parts_with_values', 'storage_id', 'distinct', 'unexpanded', 'part_bytes',
-           'total_bytes']
+__all__ = ['is_sharded', 'parts', 'has_values', 'parts_with_values', 'storage_address', 'storage_id', 'distinct', 'unexpanded',
+           'part_bytes', 'total_bytes']
 
 # %% ../../nbs/models/tensors.ipynb #bd280627
 def _is_ordinary(tensor: Tensor) -> bool:
@@ -66,6 +66,11 @@ def parts_with_values(tensor: Tensor) -> list[Tensor]:
     return list(filter(has_values, parts(tensor)))
 
 # %% ../../nbs/models/tensors.ipynb #d8730761
+def storage_address(tensor: Tensor) -> int:
+    "A number shared by the strided tensors that view one storage, for as long as one lives."
+    return id(tensor.untyped_storage())  # torch keeps one Python object for each storage
+
+
 def storage_id(tensor: Tensor) -> int:
     "A number shared by the tensors that view one storage."
     plain = _is_ordinary(tensor) or (

@@ -13,6 +13,7 @@ from collections import UserDict, UserList, deque
 from collections.abc import Iterator
 from enum import Enum
 from functools import lru_cache
+from itertools import islice
 from types import SimpleNamespace
 from typing import Any, Literal
 
@@ -20,7 +21,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ..base.torch_private import script_attributes
+from ..base.torch_private import ScriptModule, script_attributes
 
 # %% auto #0
 __all__ = ['Kind', 'TRAINING_STATE', 'ATOMS', 'Found', 'is_machinery', 'kind_of', 'slot_names', 'contents', 'walk', 'tensors_in',
@@ -85,15 +86,15 @@ def slot_names(cls: type) -> list[str]:
     return [name for items in held for name, value in items if inspect.ismemberdescriptor(value)]
 
 
-def contents(value: Any, kind: Kind) -> list[object]:
-    "What `value` holds directly."
+def contents(value: Any, kind: Kind, longest: int | None = None) -> list[object]:
+    "What `value` holds directly: of a container's members, the first `longest`."
     cls: Any = type(value)
     if kind in ("dict", "mutable", "tuple"):
-        items = [*(dict.values(value) if kind == "dict" else value)]
+        items = [*islice(dict.values(value) if kind == "dict" else value, longest)]
         return [*items, vars(value)] if _has_attributes(cls) else items
     if kind == "object":
         return [getattr(value, name, None) for name in ("__dict__", *slot_names(cls))]
-    if kind == "module" and isinstance(value, torch.jit.ScriptModule):
+    if kind == "module" and isinstance(value, ScriptModule):
         return [vars(value), *value.children(), *script_attributes(value).values()]
     return [vars(value)] if kind == "module" else []
 
@@ -102,8 +103,8 @@ ATOMS = frozenset({type(None), bool, int, float, str})
 Found = tuple[Any, Kind]
 
 
-def walk(root: object, into_modules: bool = True) -> Iterator[Found]:
-    "Everything that `root` holds, itself included, with its kind."
+def walk(root: object, into_modules: bool = True, longest: int | None = None) -> Iterator[Found]:
+    "Everything that `root` holds, itself included, with its kind. `longest` cuts each container."
     seen: dict[int, object] = {}
     stack = [root]
     while stack:
@@ -111,7 +112,7 @@ def walk(root: object, into_modules: bool = True) -> Iterator[Found]:
         if id(value) not in seen:
             seen[id(value)], kind = value, kind_of(value)
             yield value, kind
-            if (into_modules or kind != "module") and (inside := contents(value, kind)):
+            if (into_modules or kind != "module") and (inside := contents(value, kind, longest)):
                 stack += [item for item in reversed(inside) if type(item) not in ATOMS]
 
 

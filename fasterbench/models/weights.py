@@ -22,8 +22,11 @@ from torch.utils.data import Dataset
 
 from fasterbench.base.torch_private import (
     FROZEN_PARAMETER,
+    ScriptModule,
+    ScriptObject,
     base_of,
     is_wrapper,
+    optional,
     script_attributes,
     script_class,
     script_graphs,
@@ -84,7 +87,7 @@ def packed_objects(module: nn.Module) -> list[object]:
     module = state_holder(module)
     held = [*vars(module).values(), *script_attributes(module).values()]
     held += [value for value, _, _ in _constants(module)]
-    found = [value for value in held if type(value) is torch.ScriptObject]
+    found = [value for value in held if type(value) is ScriptObject]
     return [value for value in found if "Params" in script_class(value)]
 
 # %% ../../nbs/models/weights.ipynb #baa7249c
@@ -138,7 +141,7 @@ def graph_constants(model: nn.Module) -> list[Tensor]:
         if isinstance(module, torch.fx.GraphModule):
             found += [t for inner in module.modules() for t in tensor_attributes(inner)]
             found += module.buffers()
-        elif isinstance(module, torch.jit.ScriptModule):
+        elif isinstance(module, ScriptModule):
             found += tensor_attributes(module) + own_parameters(module)
             found += baked_weights(module, ["statistic"])
     return distinct(found)
@@ -152,7 +155,7 @@ def _bitsandbytes_scales(module: nn.Module) -> list[Tensor]:
 
 def stored_tensors(model: nn.Module) -> list[Tensor]:
     "The parameters, buffers and constants of `model`, once each."
-    eager = [m for m in model.modules() if not isinstance(m, torch.jit.ScriptModule)]
+    eager = [m for m in model.modules() if not isinstance(m, ScriptModule)]
     parameters = [tensor for module in eager for tensor in own_parameters(module)]
     scales = [tensor for module in eager for tensor in _bitsandbytes_scales(module)]
     return distinct([*parameters, *scales, *model.buffers(), *graph_constants(model)])
@@ -183,7 +186,7 @@ def _named(name: str, value: object, depth: int = 4) -> Iterator[tuple[str, obje
 
 def held_by(module: nn.Module) -> dict[str, object]:
     "The values in the plain attributes of `module`, by dotted name."
-    if isinstance(module, torch.jit.ScriptModule):
+    if isinstance(module, ScriptModule):
         return {}  # TorchScript saves all that it holds
     own = [(name, value) for name, value in vars(module).items() if name not in _BOOKKEEPING]
     return {name: value for pair in own for name, value in islice(_named(*pair), 1000)}
@@ -194,7 +197,8 @@ def _storages(value: object) -> dict[int, Tensor]:
 
 
 def _is_result(tensor: Tensor) -> bool:
-    base = base_of(tensor)  # a view's own `grad_fn` raises once its base has been written
+    # A view's own `grad_fn` raises once its base has been written.
+    base = optional(base_of, None)(tensor)
     return (tensor if base is None else base).grad_fn is not None
 
 

@@ -8,9 +8,7 @@ from __future__ import annotations
 import os
 import platform
 import re
-import subprocess
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from datetime import datetime, timezone
 from statistics import mean
 from typing import TYPE_CHECKING, Any
@@ -20,6 +18,7 @@ import torch
 from torch import Tensor
 
 from .. import __version__
+from ..base.children import output_of
 from ..display.formats import shape_text
 from ..models.devices import cpu_name, device_name
 from ..models.inputs import Inputs, Sample, Samples, as_samples
@@ -60,22 +59,14 @@ def describe_tensors(value: object) -> list[str]:
     return [f"{_shape_of(array)} {str(array.dtype).removeprefix('torch.')}" for array in arrays]
 
 # %% ../../nbs/runtimes/environment.ipynb #4b6c84f6
-def _commit() -> str | None:
-    with suppress(OSError, subprocess.SubprocessError):
-        command, quiet = ["git", "rev-parse", "--verify", "HEAD"], subprocess.DEVNULL
-        return (
-            subprocess.check_output(command, stdin=quiet, stderr=quiet, timeout=5).decode().strip()
-        )
-    return None
-
-
 LABELS = ("name", "created", "host", "commit")
 
 
 def labels(name: str | None = None) -> dict[str, str | None]:
     "The `LABELS` of a result that is made at this moment."
     created = datetime.now(timezone.utc).isoformat(timespec="milliseconds")
-    return dict(zip(LABELS, (name, created, platform.node(), _commit()), strict=True))
+    commit = output_of(["git", "rev-parse", "--verify", "HEAD"])
+    return dict(zip(LABELS, (name, created, platform.node(), commit), strict=True))
 
 
 def without_labels(environment: Mapping[str, object]) -> dict[str, object]:

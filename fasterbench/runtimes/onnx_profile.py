@@ -13,11 +13,11 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from ..base.children import scratch
 from ..base.errors import Unavailable, first_line
 from .onnx_costs import ONNX_FREE, onnx_macs
 from .onnx_graph import OnnxGraph, OnnxNode, read_onnx
@@ -140,8 +140,8 @@ def profile_onnx(
         providers = [
             p for p in providers if p[0] in ("CUDAExecutionProvider", "CPUExecutionProvider")
         ]
-    with TemporaryDirectory() as name:
-        options = _options(session, folder := Path(name), optimised, saved)
+    with scratch() as (folder, _):
+        options = _options(session, folder, optimised, saved)
         options.enable_mem_pattern &= planned
         make = import_runtime("onnxruntime").InferenceSession
         try:

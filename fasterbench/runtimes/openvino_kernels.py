@@ -184,7 +184,8 @@ def _own_row(kernel: Kernel, has_modules: bool, fed: RowPath) -> RowPath | None:
         return (_module_of(parts[0]) if parts else None) or (*scope, kernel.name)
     if kernel.type == "Reorder" or (has_modules and not modules and _kernel_macs(kernel) == 0):
         return None
-    return modules[0] if modules else (kernel.name,)
+    # Converted from torch.export, it is named as in `linear_1/aten.linear.default/MatMul`.
+    return modules[0] if modules else (kernel.name.partition("/aten.")[0],)
 
 
 def _place(kernels: Sequence[Kernel]) -> tuple[dict[str, RowPath], dict[RowPath, list[Kernel]]]:

@@ -238,7 +238,7 @@ class Runtime:
         return set()
 
     def protect(self, inputs: Inputs, traced_only: bool = False) -> AbstractContextManager[object]:
-        "A context that holds what `open` restores from. With `traced_only`, no call is timed."
+        "A context that holds what `open` restores from. `traced_only` is that of a `Run`."
         return nullcontext()
 
     def open(self, device: Device | None) -> AbstractContextManager[object]:

@@ -96,7 +96,7 @@ def _weights(model: nn.Module) -> Weights:
         raise Unavailable("a lazy model has no size before it runs: use benchmark")
     snapshot = Snapshot(model)
     check_restorable(snapshot.modules)
-    with snapshot, _on_device(Inference(model), snapshot=snapshot), torch.no_grad():
+    with _on_device(Inference(model), snapshot=snapshot), torch.no_grad():
         parameters, tensors, length = owned(model), stored_tensors(model), disk_bytes(model)
         computed = snapshot.modules_of_class(ParametrizationList)  # and so able to write
         with Watching(snapshot.memories.before_write) if computed else nullcontext():
@@ -226,16 +226,14 @@ class TorchRuntime(Runtime):
     @contextmanager
     def protect(self, inputs: Inputs, traced_only: bool = False) -> Iterator[None]:
         roots = [self.workload, *(value for value, kind in walk(inputs) if kind == "module")]
-        self._snapshot = protect(roots, traced_only)
-        try:
-            with self._snapshot:
+        with protect(roots, traced_only) as self._snapshot:
+            try:
                 yield
-        finally:
-            del self._snapshot  # it holds copies of the weights
+            finally:
+                del self._snapshot  # it holds copies of the weights
 
     @contextmanager
     def open(self, device: Device | None) -> Iterator[None]:
-        self._snapshot.keep(self.workload.updated_tensors())  # the workload may have changed
         with _measuring(self.workload, device, snapshot=self._snapshot):
             self._modes = self._current_modes()
             yield

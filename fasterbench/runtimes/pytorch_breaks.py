@@ -20,7 +20,7 @@ from torch import nn
 
 from ..base.caveats import Caveat
 from ..base.errors import Unavailable
-from ..base.torch_private import hearing_breaks, is_compiled
+from ..base.torch_private import ScriptModule, hearing_breaks, is_compiled
 from ..models.callables import Function
 from .protocol import Calls
 from .spans import GraphBreak
@@ -53,7 +53,7 @@ _NOT_COMPILED = Caveat("the model is not compiled: torch.compile(model) was trie
 
 def find_breaks(model: nn.Module, calls: Calls) -> tuple[list[GraphBreak], list[Caveat]]:
     "The graph breaks of a call on each input, in the order that they were met."
-    if isinstance(model, torch.jit.ScriptModule):
+    if isinstance(model, ScriptModule):
         raise Unavailable(
             "a TorchScript module has no graph breaks: torch.compile does not take it"
         )

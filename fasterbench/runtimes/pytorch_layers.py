@@ -23,6 +23,7 @@ from fasterbench.base.torch_private import (
     Op,
     has_forward_hooks,
     is_compiled,
+    optional,
     unwrapped,
 )
 from ..display.formats import MIB
@@ -89,8 +90,11 @@ def _type_name(module: nn.Module) -> str:
     return str(getattr(inner, "original_name", type(inner).__name__))
 
 # %% ../../nbs/runtimes/pytorch_layers.ipynb #8a3fdf8b
+_may_have_hooks = optional(has_forward_hooks, True)
+
+
 def is_plain_sequence(module: nn.Module) -> bool:
-    return type(module) is nn.Sequential and not (has_forward_hooks(module) or is_compiled(module))
+    return type(module) is nn.Sequential and not (_may_have_hooks(module) or is_compiled(module))
 
 
 def _watched(holders: Holders) -> list[nn.Module]:

@@ -28,10 +28,13 @@ from fasterbench.base.torch_private import (
     BACKWARD,
     REPLICAS_CALL,
     Detours,
+    PrivateNameError,
     around_compiled_calls,
     called_module,
     in_forward_code,
+    is_jit_tracing,
     loader_entries,
+    node_number,
     rerouting,
     unwrapped,
     version_of,
@@ -47,6 +50,7 @@ from .environment import describe_environment
 from .pytorch import TorchRuntime
 from .pytorch_work import OutsideProducts, Work, continues
 from .ranks import scope
+from ..utils import warn
 
 # %% auto #0
 __all__ = ['Peak', 'Follower']
@@ -62,7 +66,7 @@ class _OuterCalls:
         self.model, self.handler = model, handler
         self.known: set[nn.Module] = set()
         self.called: set[nn.Module] = set()  # outermost, and in training
-        self._detours = Detours([], handler)
+        self._detours: Detours | None = None
 
     def widen(self) -> None:
         modules = {*self.model.modules()} - _WATCHED
@@ -81,13 +85,16 @@ class _OuterCalls:
         self._detours = Detours(modules, self.handler, replicas=False)
 
     def install(self) -> None:
-        self._detours.install()
+        if self._detours:
+            self._detours.install()
 
     def remove(self) -> None:
-        self._detours.remove()
+        if self._detours:
+            self._detours.remove()
 
     def close(self) -> None:
-        self._choose([])
+        self.remove()
+        self._detours = None
         _WATCHED.difference_update(self.known)
         self.model, self.known, self.called = nn.Module(), set(), set()
 
@@ -129,7 +136,6 @@ class Peak:
         self._final = self.bytes()
 
 # %% ../../nbs/runtimes/pytorch_loop.ipynb #6e2727d3
-_jit: Any = torch.jit
 _GAP, _UNSURE = "not known yet", "forward or evaluation"
 _FETCH, _FETCHED = "loader or evaluation", "loader or evaluation, as the call after it is"
 
@@ -149,6 +155,7 @@ class Follower:
         self.environment: dict[str, Any] = {}  # and so is this
         self.scope = scope("every figure is this rank's own")
         self.has_updated = self.is_over = False
+        self.unavailable: str | None = None  # why the loop is not followed at all
         self._detours = _OuterCalls(model, self._on_module)
         self.outside = OutsideProducts()
         self._thread: int | None = None
@@ -166,7 +173,11 @@ class Follower:
         "A context in which the loop is followed."
         with ExitStack() as undo:
             with exclusively():
-                undo.enter_context(self._listening())
+                try:
+                    undo.enter_context(self._listening())
+                except PrivateNameError as error:  # the training matters more than its figures
+                    self.unavailable = str(error)
+                    warn(f"the loop is not watched: {error}")
             try:
                 yield
             finally:
@@ -177,6 +188,8 @@ class Follower:
     def _listening(self) -> Iterator[None]:
         with ExitStack() as undo:
             undo.callback(self._finish)
+            # The hooks use these, and must not be the first to find that one is gone.
+            in_forward_code(), node_number(), version_of(torch.empty(0))
             self._detours.widen()
             undo.enter_context(rerouting(BACKWARD, self._on_backward))
             undo.enter_context(rerouting(REPLICAS_CALL, self._on_replicas))
@@ -222,7 +235,7 @@ class Follower:
         if self._thread not in (None, get_ident()):
             return False
         on_cuda = self.devices and self.devices[0].type == "cuda"
-        return not (_jit.is_tracing() or (on_cuda and torch.cuda.is_current_stream_capturing()))
+        return not (is_jit_tracing() or (on_cuda and torch.cuda.is_current_stream_capturing()))
 
     @contextmanager
     def _booking(self, name: str) -> Iterator[None]:

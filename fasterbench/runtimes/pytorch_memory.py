@@ -15,7 +15,7 @@ from torch.nn.parallel import DistributedDataParallel
 
 from ..base.caveats import Caveat, leaves_out
 from ..base.errors import Unavailable
-from ..base.torch_private import fsdp_parts, storage_address
+from ..base.torch_private import fsdp_parts
 from ..guard.reach import reach
 from fasterbench.instruments.allocator import (
     Events,
@@ -28,7 +28,7 @@ from fasterbench.instruments.allocator import (
 from ..instruments.ledger import Ledger
 from ..models.callables import Function
 from ..models.devices import CPU
-from ..models.tensors import part_bytes, parts_with_values, total_bytes
+from ..models.tensors import part_bytes, parts_with_values, storage_address, total_bytes
 from ..models.traversal import tensors_in
 from ..models.weights import stored_tensors, tensor_attributes
 from ..models.workloads import Workload

@@ -16,7 +16,16 @@ import torch
 from torch import fx, nn
 
 from ..base.caveats import Caveat
-from ..base.torch_private import Compiled, compiling_twin, marking_graphs, put_mark
+from fasterbench.base.torch_private import (
+    Compiled,
+    PrivateNameError,
+    ScriptModule,
+    check_marks,
+    compiling_twin,
+    is_compiled,
+    marking_graphs,
+    put_mark,
+)
 from ..instruments.clock import MAX_TIME_S, Call, HostStamps, Timer, warm_up
 from fasterbench.instruments.profiler import (
     MARK,
@@ -190,9 +199,7 @@ def measure_spans(
 ) -> Spans:
     "The spans of the calls that `timer` makes. It need not be warm."
     rows, marks = Rows(workload), _Marks()
-    scripted = [
-        m for m in rows.holders if isinstance(m, torch.jit.ScriptModule) and [*m.children()]
-    ]
+    scripted = [m for m in rows.holders if isinstance(m, ScriptModule) and [*m.children()]]
     caveats = [_SCRIPTED] if scripted else []
     graphs = [module for module in rows.holders if isinstance(module, fx.GraphModule)]
     subgraphs = {m for graph in graphs for m in graph.children() if isinstance(m, fx.GraphModule)}
@@ -211,11 +218,15 @@ def measure_spans(
     timeline = Timeline(modules, rows.row_of, HostStamps(stamp), workload.backward_phase())
     watched = timer.for_calls(lambda: partial(watched_call, timer.next_call()))
     compile_graph = partial(_compile, marks, lambda: rows.modules[timeline.owner[0]], caveats)
-    with (
-        compiling_twin(),
-        marking_graphs(compile_graph, partial(_marked, marks), marks.inside),
-        ExitStack() as watching,
-    ):
+    check_marks()
+    with ExitStack() as compiling, ExitStack() as watching:
+        try:
+            compiling.enter_context(compiling_twin())
+            mark_graph = partial(_marked, marks)
+            compiling.enter_context(marking_graphs(compile_graph, mark_graph, marks.inside))
+        except PrivateNameError:
+            if any(map(is_compiled, rows.holders)):  # an eager model needs neither
+                raise
         for graph in graphs:
             watching.enter_context(patch.object(graph, "forward", _marked(marks, graph).forward))
         watching.enter_context(timeline.installed())

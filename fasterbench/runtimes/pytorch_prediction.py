@@ -5,21 +5,24 @@
 # %% ../../nbs/runtimes/pytorch_prediction.ipynb #3df38477
 from __future__ import annotations
 
+import gc
+import traceback
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from typing import TYPE_CHECKING
 
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from ..base.caveats import Caveat
-from ..base.errors import Unavailable
-from ..base.torch_private import fake_ranks, outside_fake_mode
+from ..base.errors import TryAgain, Unavailable
+from ..base.torch_private import Op, fake_ranks, outside_fake_mode
 from ..core import _measuring
-from ..guard.distributed import check_restorable
 from ..guard.exclusive import exclusively
-from ..guard.snapshot import Snapshot
+from ..guard.namespaces import Namespaces, evict
+from ..guard.snapshot import protect
 from ..guard.writes import Args, Kwargs
 from ..instruments.allocator import without_collections
 from ..instruments.as_on_cuda import CUDA_BLOCK_BYTES, as_on_cuda
@@ -33,6 +36,7 @@ from fasterbench.instruments.fakes import (
 )
 from ..instruments.ledger import Ledger
 from ..instruments.ops.blind_spots import trace_model
+from ..instruments.ops.cost_rules import operator_name
 from ..instruments.ops.trace import Observer, Trace
 from ..models.callables import Function
 from ..models.inputs import Batch, Inputs, with_batch_size
@@ -57,6 +61,13 @@ def assumptions(inputs: Inputs) -> tuple[Caveat, ...]:
     return (_ONES,) if lacks_integers((inputs.args, inputs.kwargs)) else ()
 
 
+def _clear_frames(error: BaseException | None) -> None:
+    "Let go of the fakes among the local variables of a traceback that nobody will debug."
+    while error is not None:
+        traceback.clear_frames(error.__traceback__)
+        error = error.__cause__
+
+
 class FakeCalls:
     "Calls of `workload` on [fake tensors](../instruments/fakes.ipynb). Use it as a context."
 
@@ -66,18 +77,34 @@ class FakeCalls:
 
     @contextmanager
     def installed(self) -> Iterator[None]:
-        with exclusively(), outside_fake_mode(), torch.inference_mode(False):
-            self.snapshot = Snapshot(self._roots)
-            check_restorable([*self.snapshot.modules, *self.snapshot.objects])
+        with (
+            exclusively(),
+            outside_fake_mode(),
+            torch.inference_mode(False),
+            protect(self._roots, traced_only=True) as self.snapshot,
+        ):
             if any(map(nn.parameter.is_lazy, self.snapshot.tensors)):
                 raise Unavailable("a lazy model has no shapes before it runs: call it once first")
             self.faking = Faking(self.snapshot.memories.before_write)
+            namespaces = Namespaces(self._roots)
             try:
                 install_fakes(self.faking, self._roots)
                 with self.faking.listening():
                     yield
+            except (Unavailable, TryAgain) as error:
+                _clear_frames(error)
+                raise
             finally:
                 self.snapshot.restore()
+                namespaces.drop_new_tensors()
+                self.arguments: tuple[Args, Kwargs] = (), {}
+                self._evict_fakes()
+
+    def _evict_fakes(self) -> None:
+        if self.faking.alive:  # most often they are only garbage with a cycle in it
+            gc.collect()
+        if self.faking.alive:
+            evict(set(self.faking.alive), self._roots)
 
     def caveats(self) -> tuple[Caveat, ...]:
         return assumptions(self._inputs)
@@ -137,10 +164,36 @@ def _as_first_rank(calls: FakeCalls, world_size: int) -> Iterator[None]:
             shard(workload.model, mesh)
         yield
 
+# %% ../../nbs/runtimes/pytorch_prediction.ipynb #4d741a35
+_NEED_DENSE_INPUT = {
+    "aten.mm",
+    "aten.convolution_backward",
+    "aten.native_layer_norm_backward",
+    "aten._softmax_backward_data",
+    "aten._log_softmax_backward_data",
+}
+
+
+def _is_expanded(tensor: Tensor) -> bool:
+    return any(
+        size > 1 and not step for size, step in zip(tensor.shape, tensor.stride(), strict=True)
+    )
+
+
+def _expanded_copy_bytes(on_cpu: bool, op: Op, args: Args) -> int:
+    "The bytes of the dense copies that `op` makes of its expanded arguments."
+    name = operator_name(op)
+    by_onednn = on_cpu and name == "aten.gelu_backward" and torch.backends.mkldnn.is_available()
+    if not (name in _NEED_DENSE_INPUT or by_onednn):
+        return 0
+    strided = [arg for arg in args if isinstance(arg, Tensor) and arg.layout is torch.strided]
+    return sum(t.numel() * t.element_size() for t in strided if _is_expanded(t))
+
 # %% ../../nbs/runtimes/pytorch_prediction.ipynb #94418e23
-def _follow(calls: FakeCalls, block_bytes: int) -> tuple[Allocations, bool]:
+def _follow(calls: FakeCalls, cuda: bool) -> tuple[Allocations, bool]:
     "The memory of one call, and whether the call left some of it behind."
-    before, ledger = Resident(calls.workload), Ledger(block_bytes=block_bytes)
+    before = Resident(calls.workload)
+    ledger = Ledger((), CUDA_BLOCK_BYTES if cuda else 1, partial(_expanded_copy_bytes, not cuda))
     with ledger.listening(), without_collections():
         trace = calls.trace(ledger)
     operators = Operators(trace.by_op, frozenset(trace.uncounted), calls.caveats())
@@ -154,7 +207,6 @@ def predict_allocations(
 ) -> Allocations:
     "The memory that a call would need on `device`, on one of `world_size` ranks."
     calls, cuda = FakeCalls(workload, bind, inputs), device.type == "cuda"
-    block_bytes = CUDA_BLOCK_BYTES if cuda else 1
     with (
         calls.installed(),
         _measuring(workload, snapshot=calls.snapshot),
@@ -162,5 +214,5 @@ def predict_allocations(
         _as_first_rank(calls, world_size) if world_size > 1 else nullcontext(),
     ):
         torch.backends.mha.set_fastpath_enabled(False)
-        found, left_some = _follow(calls, block_bytes)
-        return _follow(calls, block_bytes)[0] if left_some or world_size > 1 else found
+        found, left_some = _follow(calls, cuda)
+        return _follow(calls, cuda)[0] if left_some or world_size > 1 else found

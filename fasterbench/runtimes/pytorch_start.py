@@ -18,7 +18,12 @@ from torch import nn
 from torch.nn.utils import parametrize
 
 from ..base.errors import Unavailable, first_line
-from ..base.torch_private import is_compiled, unwrapped
+from fasterbench.base.torch_private import (
+    ScriptModule,
+    is_compiled,
+    torchscript_function,
+    unwrapped,
+)
 from ..guard.writes import Args, Kwargs
 from ..models.callables import Function, unwrapped_callable
 from ..models.devices import devices_of, synchronizers
@@ -72,10 +77,10 @@ class _Sender:
         "How to rebuild `value`, in the form of `__reduce__`."
         if isinstance(value, nn.Module):
             self.sent.add(id(value))
-            if isinstance(value, torch.jit.ScriptModule):
+            if isinstance(value, ScriptModule):
                 name = f"script{len(self.sent)}.pt"
-                torch.jit.save(value, self.folder / name)
-                return torch.jit.load, (name,)
+                torchscript_function("save")(value, self.folder / name)
+                return torchscript_function("load"), (name,)
             if parametrize.is_parametrized(value):
                 return object.__new__, (type(value),), vars(value)
         if isinstance(value, ModuleType) and _is_importable(value.__name__):

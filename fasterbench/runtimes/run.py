@@ -67,7 +67,7 @@ class Run:
     timing: Timing = AUTOMATIC
     progress: Progress = no_progress
     metrics: Collection[str] = ()  # the names of all that will be measured on it
-    traced_only: bool = False  # no call will be timed, which allows a cheaper guard
+    traced_only: bool = False  # every call is traced, so a weight is copied only if written
     ranks: Ranks = field(default_factory=Ranks)
 
     def __post_init__(self) -> None:

@@ -7,11 +7,13 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import cast
+from typing import BinaryIO, cast
 
 import torch
 
+from ..base.errors import Unavailable
 from ..base.file_kinds import MODEL_FILES, FileKind, file_kind, wrong_file
+from ..base.torch_private import torchscript_function
 from ..models.callables import Model
 from ..models.inputs import Inputs
 from .protocol import register_runtime
@@ -21,6 +23,15 @@ from .pytorch import TorchRuntime
 __all__ = ['TorchFile']
 
 # %% ../../nbs/runtimes/torch_files.ipynb #997865e6
+def _load_torchscript(file: BinaryIO, path: Path) -> Model:
+    try:
+        load = torchscript_function("load")
+    except Unavailable as error:
+        advice = "measure it with a torch that still has it, or save the model with torch.export"
+        raise Unavailable(f"{path} is a TorchScript file, and {error}: {advice}") from None
+    return load(file, None if torch.cuda.is_available() else "cpu")
+
+
 @register_runtime
 class TorchFile(TorchRuntime):
     "The module in a file that torch wrote."
@@ -33,7 +44,7 @@ class TorchFile(TorchRuntime):
         kind, self._example = file_kind(path), None
         with path.open("rb") as file:
             if kind is FileKind.TORCHSCRIPT:
-                module = torch.jit.load(file, None if torch.cuda.is_available() else "cpu")
+                module = _load_torchscript(file, path)
             elif kind is FileKind.EXPORT:
                 module = torch.export.load(file)
                 self._example = Inputs(*module.example_inputs) if module.example_inputs else None

@@ -50,10 +50,19 @@ with kineto() as users:
     torch.ones(2).cos()
 assert {"aten::sin", "aten::cos"} <= set(names(users.function_events))
 
-# Without the older recorder, Kineto serves the CPU too, and agrees with it.
-expected = names(record_events(product))
-with patch.dict(vars(torch._C._autograd)):
-    del torch._C._autograd._enable_profiler_legacy
+# A profiler that is warming up has claimed Kineto too. The older recorder agrees with Kineto.
+expected, traces = names(record_events(product)), []
+schedule = torch.profiler.schedule(wait=0, warmup=1, active=1, repeat=1)
+with torch.profiler.profile(schedule=schedule, on_trace_ready=traces.append) as users:
+    with patch("torch.autograd.profiler.profile", side_effect=AssertionError("Kineto was started")):
+        test_eq(usage_of(record_allocations(temporary, cpu)).peak_bytes, 1 << 20)
+        test_eq(names(record_events(product)), expected)
+    users.step()
+    torch.ones(2).sin()
+assert "aten::sin" in names(traces[0].events())
+
+# With no profiler of the user's, the deprecated recorder is not used.
+with patch.object(torch._C._autograd, "_enable_profiler_legacy", side_effect=AssertionError):
     test_eq(usage_of(record_allocations(temporary, cpu)).peak_bytes, 1 << 20)
     test_eq(names(record_events(product)), expected)
 assert not torch.autograd._profiler_enabled()

@@ -21,6 +21,7 @@ from torch import nn
 from torch.nn.utils import prune
 
 CASES = {}
+HAS_TORCHSCRIPT = hasattr(torch.jit, "script")
 
 JUDGEMENT = {
     "sparse_csr_weight": "only stored non-zeros are multiplied; the dense equivalent is 8x more",
@@ -39,7 +40,8 @@ def case(build):
             return build()
 
     make.__name__, make.__doc__ = build.__name__, build.__doc__
-    CASES[build.__name__] = make
+    if HAS_TORCHSCRIPT or not build.__name__.startswith("torchscript"):
+        CASES[build.__name__] = make
     return make
 
 

@@ -1,7 +1,11 @@
 """Moves between two devices, on the simulated one. Run as a script."""
 
+import sys
+import time
 import warnings
 from functools import partial
+from types import SimpleNamespace
+from unittest.mock import patch
 
 import simdev
 import torch
@@ -48,7 +52,9 @@ with fb._measuring(model, "sim"):
 
 # TorchScript moves too, and a training step trains the copies.
 linear = nn.Linear(4, 3)
-for model in (torch.jit.script(linear), torch.jit.trace(linear, sample), fb.TrainStep(linear)):
+has_torchscript = hasattr(torch.jit, "script")
+scripted = [torch.jit.script(linear), torch.jit.trace(linear, sample)] if has_torchscript else []
+for model in (*scripted, fb.TrainStep(linear)):
     macs = fb.compute_compute(model, sample).macs
     assert fb.compute_compute(model, sample, device="sim").macs == macs
     assert [p.device.type for p in model.parameters()] == [
@@ -59,7 +65,8 @@ for model in (torch.jit.script(linear), torch.jit.trace(linear, sample), fb.Trai
 # A model on the CPU is also measured on the accelerator; one that cannot go there says why.
 assert fb.compute_speed_multi(linear, sample, steps=2)["sim"].p50_ms > 0
 int8 = torch.ao.quantization.quantize_dynamic(nn.Sequential(linear))
-for model in (int8, torch.jit.script(int8), lambda x: int8(x)):
+scripted = [torch.jit.script(int8)] if has_torchscript else []
+for model in (int8, *scripted, lambda x: int8(x)):
     assert (
         "only on the CPU" in fb.compute_speed_multi(model, sample, devices="sim")["sim"].unavailable
     )
@@ -72,4 +79,24 @@ target = {"y": torch.ones(5, 3)}
 aimed = fb.TrainStep(linear, loss=lambda y, t: (y * t["y"]).sum(), target=target)
 assert fb.compute_speed(aimed, sample, device="sim", steps=2).p50_ms > 0
 assert aimed.targets[0] is target and target["y"].is_cpu
+
+# The doctor notices a device that is not waited for. Here a product is queued, and takes 20 ms.
+doctor, queue = sys.modules["fasterbench.doctor"], []
+
+
+def drain(*_):
+    time.sleep(0.02 * len(queue))
+    queue.clear()
+
+
+class Result:
+    def __getitem__(self, index):
+        return SimpleNamespace(item=drain)
+
+
+with patch.object(doctor, "_products", lambda x: queue.append(1) or Result()):
+    for synchronize, outcome in [(drain, "passed"), (lambda *_: None, "failed")]:
+        with patch.object(torch.sim, "synchronize", synchronize, create=True):
+            check = doctor._run("synchronisation", torch.device("sim", 0))
+        assert (check["outcome"], check["note"]) == (outcome, ""), check
 print("moves checked")

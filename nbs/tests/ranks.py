@@ -219,6 +219,21 @@ for error, raised in [(KeyError("k"), KeyError), (MemoryError("full"), RanksOutO
     if rank == 1:
         dist.send(torch.zeros(1), 0, side)
 
+# FSDP2 is refused if a field that is written has been renamed, or a tensor is in an unknown one.
+fresh = fully_shard(Uneven(nn.Linear(8, 2)), mesh=mesh)
+state = fresh._get_fsdp_state()
+(group,) = getattr(state, "_fsdp_param_groups", None) or [state._fsdp_param_group]
+fields, calls[:] = vars(group.fsdp_params[0]), []
+with patch.dict(fields, gradient_in_a_new_field=torch.ones(3)):
+    assert "gradient_in_a_new_field cannot be set aside" in fb.compute_speed(fresh, x).unavailable
+with patch.dict(fields):
+    fields["renamed"] = fields.pop("all_gather_outputs")
+    assert "all_gather_outputs" in fb.compute_speed(fresh, x).unavailable
+ignored = property(lambda self: [], lambda self, value: None)
+with patch.object(type(group.fsdp_params[0]), "all_gather_outputs", ignored, create=True):
+    assert "ignores what is written" in fb.compute_speed(fresh, x).unavailable
+assert not calls and fb.compute_speed(fresh, x, steps=2).p50_ms > 0
+
 # What cannot be restored is refused before the first call.
 calls.clear()
 flat = FullyShardedDataParallel(copy.deepcopy(net), device_id=torch.device("cpu"))

@@ -11,15 +11,16 @@ from threading import get_ident
 from typing import TYPE_CHECKING
 
 import numpy as np
-import torch
 from torch import nn
 from torch.compiler import is_compiling
 
 from fasterbench.base.torch_private import (
     Detours,
+    ScriptModule,
     graphs_compiled,
     in_dispatch_mode,
     loaded_compiler,
+    torchscript_function,
 )
 from ...guard.snapshot import Snapshot
 from ..clock import Call
@@ -44,9 +45,9 @@ _DIRECT_CALLS = {
 }
 
 
-def _direct_calls(scripted: list[torch.jit.ScriptModule]) -> set[str]:
+def _direct_calls(scripted: list[nn.Module]) -> set[str]:
     kinds = {node.kind() for module in scripted for node in graph_nodes(module)}
-    if kinds and torch.jit.onednn_fusion_enabled():
+    if kinds and torchscript_function("onednn_fusion_enabled")():
         kinds.add("prim::oneDNNFusionGroup")
     return {kind.replace("::", ".") for kind in kinds & _DIRECT_CALLS}
 
@@ -105,7 +106,7 @@ def trace_model(
     if not compiler and not observe and graphs_compiled():
         return trace_model(new_call, snapshot, may_idle=may_idle)
     trace.random_control |= generators.changed()
-    trace.uncounted |= missed | _direct_calls(snapshot.modules_of_class(torch.jit.ScriptModule))
+    trace.uncounted |= missed | _direct_calls(snapshot.modules_of_class(ScriptModule))
     idle = may_idle and any(output is tensor for tensor in tensors_in(arguments))
     if _went_outside(trace, arguments, output) or not (trace.operators or idle or trace.uncounted):
         trace.uncounted.add(OUTSIDE_TORCH)

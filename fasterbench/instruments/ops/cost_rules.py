@@ -8,10 +8,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-import torch
 from torch import Tensor
 
-from ...base.torch_private import qualified_name
+from ...base.torch_private import ScriptObject, qualified_name
 from ...guard.writes import Args, Kwargs
 from fasterbench.instruments.ops.formulas import (
     attention_macs,
@@ -190,9 +189,7 @@ _DENSE = _PRODUCTS | _SPECIAL_PRODUCTS | _CONVOLUTIONS | _ATTENTION | _OTHER_ATT
 def packed_weights(args: Args) -> list[Tensor]:
     "The weights of the packed objects among `args`."
     flat = [item for arg in args for item in (arg if isinstance(arg, list) else [arg])]
-    return [
-        weight for item in flat if isinstance(item, torch.ScriptObject) for weight in unpack(item)
-    ]
+    return [weight for item in flat if isinstance(item, ScriptObject) for weight in unpack(item)]
 
 
 def _packed_recurrent(a: Args, out: object) -> int:
@@ -200,7 +197,7 @@ def _packed_recurrent(a: Args, out: object) -> int:
 
 
 def _packed_convolution(a: Args, out: Tensor) -> int:
-    packed: Any = next(arg for arg in a if isinstance(arg, torch.ScriptObject))
+    packed: Any = next(arg for arg in a if isinstance(arg, ScriptObject))
     return convolution_macs(a[0], packed.weight(), out, packed.transpose())
 
 
