@@ -56,9 +56,9 @@ class _Sleeping(nn.Module):
 
     def __init__(self, ms: float) -> None:
         super().__init__()
-        times_ms: list[float] = []  # in a closure, which the guard does not roll back
-        self.ms, self.note = ms, lambda ms: times_ms.append(ms)
-        self.typical_ms = lambda: median(times_ms)
+        times_ms: list[float] = []  # no attribute, or the guard would empty it again
+        self.ms, self.note = ms, times_ms.append
+        self.typical_ms: Callable[[], float] = lambda: median(times_ms)
 
     def forward(self, x: Tensor) -> Tensor:
         start_s = time.time()
@@ -88,7 +88,7 @@ def _synchronisation(device: torch.device) -> tuple[float, float]:
     if device == CPU:
         raise Unavailable("the CPU has no queue of work to wait for")
     # Reading a value on the host cannot return before the device has computed it.
-    calls = _products, lambda x: _products(x)[0, 0].item()
+    calls: list[Callable[[Tensor], object]] = [_products, lambda x: _products(x)[0, 0].item()]
     queued, read = (compute_speed(call, _square(device), warmup=2, steps=5) for call in calls)
     return _available(queued).p50_ms, _available(read).p50_ms
 

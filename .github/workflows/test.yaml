@@ -15,8 +15,8 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { python: "3.10", torch: "torch==2.9.1 torchao==0.15.0" }
-          - { python: "3.11", torch: "torch==2.13.0" }
+          - { python: "3.10", torch: "torch==2.9.1" }
+          - { python: "3.11", torch: "torch==2.14.1" }
           - { python: "3.13", torch: "torch" }
     steps:
       - uses: actions/checkout@v6
@@ -37,4 +37,17 @@ jobs:
       - run: .ci/run
         env:
           NEWEST: 1
+          PIP_EXTRA_INDEX_URL: https://download.pytorch.org/whl/cpu
+  slow: # the benchmarks, and the tests that take long or download a model, on the newest torch
+    if: github.event_name == 'schedule'
+    runs-on: ubuntu-latest
+    timeout-minutes: 240
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: .ci/run
+        env:
+          SLOW: 1
           PIP_EXTRA_INDEX_URL: https://download.pytorch.org/whl/cpu

@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from copy import deepcopy
 from functools import cache, partial, partialmethod, wraps
+from importlib import import_module
 from operator import itemgetter
 from threading import get_ident
 from traceback import FrameSummary
@@ -107,8 +108,8 @@ def private_context(function: Callable[P, Iterator[T]]) -> Callable[P, AbstractC
         except Exception as error:
             if error is not from_body:
                 raise _private_name_error(function, error) from error
-            if (ours := _innermost_private_error(error)) not in (None, handled_before):
-                raise cast(PrivateNameError, ours) from None
+            if (ours := _innermost_private_error(error)) and ours is not handled_before:
+                raise ours from None
             raise
 
     return contextmanager(checked)
@@ -972,6 +973,7 @@ def _storage_of(tensor: Any) -> object:
 
 def _check_holds_only_shards(group: Any) -> None:
     shards = [weight.sharded_param for weight in group.fsdp_params]
+    shards += [weight._sharded_param_data for weight in group.fsdp_params]  # with their padding
     allowed = {id(_storage_of(shard)) for shard in shards}
     for holder in (group, *group.fsdp_params):
         for name, value in vars(holder).items():
@@ -1079,6 +1081,8 @@ def fake_ranks(world_size: int, modules: Iterable[nn.Module]) -> Iterator[None]:
     from torch.distributed._composable_state import _module_state_mapping
     from torch.testing._internal.distributed.fake_pg import FakeStore
 
+    if not _C._dispatch_has_kernel_for_dispatch_key("c10d::_allgather_base_", "Meta"):
+        import_module("torch.distributed._tools.fake_collectives")  # where torch 2.9 has the rules
     hook, plain = sys.excepthook, [m for m in modules if m not in _module_state_mapping]
     torch.distributed.init_process_group("fake", store=FakeStore(), rank=0, world_size=world_size)
     try:

@@ -50,7 +50,7 @@ def _stored_part(tensor: Tensor) -> Tensor:
 def bytes_of(array: NDArray[np.generic]) -> Tensor:
     "A tensor over the memory of `array`, which may have any strides but holds no Python objects."
     plain = np.atleast_1d(np.asarray(array))
-    forward = np.flip(plain, [axis for axis, step in enumerate(plain.strides) if step < 0])
+    forward = np.flip(plain, tuple(axis for axis, step in enumerate(plain.strides) if step < 0))
     return torch.from_numpy(forward[..., None].view(np.uint8))
 
 

@@ -251,10 +251,11 @@ def _give_up(value: object, holder: Any, owner: Any) -> bool:
         _members_of(holder).write({i: item for i, item in enumerate(holder) if item is not value})
     elif issubclass(cls, dict):
         has_attributes = kind_of(owner) in ("module", "object") or type(owner) is ModuleType
+        is_attribute_table = has_attributes and getattr(owner, "__dict__", None) is holder
         for key in [key for key, item in dict.items(holder) if item is value or key is value]:
             if isinstance(owner, type):
                 setattr(owner, key, None)
-            elif has_attributes and getattr(owner, "__dict__", None) is holder:
+            elif is_attribute_table:
                 holder[key] = None
             else:
                 del holder[key]

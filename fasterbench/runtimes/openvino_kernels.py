@@ -175,17 +175,17 @@ def _modules(kernel: Kernel) -> list[RowPath]:
 
 
 def _own_row(kernel: Kernel, has_modules: bool, fed: RowPath) -> RowPath | None:
-    modules = _modules(kernel)
+    # Converted from torch.export, it is named as in `linear_1/aten.linear.default/MatMul`.
+    modules, own_name = _modules(kernel), kernel.name.partition("/aten.")[0]
     if kernel.type in _PRODUCTS and _module_of(kernel.fused[0]) is None:
         if weight := re.match(r"self\.(.+?)\.weight", kernel.inputs[1].source):
             return tuple(weight[1].split("."))
         parts = [n for n in kernel.fused if re.search(r"::(batch_norm|_?conv|linear|addmm)", n)]
         scope = (modules[-1] if modules else fed)[:-1]
-        return (_module_of(parts[0]) if parts else None) or (*scope, kernel.name)
+        return (_module_of(parts[0]) if parts else None) or (*scope, own_name)
     if kernel.type == "Reorder" or (has_modules and not modules and _kernel_macs(kernel) == 0):
         return None
-    # Converted from torch.export, it is named as in `linear_1/aten.linear.default/MatMul`.
-    return modules[0] if modules else (kernel.name.partition("/aten.")[0],)
+    return modules[0] if modules else (own_name,)
 
 
 def _place(kernels: Sequence[Kernel]) -> tuple[dict[str, RowPath], dict[RowPath, list[Kernel]]]:
