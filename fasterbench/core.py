@@ -106,7 +106,7 @@ def _on_device(
     with exclusively(), ExitStack() as own:
         module = as_module(model)
         target = None if dev is None else check_placement(module, dev)
-        snapshot = snapshot or own.enter_context(protect(module))
+        snapshot = snapshot or own.enter_context(protect(module, any_code=True))
         elsewhere = not all(tensor.is_cpu for tensor in snapshot.tensors)
         devices = devices_of(module) if elsewhere and not target else [target or CPU]
         with keeping_process(devices), current_device(devices[0]), outside_recompile_limit():
@@ -181,7 +181,10 @@ def _measuring(
     """
     with exclusively(), ExitStack() as own:
         module = as_module(model)
-        workload, snapshot = as_workload(module), snapshot or own.enter_context(protect(module))
+        workload, snapshot = (
+            as_workload(module),
+            snapshot or own.enter_context(protect(module, any_code=True)),
+        )
         inferring = torch.is_inference_mode_enabled() and not workload.uses_gradients
         with (
             _on_device(module, dev, snapshot=snapshot),

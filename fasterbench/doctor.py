@@ -352,7 +352,13 @@ def doctor(
     if target.type == "meta":
         raise DeviceError("nothing runs on meta, so there is nothing to check there")
     # The known answers are for torch's defaults, whatever the caller has set.
-    with keeping_process([target]), warnings.catch_warnings(), torch.inference_mode(False):
+    with (
+        keeping_process([target]),
+        warnings.catch_warnings(),
+        torch.inference_mode(False),
+        torch.autocast("cpu", enabled=False),
+        torch.autocast(target.type, enabled=False),
+    ):
         warnings.simplefilter("ignore")  # what they would say is in the notes
         torch.set_default_dtype(torch.float32)
         torch.set_default_device(None)

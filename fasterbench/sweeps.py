@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from itertools import islice, product
 from typing import TYPE_CHECKING, Any
 
@@ -28,7 +28,7 @@ from .results.registry import METRICS, AnyQuantity, by_device, limits
 from .results.result import BenchmarkResult, conditions, entries_of
 from .runtimes.protocol import Runtime, runtime_for
 from .runtimes.run import Timing
-from .utils import FilePath, check_counts, check_names
+from .utils import FilePath, cached_property, check_counts, check_names
 
 if TYPE_CHECKING:
     import pandas

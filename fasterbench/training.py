@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property
 from math import nan
 
 from torch import nn
@@ -20,7 +19,7 @@ from .display.formats import MIB
 from .models.workloads import TrainStep  # noqa: F401
 from .results.loop import LoopMetrics, summarise_loop
 from .runtimes.pytorch_loop import Follower
-from .utils import check_number
+from .utils import cached_property, check_number
 
 _all_ = ["TrainStep", "LoopMetrics"]
 

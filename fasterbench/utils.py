@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import errno
+import functools
 import math
 import os
 import re
@@ -18,6 +19,7 @@ from contextlib import suppress
 from numbers import Integral, Real
 from pathlib import Path
 from types import FrameType
+from typing import TYPE_CHECKING
 
 # %% auto #0
 __all__ = ['parse_metric_value']
@@ -143,3 +145,17 @@ def write_file(path: FilePath, content: str | bytes) -> None:
     finally:
         if draft.exists():
             draft.unlink()
+
+# %% ../nbs/utils.ipynb #10f2c8f3
+if TYPE_CHECKING:
+    cached_property = functools.cached_property
+else:
+
+    class cached_property(functools.cached_property):
+        "`functools.cached_property`, without its lock."
+
+        def __get__(self, instance, owner=None):
+            if instance is None:
+                return self
+            vars(instance)[self.attrname] = self.func(instance)
+            return vars(instance)[self.attrname]

@@ -9,7 +9,6 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from math import inf
 from operator import itemgetter
 from typing import NamedTuple
@@ -19,6 +18,7 @@ from torch import Tensor
 
 from ..display.formats import some_of
 from ..runtimes.protocol import Layer
+from ..utils import cached_property
 
 # %% auto #0
 __all__ = ['Outline', 'Side', 'LayerPair', 'line_up']

@@ -10,7 +10,7 @@ import random
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
+from functools import cache, partial
 
 import torch
 
@@ -38,6 +38,7 @@ from ..runtimes.environment import describe_environment, labels
 from ..runtimes.protocol import Calls, Runtime, runtime_for
 from ..runtimes.ranks import Ranks
 from ..runtimes.run import Run, Timing, retrying
+from ..utils import cached_property
 
 # %% auto #0
 __all__ = ['Point', 'setting_text', 'repeated', 'made_for', 'measure_points']

@@ -6,12 +6,13 @@
 from __future__ import annotations
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, NamedTuple, cast
 
@@ -107,16 +108,16 @@ class Scratch(NamedTuple):
 @contextmanager
 def scratch() -> Iterator[Scratch]:
     "A context that gives an empty folder, which is removed even if this process is killed."
-    directory = tempfile.TemporaryDirectory(prefix="fasterbench-")
-    folder = Path(directory.name).absolute()
+    # A `TemporaryDirectory` would also be removed by any fork of this process, as that exits.
+    folder = Path(tempfile.mkdtemp(prefix="fasterbench-")).absolute()
     command: list[str | Path] = [sys.executable, "-I", "-S", "-c", _SUPERVISOR, folder]
     streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    # The folder goes before its supervisor does, and also if the supervisor cannot start.
-    with directory, running(command, bufsize=0, **streams) as supervisor, directory:
-        pipe = cast(IO[bytes], supervisor.stdin)
-        _pipes.add(pipe)
+    with ExitStack() as stack:
         try:
+            supervisor = stack.enter_context(running(command, bufsize=0, **streams))
+            _pipes.add(pipe := cast(IO[bytes], supervisor.stdin))
+            stack.callback(_pipes.discard, pipe)
             cast(IO[bytes], supervisor.stdout).read()
             yield Scratch(folder, pipe)
         finally:
-            _pipes.discard(pipe)
+            shutil.rmtree(folder, ignore_errors=True)

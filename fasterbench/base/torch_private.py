@@ -42,14 +42,15 @@ __all__ = ['P', 'T', 'FROZEN_PARAMETER', 'ScriptModule', 'ScriptMethod', 'Script
            'has_forward_hooks', 'dispatched_to', 'Detours', 'torchscript_function', 'is_jit_tracing', 'state_holder',
            'script_attributes', 'set_script_attribute', 'script_graphs', 'owner_of', 'script_class', 'script_method',
            'DispatchMode', 'in_dispatch_mode', 'without_dispatch', 'qualified_name', 'schema_arguments',
-           'map_functions', 'is_composite', 'has_own_kernel', 'recipe_of', 'unwrapped', 'is_compiled',
-           'loaded_compiler', 'graphs_compiled', 'eagerly', 'outside_recompile_limit', 'compiling_twin', 'put_mark',
-           'check_marks', 'marking_graphs', 'hearing_breaks', 'loader_entries', 'rerouting', 'in_forward_code',
-           'around_compiled_calls', 'called_module', 'communication_hooks', 'new_reducer', 'fsdp_parts', 'fsdp_ranks',
-           'start_fsdp_afresh', 'in_backward', 'in_fake_mode', 'outside_fake_mode', 'new_fake_mode', 'fake_on_cpu',
-           'needs_values', 'has_no_fake_kernel', 'temporary_kernels', 'efficient_attention', 'fake_ranks',
-           'profiler_is_running', 'profiler_is_open', 'without_cpp_warnings', 'legacy_memory_events', 'legacy_ranges',
-           'int8_product', 'float8_product', 'load_package', 'package_signature', 'flattened']
+           'map_functions', 'is_composite', 'has_own_kernel', 'recipe_of', 'unwrapped', 'is_compiled_function',
+           'is_compiled', 'loaded_compiler', 'graphs_compiled', 'eagerly', 'outside_recompile_limit', 'compiling_twin',
+           'put_mark', 'check_marks', 'marking_graphs', 'hearing_breaks', 'loader_entries', 'rerouting',
+           'in_forward_code', 'around_compiled_calls', 'called_module', 'communication_hooks', 'new_reducer',
+           'fsdp_parts', 'fsdp_ranks', 'start_fsdp_afresh', 'in_backward', 'in_fake_mode', 'outside_fake_mode',
+           'new_fake_mode', 'fake_on_cpu', 'needs_values', 'has_no_fake_kernel', 'temporary_kernels',
+           'efficient_attention', 'fake_ranks', 'profiler_is_running', 'profiler_is_open', 'without_cpp_warnings',
+           'legacy_memory_events', 'legacy_ranges', 'int8_product', 'float8_product', 'load_package',
+           'package_signature', 'flattened']
 
 # %% ../../nbs/base/torch_private.ipynb #79b13544
 P = ParamSpec("P")
@@ -477,11 +478,21 @@ def unwrapped(module: nn.Module) -> nn.Module:
 
 
 @private
+def is_compiled_function(function: object) -> bool:
+    "Whether `function` is one that `torch.compile` has returned."
+    return hasattr(function, "_torchdynamo_orig_callable") and not hasattr(
+        function, "_torchdynamo_disable"
+    )
+
+
+@private
 def is_compiled(module: nn.Module) -> bool:
     "Whether a call of `module` goes straight to compiled code."
-    entries = map(vars(module).get, (_FIRST_CALLED, "forward", "function"))
+    entries = [vars(module).get(name) for name in (_FIRST_CALLED, "forward", "function")]
+    of_classes = (vars(cls).get("forward") for cls in type(module).__mro__)
+    entries.append(next(filter(None, of_classes), None))
     wrapper = hasattr(type(module), "_opt_mod_attributes")
-    return wrapper or any(hasattr(entry, "_torchdynamo_orig_callable") for entry in entries)
+    return wrapper or any(is_compiled_function(entry) for entry in entries if entry is not None)
 
 
 def loaded_compiler() -> ModuleType | None:

@@ -9,7 +9,6 @@ import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -20,6 +19,7 @@ from torch import Tensor
 from ..base.errors import first_line
 from ..display.formats import MIB, format_mib
 from ..models.tensors import unexpanded
+from ..utils import cached_property
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -15,8 +15,8 @@ from typing import NamedTuple
 import numpy as np
 from torch import Tensor, nn
 
-from ..base.torch_private import is_compiled
 from .reach import held_in, is_plain_object
+from .references import References
 from ..models.callables import Function
 from ..models.tensors import part_bytes, parts_with_values
 from ..models.traversal import ATOMS, slot_names
@@ -25,12 +25,12 @@ from ..models.traversal import ATOMS, slot_names
 __all__ = ['Attribute', 'large_attributes', 'copying_ns', 'announcing_reads']
 
 # %% ../../nbs/guard/large_attributes.ipynb #67827148
-_MOST_BYTES = 32 << 20
+_MOST_BYTES = 128 << 20
 _TORCHS_OWN = frozenset(vars(nn.Module()))
 
 
 class Attribute(NamedTuple):
-    "An attribute of a module, or of an object that a plain callable refers to."
+    "An attribute of a module, or of a plain object that the guard owns."
 
     owner: object
     name: str
@@ -46,27 +46,29 @@ def _bytes_in(item: object) -> int:
 
 
 def _is_large(value: object) -> bool:
+    if type(value) in ATOMS or is_plain_object(value):
+        return False
     held = held_in(value)
     return held is None or sum(map(_bytes_in, held)) > _MOST_BYTES
 
 
-def _owners(modules: Iterable[nn.Module]) -> Iterator[object]:
+def large_attributes(
+    modules: Iterable[nn.Module], objects: Iterable[object] = ()
+) -> list[Attribute]:
+    "The large attributes of `modules` and of the plain ones among `objects`."
+    owners: dict[int, object] = {id(one): one for one in objects if is_plain_object(one)}
     for module in modules:
-        if isinstance(module, Function):
-            yield from filter(is_plain_object, [module.function, *module.state])
-        else:
-            yield module
-
-
-def large_attributes(modules: Iterable[nn.Module]) -> list[Attribute]:
-    "The large attributes of `modules`, and of the objects that those which are functions use."
+        if not isinstance(module, Function):
+            owners[id(module)] = module
+        elif is_plain_object(module.function):
+            owners[id(module.function)] = module.function
     found = []
-    for owner in {id(owner): owner for owner in _owners(modules)}.values():
+    for owner in owners.values():
         attributes = dict(getattr(owner, "__dict__", {}))
         if not isinstance(owner, nn.Module):
             attributes |= {name: getattr(owner, name, None) for name in slot_names(type(owner))}
         for name in attributes.keys() - _TORCHS_OWN:
-            if type(attributes[name]) not in ATOMS and _is_large(attributes[name]):
+            if _is_large(attributes[name]):
                 found.append(Attribute(owner, name, attributes[name]))
     return found
 
@@ -75,7 +77,7 @@ class _Waiting(NamedTuple):
     attribute: Attribute
     cls: type  # that has the descriptor; a lazy module changes its own
     before_read: Callable[[object], None]
-    lock: threading.Lock  # a model may read the attribute in several threads at once
+    lock: threading.Lock  # a model may read its attributes in several threads at once
 
 
 _waiting: list[_Waiting] = []
@@ -97,7 +99,7 @@ class _Announced:
         if owner is None or self._name not in vars(owner):
             raise AttributeError(self._name)
         for entry in list(_waiting):
-            if entry.attribute.owner is owner and entry.attribute.name == self._name:
+            if entry.attribute.value is vars(owner)[self._name]:  # also in a copy of its owner
                 _announce(entry)
         return vars(owner)[self._name]
 
@@ -129,30 +131,46 @@ def _stop_waiting(entry: _Waiting) -> None:
         delattr(entry.cls, name)
 
 # %% ../../nbs/guard/large_attributes.ipynb #c2d1db0d
-def _can_wait_for(attribute: Attribute, compiled: set[int]) -> bool:
+def _can_have_descriptor(attribute: Attribute) -> bool:
     cls = type(attribute.owner)
-    is_builtin = cls is SimpleNamespace
-    return not (id(attribute.owner) in compiled or is_builtin or hasattr(cls, attribute.name))
+    return cls is not SimpleNamespace and not hasattr(cls, attribute.name)
+
+
+def _must_copy_now(attribute: Attribute, code: References) -> bool:
+    if id(attribute.value) in code.values:
+        return True
+    if not _can_have_descriptor(attribute):
+        return attribute.name in code.names or code.computes_names
+    return attribute.name in code.names and code.compiles
 
 
 @contextmanager
 def announcing_reads(
-    attributes: list[Attribute], modules: list[nn.Module], before_read: Callable[[object], None]
-) -> Iterator[None]:
-    "A context in which `before_read` gets each attribute's value before any code has read it."
-    outermost = filter(is_compiled, modules) if attributes else ()
-    compiled = {id(owner) for module in outermost for owner in _owners(module.modules())}
-    entries = []
+    attributes: list[Attribute], code: References, before_read: Callable[[object], None]
+) -> Iterator[Callable[[], None]]:
+    """A context in which `before_read` gets each attribute's value before `code` has read it.
+
+    It gives a function to call before compiling that code.
+    """
+    entries: list[_Waiting] = []
+    lock = threading.Lock()
+
+    def before_compiling() -> None:
+        for entry in entries:
+            if entry.attribute.name in code.names:
+                _announce(entry)
+
     try:
         for attribute in attributes:
-            if _can_wait_for(attribute, compiled):
-                entry = _Waiting(attribute, type(attribute.owner), before_read, threading.Lock())
-                entries.append(entry)
+            if _must_copy_now(attribute, code):
+                before_read(attribute.value)
+            elif _can_have_descriptor(attribute):
+                entries.append(
+                    entry := _Waiting(attribute, type(attribute.owner), before_read, lock)
+                )
                 _waiting.append(entry)
                 setattr(entry.cls, attribute.name, _Announced(attribute.name))
-            else:
-                before_read(attribute.value)
-        yield
+        yield before_compiling
     finally:
         for entry in entries:
             _stop_waiting(entry)

@@ -9,190 +9,39 @@ import gc
 import sys
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import suppress
-from functools import lru_cache, partial
-from types import CellType, CodeType, FrameType, FunctionType, MethodType, ModuleType
-from typing import Any, NamedTuple
+from itertools import islice, pairwise
+from types import CellType, FrameType, FunctionType, ModuleType
+from typing import Any
 
-from torch import Tensor, nn
+from torch import Tensor
 
-from .reach import MOST_VALUES, reach
-from ..models.traversal import ATOMS, contents, is_machinery, kind_of, slot_names, walk
+from fasterbench.guard.references import (
+    Entries,
+    LruCache,
+    Place,
+    attributes_of,
+    members_of,
+    references_of,
+)
+from ..models.traversal import kind_of, slot_names
 
 # %% auto #0
-__all__ = ['Entries', 'Place', 'Namespaces', 'evict']
-
-# %% ../../nbs/guard/namespaces.ipynb #f1ae3ad3
-_LruCache: Any = type(lru_cache(abs))
-Entries = dict[Any, object]
-
-
-class Place(NamedTuple):
-    "Somewhere that code can keep a value: how to read all that is there, and to write it back."
-
-    read: Callable[[], Entries]
-    write: Callable[[Entries], object]
-
-
-def _keyed(
-    read: Callable[[], Entries],
-    assign: Callable[[Any, object], object],
-    delete: Callable[[Any], object],
-) -> Place:
-    def write(before: Entries) -> None:
-        now = read()
-        for key in now.keys() - before.keys():
-            if not issubclass(type(now[key]), ModuleType):  # an import is never undone
-                delete(key)
-        for key, value in before.items():
-            if key not in now or now[key] is not value:
-                assign(key, value)
-
-    return Place(read, write)
-
-
-def _names_in(table: dict[str, object], names: Collection[str]) -> Place:
-    def read() -> Entries:
-        return {name: table[name] for name in names if name in table}
-
-    return _keyed(read, table.__setitem__, table.__delitem__)
-
-
-def _attributes_of(owner: object, names: Collection[str]) -> Place:
-    def read() -> Entries:
-        entries: Entries = {}
-        for name in names:
-            with suppress(AttributeError, ValueError):  # an empty slot, or an empty cell
-                entries[name] = getattr(owner, name)
-        return entries
-
-    return _keyed(read, partial(object.__setattr__, owner), partial(object.__delattr__, owner))
-
-
-def _members_of(container: Any) -> Place:
-    if isinstance(container, dict):
-        return _keyed(lambda: dict(dict.items(container)), container.__setitem__, container.pop)
-
-    def write(before: Entries) -> None:
-        container.clear()
-        (container.update if isinstance(container, set) else container.extend)(before.values())
-
-    return Place(lambda: dict(enumerate(container)), write)
-
-
-def _results_of(cache: Any) -> Place:
-    def read() -> Entries:
-        # A cache with a limit refers to its results itself, and one without to a dictionary.
-        held = gc.get_referents(cache)
-        held += [result for table in held if type(table) is dict for result in table.values()]
-        return {id(value): value for value in held}
-
-    return Place(read, lambda _: cache.cache_clear())
-
-# %% ../../nbs/guard/namespaces.ipynb #e2dc9762
-def _mentioned_by(code: CodeType) -> set[str]:
-    inner = (_mentioned_by(one) for one in code.co_consts if isinstance(one, CodeType))
-    return set(code.co_names).union(*inner)
-
-
-def _is_users(module_name: object) -> bool:
-    package = str(module_name).partition(".")[0]
-    is_standard = package in sys.stdlib_module_names and package != "test"
-    return not (is_standard or package in ("torch", "fasterbench"))
-
-
-def _places_of_function(function: FunctionType) -> Iterator[Place]:
-    yield _members_of(vars(function))
-    for cell in function.__closure__ or ():
-        yield _attributes_of(cell, ["cell_contents"])
-    if _is_users(function.__globals__.get("__name__")):
-        names = _mentioned_by(function.__code__)
-        yield _attributes_of(function, ["__defaults__", "__kwdefaults__"])
-        yield _names_in(function.__globals__, names)
-        # `helpers.TABLE`, also after an import inside the function, and `package.helpers.TABLE`
-        named = [function.__globals__.get(name, sys.modules.get(name)) for name in names]
-        seen = set()
-        for module in named:
-            if issubclass(type(module), ModuleType) and id(module) not in seen:
-                seen.add(id(module))
-                if _is_users(vars(module).get("__name__")):
-                    yield _names_in(vars(module), names)
-                    named += [vars(module).get(name) for name in names]
-
-
-def _places_of(value: Any) -> Iterable[Place]:
-    cls, kind = type(value), kind_of(value)
-    if cls is FunctionType:
-        return _places_of_function(value)
-    if cls is _LruCache:
-        return [_results_of(value)]
-    if issubclass(cls, type) and not is_machinery(value):
-        assign, delete = partial(type.__setattr__, value), partial(type.__delattr__, value)
-        return [_keyed(lambda: dict(vars(value)), assign, delete)]
-    if kind in ("dict", "mutable") and len(value) <= MOST_VALUES:
-        return [_members_of(value)]
-    if cls is nn.Parameter:
-        return [_attributes_of(value, ["grad"])]
-    return [_attributes_of(value, slot_names(cls))] if kind == "object" else []
-
-
-def _leads_to(value: Any) -> list[object]:
-    "What to follow from `value`, beside what its places hold."
-    cls, kind = type(value), kind_of(value)
-    if issubclass(cls, type):
-        return list(value.__bases__)
-    if issubclass(cls, partial | MethodType | property | staticmethod | classmethod):
-        return gc.get_referents(value)
-    if kind == "tuple" and len(value) > MOST_VALUES:
-        return []
-    return [cls, *contents(value, kind)] if kind in ("module", "object", "tuple") else []
-
-# %% ../../nbs/guard/namespaces.ipynb #6a6cb68b
-_CALLED_BY_TORCH = {
-    "forward",
-    "backward",
-    "train",
-    "step",
-    "__call__",
-    "__getitem__",
-    "__getattr__",
-}
-_MOST_STEPS = 100_000  # whatever lies further out is left to the search
-
-
-def _places_from(root: object) -> Iterator[tuple[object, Place, Entries]]:
-    "Each place that the code of `root` can name, with its Python module and what it holds."
-    owned = list(reach(root))
-    seen = {id(value): value for value, kind in owned if kind != "opaque"}
-    classes = {type(value) for value, kind in owned if kind in ("module", "object")}
-    starts = [*classes, *(value for value, kind in owned if kind == "opaque")]
-    waiting: deque[tuple[Any, object]] = deque((value, None) for value in starts)
-    mentioned, most = set(_CALLED_BY_TORCH), len(seen) + _MOST_STEPS
-    unmentioned: dict[str, list[tuple[Any, object]]] = defaultdict(list)
-    while waiting and len(seen) < most:
-        value, home = waiting.popleft()
-        if type(value) in ATOMS or id(value) in seen:
-            continue
-        seen[id(value)], is_class = value, issubclass(type(value), type)
-        if is_class or type(value) is FunctionType:
-            home = value.__module__
-        if type(value) is FunctionType:
-            for name in _mentioned_by(value.__code__) - mentioned:
-                mentioned.add(name)
-                waiting += unmentioned.pop(name, [])
-        waiting += [(inner, home) for inner in _leads_to(value)]
-        for place in _places_of(value):
-            entries = place.read()
-            yield home, place, entries
-            for name, inner in entries.items():
-                if is_class and name not in mentioned:
-                    unmentioned[name].append((inner, home))
-                else:
-                    waiting.append((inner, home))
+__all__ = ['Namespaces', 'evict']
 
 # %% ../../nbs/guard/namespaces.ipynb #dece8d32
-def _holds_tensor(value: object) -> bool:
-    return any(kind == "tensor" for _, kind in walk(value, longest=1000))
+def _held_by(values: Iterable[object]) -> Iterator[Any]:
+    "`values` and all that they refer to, whatever its type, short of classes and globals."
+    waiting, seen = deque(values), set()
+    while waiting:
+        value = waiting.popleft()
+        if id(value) in seen or issubclass(type(value), type | ModuleType | FrameType):
+            continue
+        seen.add(id(value))
+        yield value
+        if type(value) is FunctionType:
+            waiting += [value.__closure__, value.__defaults__, value.__kwdefaults__, vars(value)]
+        else:
+            waiting += filter(gc.is_tracked, gc.get_referents(value))
 
 
 class Namespaces:
@@ -200,20 +49,26 @@ class Namespaces:
 
     def __init__(self, root: object) -> None:
         self._recorded: dict[object, list[tuple[Place, Entries]]] = defaultdict(list)
-        for home, place, entries in _places_from(root):
+        for home, place, entries in references_of(root, into_attributes=True).places:
             self._recorded[home].append((place, entries))
 
-    def drop_new_tensors(self) -> None:
-        "Put back the places of each Python module that has kept a tensor since."
+    def put_back(self, is_unsound: Callable[[Tensor, bool], bool]) -> None:
+        "Restore each Python module that holds a tensor for which `is_unsound(tensor, is_new)`."
         for places in self._recorded.values():
-            changed, gained = [], []
+            changed: list[tuple[Place, Entries]] = []
+            gained: list[Any] = []
+            kept: list[Any] = []
             for place, before in places:
                 now = place.read()
                 new = [value for key, value in now.items() if before.get(key, self) is not value]
+                kept += [value for value in before.values() if kind_of(value) == "tensor"]
                 if new or len(now) != len(before):
                     changed.append((place, before))
                     gained += [*new, *(now.keys() - before.keys())]
-            if any(map(_holds_tensor, gained)):
+            nearest = islice(_held_by(gained), 100_000)  # the search finds what lies further
+            tensors = [(value, True) for value in nearest if kind_of(value) == "tensor"]
+            tensors += [(tensor, False) for tensor in kept]
+            if changed and any(is_unsound(tensor, is_new) for tensor, is_new in tensors):
                 for place, before in changed:
                     place.write(before)
 
@@ -243,12 +98,10 @@ def _paths_to(wanted: Collection[int], roots: list[object]) -> list[list[object]
 def _give_up(value: object, holder: Any, owner: Any) -> bool:
     "Take `value` out of `holder`, which `owner` holds, if `holder` is a thing that can change."
     cls = type(holder)
-    if cls is _LruCache:
-        holder.cache_clear()
-    elif cls is CellType:
+    if cls is CellType:
         holder.cell_contents = None
     elif issubclass(cls, list | set | deque):
-        _members_of(holder).write({i: item for i, item in enumerate(holder) if item is not value})
+        members_of(holder).write({i: item for i, item in enumerate(holder) if item is not value})
     elif issubclass(cls, dict):
         has_attributes = kind_of(owner) in ("module", "object") or type(owner) is ModuleType
         is_attribute_table = has_attributes and getattr(owner, "__dict__", None) is holder
@@ -262,7 +115,7 @@ def _give_up(value: object, holder: Any, owner: Any) -> bool:
     else:
         names = [*getattr(holder, "__dict__", ()), *slot_names(cls)]
         names += ["grad"] if issubclass(cls, Tensor) else []
-        entries = _attributes_of(holder, names).read()
+        entries = attributes_of(holder, names).read()
         holding = [name for name, item in entries.items() if item is value]
         for name in holding:
             object.__setattr__(holder, name, None)
@@ -270,9 +123,21 @@ def _give_up(value: object, holder: Any, owner: Any) -> bool:
     return True
 
 
+def _cache_on(path: list[Any]) -> Any:
+    "The innermost `lru_cache` among whose results `path` runs, if there is one."
+    for held, holder in pairwise(path):
+        is_cache = type(holder) is LruCache
+        if is_cache and held is not holder.__wrapped__ and held is not vars(holder):
+            return holder
+    return None
+
+
 def evict(ids: Collection[int], root: object) -> None:
     "Take the objects of these `ids` out of whatever holds them, from `root` or a loaded module."
     for path in _paths_to(ids, [root, sys.modules]):
+        if (cache := _cache_on(path)) is not None:
+            cache.cache_clear()  # which leaves no half of a cached object behind
+            continue
         for value, holder, owner in zip(path, path[1:], path[2:], strict=False):
             if _give_up(value, holder, owner):
                 break

@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 from collections import OrderedDict
 from collections.abc import Collection, Iterator
+from itertools import islice
 from typing import Any
 
 from torch import Tensor, nn
@@ -18,7 +19,7 @@ from ..models.callables import Function
 from ..models.traversal import ATOMS, TRAINING_STATE, Found, contents, kind_of, walk
 
 # %% auto #0
-__all__ = ['MOST_VALUES', 'held_in', 'is_plain_object', 'reach', 'reach_of_large']
+__all__ = ['MOST_VALUES', 'is_plain_object', 'held_in', 'reach', 'reach_of_large']
 
 # %% ../../nbs/guard/reach.ipynb #f54eb899
 _CONTAINERS = "dict", "mutable", "tuple"
@@ -72,10 +73,17 @@ def _modules_from(roots: list[nn.Module], found: dict[int, Any]) -> list[object]
     return attributes
 
 # %% ../../nbs/guard/reach.ipynb #e6f01639
-def held_in(value: object, most_values: float = MOST_VALUES) -> list[object] | None:
+def is_plain_object(value: object) -> bool:
+    "Whether `value` is an object whose attributes are treated as a module's are."
+    return kind_of(value) == "object" and not isinstance(value, TRAINING_STATE)
+
+
+def held_in(
+    value: object, most_values: float = MOST_VALUES, without: Collection[int] = ()
+) -> list[object] | None:
     "What `value` holds, up to any modules, or `None` if that is more than `most_values`."
     held, size = [], 0
-    for item, kind in walk(value, into_modules=False):
+    for item, kind in walk(value, into_modules=False, without=without):
         held.append(item)
         size += len(item) if kind in _CONTAINERS else 1
         if size > most_values:
@@ -83,19 +91,38 @@ def held_in(value: object, most_values: float = MOST_VALUES) -> list[object] | N
     return held
 
 
-def _add_attribute(value: object, found: dict[int, Any], most_values: float = MOST_VALUES) -> None:
+def _add_object(value: object, found: dict[int, Any]) -> list[object]:
+    "Add a plain object to `found`, and return its attributes."
+    table, *in_slots = contents(value, "object")
+    _add([value, table], found)
+    return [*getattr(value, "__dict__", {}).values(), *in_slots]
+
+
+def _add_attribute(
+    value: object,
+    found: dict[int, Any],
+    without: Collection[int] = (),
+    most_values: float = MOST_VALUES,
+) -> None:
     def is_outside(item: object) -> bool:
         return id(item) not in found and isinstance(item, (nn.Module, Optimizer))
 
-    held = [] if id(value) in found else held_in(value, most_values) or []
-    if not any(map(is_outside, held)):
+    members: list[object] = []
+    if id(value) in found:
+        return
+    if (held := held_in(value, most_values, without)) is None:
+        # The first members of each container tell a trainer from a helper with a large table.
+        first = islice(walk(value, into_modules=False, longest=100), MOST_VALUES // 10)
+        if is_plain_object(value) and not any(is_outside(item) for item, _ in first):
+            members = _add_object(value, found)
+    elif not any(map(is_outside, held)):
         _add(held, found)
-    elif (kind := kind_of(value)) in _CONTAINERS:
-        members = contents(value, kind)
-        if not any(map(is_outside, members)):
-            found[id(value)] = value
-            for member in members:
-                _add_attribute(member, found, most_values)
+    elif (kind := kind_of(value)) in _CONTAINERS and not any(
+        map(is_outside, contents(value, kind))
+    ):
+        found[id(value)], members = value, contents(value, kind)
+    for member in members:
+        _add_attribute(member, found, without, most_values)
 
 # %% ../../nbs/guard/reach.ipynb #36b2fd7c
 def _up_to_modules(root: object) -> list[object]:
@@ -109,11 +136,6 @@ def _modules_in(found: dict[int, Any]) -> list[nn.Module]:
 def _with_kinds(found: dict[int, Any]) -> Iterator[Found]:
     _add([vars(value) for value in found.values() if issubclass(type(value), Tensor)], found)
     return zip(found.values(), map(kind_of, found.values()), strict=True)
-
-
-def is_plain_object(value: object) -> bool:
-    "Whether `value` is an object whose attributes are treated as a module's are."
-    return kind_of(value) == "object" and not isinstance(value, TRAINING_STATE)
 
 
 def reach(root: object, without: Collection[int] = ()) -> Iterator[Found]:
@@ -131,12 +153,9 @@ def reach(root: object, without: Collection[int] = ()) -> Iterator[Found]:
     _add([*shards, *tables], found)
     _add(_up_to_modules([state for state in referred if not is_plain_object(state)]), found)
     for state in filter(is_plain_object, referred):
-        table, *in_slots = contents(state, "object")
-        _add([state, table], found)
-        attributes += [*getattr(state, "__dict__", {}).values(), *in_slots]
+        attributes += _add_object(state, found)
     for value in attributes:
-        if id(value) not in without:
-            _add_attribute(value, found)
+        _add_attribute(value, found, without)
     for state in (one for value in attributes for one in _only(value, TRAINING_STATE)):
         held = _up_to_modules(state)
         if all(id(item) in found for item in held if isinstance(item, nn.Parameter)):
@@ -147,7 +166,7 @@ def reach(root: object, without: Collection[int] = ()) -> Iterator[Found]:
 def reach_of_large(attribute: object, owned: Collection[object]) -> Iterator[Found]:
     "What the guard owns of an `attribute` of any size, beside these modules and parameters."
     found: dict[int, Any] = {id(value): value for value in owned}
-    _add_attribute(attribute, found, math.inf)
+    _add_attribute(attribute, found, most_values=math.inf)
     for value in owned:
         found.pop(id(value), None)
     return _with_kinds(found)

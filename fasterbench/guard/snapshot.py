@@ -7,11 +7,12 @@ from __future__ import annotations
 
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import contextmanager
-from functools import cached_property, partial
+from functools import partial
 from itertools import chain
 from operator import is_
+from threading import Thread
 from typing import Any, TypeVar
 
 import numpy as np
@@ -23,6 +24,7 @@ from fasterbench.base.torch_private import (
     base_of,
     gradient_hooks,
     if_possible,
+    is_compiled,
     optional,
     script_attributes,
     set_script_attribute,
@@ -34,9 +36,11 @@ from .backups import Backup, Backups, MemoryBackup, bytes_of
 from .distributed import check_restorable
 from .large_attributes import announcing_reads, large_attributes
 from .reach import reach, reach_of_large
+from .references import References, references_of
 from .settings import Setting, Settings, generator_setting
 from ..models.tensors import parts_with_values, storage_address
 from ..models.traversal import Found, Kind, slot_names
+from ..utils import cached_property
 
 # %% auto #0
 __all__ = ['BackUp', 'Assignment', 'T', 'Containers', 'Leaves', 'Memories', 'Snapshot', 'protect']
@@ -291,10 +295,13 @@ class Snapshot:
         self._settings = [Settings([*map(generator_setting, self.generators), *versions])]
         self._classes = list(map(type, self.modules))
         scripted = map(_scripted, self.modules_of_class(ScriptModule))
-        self._assignments = list(chain(*map(_slots, found["object"]), *scripted))
+        # A DTensor has its shard in a slot, and FSDP2 may put a padded copy there.
+        with_slots = found["object"] + [t for t in found["tensor"] if type(t) not in _PLAIN]
+        self._assignments = list(chain(*map(_slots, with_slots), *scripted))
         self._back_up = back_up
         self._array_backups: list[Backup] = []
         self._included: list[Snapshot] = []
+        self.before_compiling: Callable[[], None] = lambda: None  # `protect` sets it
 
     def modules_of_class(self, cls: type[T]) -> list[T]:
         "The modules that are instances of `cls`."
@@ -317,15 +324,24 @@ class Snapshot:
     def include(self, attribute: object) -> None:
         "Record and copy all of a large `attribute`, as it is now."
         owned = [*self.modules, *(t for t in self.tensors if isinstance(t, nn.Parameter))]
+        recorded: Future[Snapshot] = Future()
 
-        def record() -> Snapshot:
-            included = Snapshot(attribute, self._back_up, partial(reach_of_large, owned=owned))
-            included.keep([*included.tensors, *included.arrays])
-            return included
+        def record() -> None:
+            try:
+                included = Snapshot(attribute, self._back_up, partial(reach_of_large, owned=owned))
+                included.keep([*included.tensors, *included.arrays])
+                recorded.set_result(included)
+            except BaseException as error:
+                recorded.set_exception(error)
 
         # This is the middle of a call, whose trace and allocations are of its own thread only.
-        with ThreadPoolExecutor(1) as pool:
-            self._included.append(pool.submit(record).result())
+        # A pool would refuse work once the main thread has ended.
+        thread = Thread(target=record)
+        thread.start()
+        try:
+            self._included.append(recorded.result())
+        finally:
+            thread.join()
 
     def changed(self) -> bool:
         "Whether a container, a tensor, an array or a generator differs from what was recorded."
@@ -354,19 +370,26 @@ class Snapshot:
 
 # %% ../../nbs/guard/snapshot.ipynb #9c82795c
 @contextmanager
-def protect(root: object, traced_only: bool = False) -> Iterator[Snapshot]:
-    "A context that gives a snapshot of `root`, with the values that calls may change."
+def protect(root: object, traced_only: bool = False, any_code: bool = False) -> Iterator[Snapshot]:
+    """A context that gives a snapshot of `root`, with the values that calls may change.
+
+    With `any_code`, what runs is not only the code of `root`, and may read any attribute.
+    """
     with Backups() as backups:
         snapshot = Snapshot(root, backups.make)
         check_restorable([*snapshot.modules, *snapshot.objects, *snapshot.tensors])
-        values = [*snapshot.tensors, *snapshot.arrays]
-        if large := large_attributes(snapshot.modules):
+        values, code = [*snapshot.tensors, *snapshot.arrays], References()
+        if large := large_attributes(snapshot.modules, snapshot.objects):
+            code = references_of(root)
+            code.compiles |= any(map(optional(is_compiled, True), snapshot.modules))
+            if any_code:
+                code.names |= {attribute.name for attribute in large}
             at_once = {id(value) for value, _ in reach(root, {id(one.value) for one in large})}
-            at_once |= {id(leaf.grad) for leaf in snapshot.leaves.with_gradient}
+            at_once |= {id(leaf.grad) for leaf in snapshot.leaves.with_gradient} | code.values
             values = [value for value in values if id(value) in at_once]
         if traced_only:
             values = [value for value in values if not isinstance(value, nn.Parameter)]
         snapshot.keep(values)
         snapshot.has_all_weights = not traced_only
-        with announcing_reads(large, snapshot.modules, snapshot.include):
+        with announcing_reads(large, code, snapshot.include) as snapshot.before_compiling:
             yield snapshot

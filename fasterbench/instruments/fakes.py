@@ -124,10 +124,14 @@ class Faking(Watching):
     def is_ours(self, tensor: Tensor) -> bool:
         return getattr(tensor, "fake_mode", None) is self._mode
 
+    def is_spoiled(self, tensor: Tensor) -> bool:
+        "Whether `tensor` is real, and a write to it was dropped for want of values."
+        return has_values(tensor) and tensor.untyped_storage() in self._unknown
+
     def _is_known(self, tensor: Tensor) -> bool:
         if is_fake(tensor) or not tensor.is_cpu:
             return False
-        return not (has_values(tensor) and tensor.untyped_storage() in self._unknown)
+        return not self.is_spoiled(tensor)
 
     def _on_fakes(self, op: Op, args: Args, kwargs: Kwargs) -> tuple[object, bool]:
         "The output of `op`, with the real tensor for any that it returns, and if it is small."

@@ -5,12 +5,14 @@
 # %% ../../nbs/instruments/profiler.ipynb #cbba4cf7
 from __future__ import annotations
 
+import ctypes
 import os
 import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -38,9 +40,23 @@ def kineto_is_free() -> bool:
     return not (profiler_is_running() or optional(profiler_is_open, False)())
 
 
+def _skip_destructors_at_exit() -> None:
+    "In a fork, whose exit would wait for ever for a thread of Kineto's that only the parent has."
+    libc = ctypes.CDLL(None)
+    if hasattr(libc, "on_exit"):  # glibc's, whose handlers get the exit code and run last first
+        libc.on_exit(libc["_exit"], None)
+
+
+@cache
+def _let_forks_exit() -> None:
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=_skip_destructors_at_exit)
+
+
 @contextmanager
 def kineto(**options: Any) -> Iterator[torch.autograd.profiler.profile]:
     "torch's profiler with these `options`. The environment is as it was once it has started."
+    _let_forks_exit()
     with ExitStack() as running:
         with ExitStack() as starting:
             if _LOG_LEVEL not in os.environ:

@@ -10,7 +10,7 @@ import random
 import sys
 from argparse import Namespace
 from collections import UserDict, UserList, deque
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from enum import Enum
 from functools import lru_cache
 from itertools import islice
@@ -103,9 +103,14 @@ ATOMS = frozenset({type(None), bool, int, float, str})
 Found = tuple[Any, Kind]
 
 
-def walk(root: object, into_modules: bool = True, longest: int | None = None) -> Iterator[Found]:
-    "Everything that `root` holds, itself included, with its kind. `longest` cuts each container."
-    seen: dict[int, object] = {}
+def walk(
+    root: object,
+    into_modules: bool = True,
+    longest: int | None = None,  # how many members of each container are followed
+    without: Collection[int] = (),  # the ids of values to pass over
+) -> Iterator[Found]:
+    "Everything that `root` holds, itself included, with its kind."
+    seen: dict[int, object] = dict.fromkeys(without)
     stack = [root]
     while stack:
         value = stack.pop()

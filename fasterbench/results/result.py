@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ..base.caveats import Caveat
@@ -36,7 +35,7 @@ from fasterbench.results.metrics import (
 )
 from .registry import METRICS, by_device, metrics_in_order
 from ..runtimes.environment import without_labels
-from ..utils import FilePath, warn
+from ..utils import FilePath, cached_property, warn
 
 if TYPE_CHECKING:
     import pandas

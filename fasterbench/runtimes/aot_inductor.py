@@ -12,7 +12,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from typing import cast
 
@@ -65,6 +65,7 @@ from fasterbench.runtimes.protocol import (
     Weights,
     register_runtime,
 )
+from ..utils import cached_property
 
 # %% auto #0
 __all__ = ['AOTInductor']

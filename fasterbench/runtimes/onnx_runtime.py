@@ -10,7 +10,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -64,6 +64,7 @@ from fasterbench.runtimes.protocol import (
     register_runtime,
 )
 from .spans import END_TO_END, Spans, end_to_end, plain_time_ms, time_briefly
+from ..utils import cached_property
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cache
 from itertools import count, pairwise
 from math import nan, prod
 from pathlib import Path
@@ -18,6 +18,7 @@ import numpy as np
 
 from .packages import import_runtime
 from .protocol import Operators, Weights
+from ..utils import cached_property
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

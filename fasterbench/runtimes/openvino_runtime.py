@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import cached_property
 from math import nan
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -62,6 +61,7 @@ from fasterbench.runtimes.protocol import (
     register_runtime,
 )
 from .spans import END_TO_END, Spans, plain_time_ms
+from ..utils import cached_property
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -319,6 +319,7 @@ class TorchRuntime(Runtime):
         return measure_spans(self.workload, calls.devices[0], timer, warmup, steps)
 
     def graph_breaks(self, calls: Calls) -> tuple[list[GraphBreak], list[Caveat]]:
+        self._snapshot.before_compiling()
         return find_breaks(self.workload.model, calls)
 
     def layers(

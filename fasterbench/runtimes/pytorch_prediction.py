@@ -40,10 +40,11 @@ from ..instruments.ops.cost_rules import operator_name
 from ..instruments.ops.trace import Observer, Trace
 from ..models.callables import Function
 from ..models.inputs import Batch, Inputs, with_batch_size
-from ..models.traversal import walk
+from ..models.traversal import tensors_in, walk
 from ..models.workloads import TrainStep, Workload
 from .protocol import Allocations, Operators
 from .pytorch_memory import Resident
+from ..utils import cached_property
 
 if TYPE_CHECKING:
     from torch.distributed.device_mesh import DeviceMesh
@@ -96,9 +97,19 @@ class FakeCalls:
                 raise
             finally:
                 self.snapshot.restore()
-                namespaces.drop_new_tensors()
+                namespaces.put_back(self._is_unsound)
                 self.arguments: tuple[Args, Kwargs] = (), {}
                 self._evict_fakes()
+
+    def _is_unsound(self, tensor: Tensor, is_new: bool) -> bool:
+        "Whether a real call would have left another tensor than this one."
+        is_fake = self.faking.is_ours(tensor) or self.faking.is_spoiled(tensor)
+        return is_fake or (is_new and self._is_elsewhere)
+
+    @cached_property
+    def _is_elsewhere(self) -> bool:
+        "Whether real calls run on another device than the CPU, where small tensors are made."
+        return not all(t.is_cpu for t in [*self.snapshot.tensors, *tensors_in(self._inputs)])
 
     def _evict_fakes(self) -> None:
         if self.faking.alive:  # most often they are only garbage with a cycle in it

@@ -9,7 +9,7 @@ import math
 from collections.abc import Callable, Collection
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, TypeVar
 
 import torch
@@ -32,7 +32,7 @@ from ..models.inputs import Inputs, Sample, as_samples
 from .means import largest_allocations, mean_layers, mean_operators
 from .protocol import Allocations, Calls, Layers, Operators, Runtime
 from .ranks import Ranks
-from ..utils import check_calls
+from ..utils import cached_property, check_calls
 
 # %% auto #0
 __all__ = ['AUTOMATIC', 'T', 'Timing', 'Run', 'retrying']

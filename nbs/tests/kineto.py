@@ -1,6 +1,9 @@
 """Kineto, and what torch's recorders print. It needs a process of its own, and its main thread."""
 
 import os
+import signal
+import sys
+import warnings
 from unittest.mock import patch
 
 import torch
@@ -66,3 +69,11 @@ with patch.object(torch._C._autograd, "_enable_profiler_legacy", side_effect=Ass
     test_eq(usage_of(record_allocations(temporary, cpu)).peak_bytes, 1 << 20)
     test_eq(names(record_events(product)), expected)
 assert not torch.autograd._profiler_enabled()
+
+# A fork of a process that has used Kineto can measure, and exits with its own code.
+torch.set_num_threads(1)
+warnings.simplefilter("ignore", DeprecationWarning)  # of forking with threads, from Python 3.12
+if (pid := os.fork()) == 0:
+    signal.alarm(60)
+    sys.exit(7 if usage_of(record_allocations(temporary, cpu)).peak_bytes == 1 << 20 else 1)
+test_eq(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]), 7)
