@@ -20,7 +20,7 @@ import numpy as np
 from torch import Tensor, nn
 
 from ..base.torch_private import base_of, is_compiled_function, optional
-from .reach import MOST_VALUES, reach
+from .reach import reach
 from ..models.traversal import ATOMS, contents, is_machinery, kind_of, slot_names
 
 # %% auto #0
@@ -103,6 +103,9 @@ def _value_of(variable: ContextVar[object]) -> Place:
     return Place(read, lambda before: variable.set(before["value"]))
 
 # %% ../../nbs/guard/references.ipynb #fac2b999
+_LONGEST = 10_000  # a container with more members is taken for data, and is not entered
+
+
 def _mentioned_by(code: CodeType) -> set[str]:
     "The globals and the attributes that `code` names, also in a string, as for `getattr`."
     inner = (_mentioned_by(one) for one in code.co_consts if isinstance(one, CodeType))
@@ -144,11 +147,11 @@ def _places_of(value: Any) -> Iterable[Place]:
     if issubclass(cls, type) and not is_machinery(value):
         assign, delete = partial(type.__setattr__, value), partial(type.__delattr__, value)
         return [_keyed(lambda: dict(vars(value)), assign, delete)]
-    if kind in ("dict", "mutable") and len(value) <= MOST_VALUES:
+    if kind in ("dict", "mutable") and len(value) <= _LONGEST:
         return [members_of(value)]
     if cls is ContextVar:
         return [_value_of(value)]
-    if kind == "array" and value.dtype == object and value.size <= MOST_VALUES:
+    if kind == "array" and value.dtype == object and value.size <= _LONGEST:
         return [_keyed(lambda: dict(np.ndenumerate(value)), value.__setitem__, value.__delitem__)]
     if cls in (Tensor, nn.Parameter) and optional(base_of, None)(value) is None and value.is_leaf:
         return [attributes_of(value, ["grad"])]
@@ -162,7 +165,7 @@ def _leads_to(value: Any) -> list[object]:
         return list(value.__bases__)
     if issubclass(cls, partial | MethodType | property | staticmethod | classmethod):
         return gc.get_referents(value)
-    if kind == "tuple" and len(value) > MOST_VALUES:
+    if kind == "tuple" and len(value) > _LONGEST:
         return []
     return [cls, *contents(value, kind)] if kind in ("module", "object", "tuple") else []
 
@@ -233,7 +236,8 @@ def references_of(root: object, into_attributes: bool = False) -> References:
         for place in _places_of(value):
             entries = place.read()
             found.places.append((home, place, entries))
-            if is_function:
+            # The compiler's wrapper has all of a module's attributes as its own, and reads none.
+            if is_function and _is_users(value.__globals__.get("__name__")):
                 found.values.update(map(id, entries.values()))
             for name, inner in entries.items():
                 if is_class and name not in found.names:
