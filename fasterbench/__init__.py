@@ -1,9 +1,5 @@
 __version__ = "0.3.0"
 
-import sys as _sys
-from importlib.machinery import ModuleSpec as _ModuleSpec
-from importlib.util import module_from_spec as _module_from_spec
-
 # Runtimes and metrics register themselves on import. Results list the metrics in this order.
 # The latest runtime is asked first: torch takes any model, and `torch_files` any path.
 from .runtimes import pytorch as _pytorch  # noqa: F401
@@ -101,29 +97,3 @@ __all__ = [
     "sweep_threads",
     "watch",
 ]
-
-# Release 0.2.0 had these names at these paths too, so they stay importable from there.
-_RELEASED_PATHS = {
-    "comparison": ["Comparison"],
-    "deltas": ["ReportMetricDelta"],
-    "gate": ["RegressionError", "InconclusiveError"],
-    "inputs": ["Inputs"],
-    "instruments.rules": ["register_op_cost"],
-    "latency": ["SpeedMetrics"],
-    "models": ["TrainStep"],
-    "peaks": ["HardwarePeaks", "measure_peaks", "clear_peaks_cache"],
-    "points": ["RooflinePoint"],
-    "result": ["BenchmarkResult"],
-    "workload": ["Inputs"],
-}
-
-
-def _serve(path: str, names: list[str]) -> None:
-    module = _sys.modules.setdefault(path, _module_from_spec(_ModuleSpec(path, None)))
-    vars(module).update({name: globals()[name] for name in names}, __all__=names)
-    parent, _, child = path.rpartition(".")
-    setattr(_sys.modules[parent], child, module)
-
-
-for _path, _names in _RELEASED_PATHS.items():
-    _serve(f"{__name__}.{_path}", _names)

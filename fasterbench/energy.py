@@ -115,12 +115,8 @@ ENERGY = register_metric(
 
 
 def _checked(
-    steps: int | None, offline: bool, country_iso: str | None, measure_secs: float | None
+    steps: int | None, country_iso: str | None, measure_secs: float | None
 ) -> Metric[EnergyMetrics]:
-    if not offline:
-        raise ValueError(
-            "offline=False is refused, as nothing here uses the network: pass country_iso"
-        )
     check_number("measure_secs", 1 if measure_secs is None else measure_secs, most=86_400)
     grams_per_kwh(country_iso)
     return ENERGY.using(country_iso=country_iso, measure_secs=measure_secs, steps=steps or 1)
@@ -133,15 +129,14 @@ def compute_energy(
     device: Device | None = None,  # by default, where the model is
     warmup: int | None = None,  # calls before the window; by default until steady
     steps: int | None = None,  # the least number of calls in the window
-    offline: bool = True,  # must be true
     country_iso: str | None = None,  # such as "FRA"; by default the world average
     measure_secs: float | None = None,  # the least window; by default 5 s on a GPU, else 1 s
 ) -> EnergyMetrics:
     """Measure or estimate the energy of a call of `model`, and return `EnergyMetrics`.
 
-    A device that has no sensor raises. So do `offline=False` and an unknown `country_iso`.
+    A device that has no sensor raises. So does an unknown `country_iso`.
     """
-    metric = _checked(steps, offline, country_iso, measure_secs)
+    metric = _checked(steps, country_iso, measure_secs)
     return measure_one(metric, model, sample, device, Timing(warmup, steps))
 
 # %% ../nbs/energy.ipynb #f0e899ef
@@ -152,7 +147,6 @@ def compute_energy_multi(
     devices: Devices = None,  # by default where the model is, and the accelerator
     warmup: int | None = None,  # calls before the window
     steps: int | None = None,  # the least number of calls in the window
-    offline: bool = True,  # must be true
     country_iso: str | None = None,  # such as "FRA"; by default the world average
     measure_secs: float | None = None,  # the least window on each device
 ) -> dict[str, EnergyMetrics]:
@@ -160,5 +154,5 @@ def compute_energy_multi(
 
     A device that is absent or has no sensor gets NaN, a reason in `unavailable` and a warning.
     """
-    metric = _checked(steps, offline, country_iso, measure_secs)
+    metric = _checked(steps, country_iso, measure_secs)
     return measure_on_devices(metric, model, sample, devices, Timing(warmup, steps))

@@ -54,7 +54,9 @@ def flags():
 
 
 def paths():
-    names = [module.name for module in pkgutil.walk_packages(fb.__path__, "fasterbench.")]
+    """The names of each top-level module. The modules in folders are internal."""
+    modules = pkgutil.iter_modules(fb.__path__, "fasterbench.")
+    names = [module.name for module in modules if not module.ispkg]
     found = {name: getattr(import_module(name), "__all__", []) for name in names}
     return {name: public for name, public in found.items() if public}
 

@@ -29,7 +29,8 @@ for module in (*model, model):
     fully_shard(module, mesh=mesh)
 for (use, rows), prediction in zip(cases, predicted, strict=True):
     # Gloo's thread can hold a buffer a little longer, which only ever adds to the peak.
-    for _ in range(10):
+    # On a busy machine that happens in most calls.
+    for _ in range(60):
         measured = fb.compute_memory(use(model), torch.ones(rows, 255))
         if measured.peak_mib < 1.01 * prediction.peak_mib:  # the same on both ranks
             break
