@@ -2,12 +2,12 @@ __version__ = "0.3.0"
 
 # Runtimes and metrics register themselves on import. Results list the metrics in this order.
 # The latest runtime is asked first: torch takes any model, and `torch_files` any path.
-from .runtimes import pytorch as _pytorch  # noqa: F401
-from .runtimes import pytorch_generation as _pytorch_generation  # noqa: F401
-from .runtimes import torch_files as _torch_files  # noqa: F401
-from .runtimes import aot_inductor as _aot_inductor  # noqa: F401
-from .runtimes import openvino_runtime as _openvino_runtime  # noqa: F401
-from .runtimes import onnx_runtime as _onnx_runtime  # noqa: F401
+from .runtimes.torch import runtime as _pytorch  # noqa: F401
+from .runtimes.torch import generation as _pytorch_generation  # noqa: F401
+from .runtimes.torch import files as _torch_files  # noqa: F401
+from .runtimes.aot_inductor import runtime as _aot_inductor  # noqa: F401
+from .runtimes.openvino import runtime as _openvino_runtime  # noqa: F401
+from .runtimes.onnx import runtime as _onnx_runtime  # noqa: F401
 from .size import SizeMetrics, compute_size, get_model_size, get_num_parameters
 from .speed import SpeedMetrics, compute_speed, compute_speed_multi, sweep_batch_sizes, sweep_latency, sweep_threads
 from .compute import ComputeMetrics, compute_compute, register_op_cost

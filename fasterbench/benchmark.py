@@ -11,25 +11,25 @@ from dataclasses import replace
 from .analysis.deciding import timed_again, until_decided
 from .analysis.measuring import measure_all, together
 from .display.progress import progress_line
-from .instruments.clock import MAX_TIME_S
-from .instruments.sensors import grams_per_kwh
-from .models.callables import Model
-from .models.devices import Device, Devices, choose_devices
-from fasterbench.models.inputs import (
-    Inputs,
-    Sample,
-    Samples,  # noqa: F401
-    as_samples,
-)
+from .probes.sensors import grams_per_kwh
 from .quality import Scorer, _check_quality
 from .results.budget import BUDGET_TIME_S, Budget, as_budget
 from .results.metrics import warn_unavailable
 from .results.registry import METRICS
 from .results.result import BenchmarkResult, entries_of, result_of
+from .runtimes.base import runtime_for
 from .runtimes.environment import describe_environment
-from .runtimes.protocol import runtime_for
 from .runtimes.run import Timing
+from .timing.clock import MAX_TIME_S
 from .utils import check_names
+from .workloads.callables import Model
+from .workloads.devices import Device, Devices, choose_devices
+from fasterbench.workloads.inputs import (
+    Inputs,
+    Sample,
+    Samples,  # noqa: F401
+    as_samples,
+)
 
 _all_ = ["BenchmarkResult", "Inputs", "Samples"]
 

@@ -16,11 +16,6 @@ from .analysis.measuring import timed_metrics, together
 from .analysis.turns import Models, choose_pause, open_together, with_inputs
 from .benchmark import benchmark
 from .display.progress import Progress, progress_line
-from .instruments.clock import MAX_TIME_S
-from .instruments.pairing import MARGIN, interleave, speedup_with_stalls
-from .models.callables import Model
-from .models.devices import Device, choose_devices
-from .models.inputs import Sample
 from .quality import Scorer, _check_quality
 from .results.budget import BUDGET_TIME_S, Budget, as_budget
 from .results.comparison import Comparison, Quality, budget_findings
@@ -28,9 +23,14 @@ from .results.gate import InconclusiveError, RegressionError, meets
 from .results.registry import METRICS
 from .results.result import result_of
 from .runtimes.environment import describe_environment
-from .runtimes.ranks import Ranks
 from .runtimes.run import Run, Timing, retrying
+from .stats.pairing import MARGIN, interleave, speedup_with_stalls
+from .timing.clock import MAX_TIME_S
+from .timing.ranks import Ranks
 from .utils import check_calls, check_names, check_number
+from .workloads.callables import Model
+from .workloads.devices import Device, choose_devices
+from .workloads.inputs import Sample
 
 _all_ = ["Comparison", "InconclusiveError", "RegressionError"]
 

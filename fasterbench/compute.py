@@ -10,16 +10,16 @@ from math import isnan
 from .analysis.measuring import measure_one
 from .base.caveats import leaves_out
 from .display.formats import format_count
-from .instruments.ops.cost_rules import register_op_cost
-from .models.callables import Model
-from .models.devices import Device
-from .models.inputs import Sample
 from .results.metrics import ComputeMetrics
 from .results.registry import Metric, Quantity, register_metric
+from .runtimes.base import OUTSIDE, Operators
 from .runtimes.means import largest_operators
-from .runtimes.protocol import OUTSIDE, Operators
 from .runtimes.run import Run
+from .runtimes.torch.ops.cost_rules import register_op_cost
 from .utils import warn
+from .workloads.callables import Model
+from .workloads.devices import Device
+from .workloads.inputs import Sample
 
 _all_ = ["ComputeMetrics", "register_op_cost"]
 

@@ -20,24 +20,19 @@ from torch.autograd.graph import Node
 from torch.nn.parallel import DistributedDataParallel
 from torch.optim import Optimizer
 
-from fasterbench.base.torch_private import (
-    backward_keeps_graph,
-    buffer_table,
-    outside_recompile_limit,
-    parameter_table,
-    saves_tensors,
-    script_attributes,
-    set_script_attribute,
-    start_fsdp_afresh,
-)
-from .guard.distributed import use_own_reducers
-from .guard.exclusive import exclusively, raise_held_interrupt
-from .guard.settings import keeping_process
-from .guard.snapshot import Snapshot, protect
-from .guard.writes import Watching
-from .models.callables import Model, as_module
-from .models.devices import CPU, Device, check_placement, current_device, devices_of
-from .models.workloads import Workload, as_workload
+from .base.exclusive import exclusively, raise_held_interrupt
+from .runtimes.torch.guard.distributed import use_own_reducers
+from .runtimes.torch.guard.settings import keeping_process
+from .runtimes.torch.guard.snapshot import Snapshot, protect
+from .runtimes.torch.guard.writes import Watching
+from .runtimes.torch.private.autograd import backward_keeps_graph, saves_tensors
+from .runtimes.torch.private.compiler import outside_recompile_limit
+from .runtimes.torch.private.distributed import start_fsdp_afresh
+from .workloads.callables import Model, as_module
+from .workloads.devices import CPU, Device, check_placement, current_device, devices_of
+from .workloads.private.modules import buffer_table, parameter_table
+from .workloads.private.torchscript import script_attributes, set_script_attribute
+from .workloads.workload import Workload, as_workload
 
 # %% auto #0
 __all__ = ['_on_device', '_measuring']

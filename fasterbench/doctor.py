@@ -27,16 +27,16 @@ from .compute import compute_compute
 from .display.documents import Displayed, Document, Table
 from .display.figures import COLOURS, new_figure
 from .energy import compute_energy
-from .guard.settings import keeping_process
-from .instruments.sensors import open_sensor
 from .memory import compute_memory, predict_memory
-from .models.devices import CPU, Device, device_name, resolve_device
-from .models.workloads import TrainStep
+from .probes.sensors import open_sensor
 from .profiling import LayerProfiler
 from .results.files import Saved
 from .results.registry import M
 from .runtimes.environment import available_cores, hardware_name
+from .runtimes.torch.guard.settings import keeping_process
 from .speed import compute_speed
+from .workloads.devices import CPU, Device, device_name, resolve_device
+from .workloads.workload import TrainStep
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

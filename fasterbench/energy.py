@@ -12,15 +12,15 @@ from .analysis.measuring import measure_on_devices, measure_one
 from .base.caveats import Caveat
 from .base.errors import DeviceError
 from .display.formats import format_wh
-from .instruments.clock import Timer, first_call
-from .instruments.sensors import Sensor, grams_per_kwh, open_sensor
-from .models.callables import Model
-from .models.devices import Device, Devices
-from .models.inputs import Sample
+from .probes.sensors import Sensor, grams_per_kwh, open_sensor
 from .results.metrics import EnergyMetrics
 from .results.registry import Metric, Quantity, register_metric
 from .runtimes.run import Run, Timing
+from .timing.clock import Timer, first_call
 from .utils import check_number
+from .workloads.callables import Model
+from .workloads.devices import Device, Devices
+from .workloads.inputs import Sample
 
 _all_ = ["EnergyMetrics"]
 

@@ -19,18 +19,18 @@ from .base.caveats import Caveat
 from .base.errors import Unavailable
 from .compute import summarise_compute
 from .display.formats import MIB, format_count, format_mib, format_ms, format_rate
-from .instruments.clock import Load
-from .instruments.tokens import Stepped
-from .models.callables import Model
-from .models.devices import Device, devices_of
-from .models.inputs import Sample, Samples, copy_sample
-from .models.random_samples import random_tokens
-from .models.workloads import Generate
 from .results.metrics import Metrics, Row, SpeedMetrics, summarise_speed
 from .results.registry import Metric, Quantity, register_metric
 from .runtimes.means import mean_operators
 from .runtimes.run import Run, Timing
+from .runtimes.torch.tokens import Stepped
+from .timing.clock import Load
 from .utils import check_count
+from .workloads.callables import Model
+from .workloads.devices import Device, devices_of
+from .workloads.inputs import Sample, Samples, copy_sample
+from .workloads.random_samples import random_tokens
+from .workloads.workload import Generate
 
 _all_ = ["Generate"]
 

@@ -17,8 +17,8 @@ from .analysis.sweeping import setting_text
 from .display.charts import Reading, history_chart
 from .display.documents import Document, Published, Table
 from .display.formats import format_ms, format_share, some_of
+from .results.changes import delta_of
 from .results.comparison import Comparison
-from .results.deltas import delta_of
 from .results.files import load
 from .results.metrics import SpeedMetrics
 from .results.registry import AnyQuantity, asked_for

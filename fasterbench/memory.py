@@ -17,16 +17,16 @@ from .analysis.measuring import measure_on_devices, measure_one
 from .base.caveats import Caveat
 from .base.errors import Unavailable
 from .display.formats import MIB, format_mib
-from .instruments.ledger import KINDS, Curve
-from .models.callables import Model
-from .models.devices import Device, Devices, device_name, parse_device
-from .models.inputs import Sample, as_samples
 from .results.metrics import MemoryMetrics, warn_unavailable
 from .results.registry import Metric, Quantity, register_metric
+from .runtimes.base import Allocations, Runtime, runtime_for
 from .runtimes.means import largest_allocations
-from .runtimes.protocol import Allocations, Runtime, runtime_for
 from .runtimes.run import Run, Timing, retrying
+from .runtimes.torch.storage_tracker import KINDS, Curve
 from .utils import check_count, check_number, warn
+from .workloads.callables import Model
+from .workloads.devices import Device, Devices, device_name, parse_device
+from .workloads.inputs import Sample, as_samples
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -27,15 +27,15 @@ from .analysis.turns import with_inputs
 from .compute import summarise_compute
 from .display.documents import Document, Shown
 from .display.progress import progress_line
-from .instruments.clock import MAX_TIME_S
-from .models.callables import Model
-from .models.devices import Device
-from .models.inputs import Sample, as_samples
 from .results.layer_diff import LayerDiff
-from .runtimes.protocol import Layer, runtime_for
+from .runtimes.base import Layer, runtime_for
 from .runtimes.run import Run, Timing, retrying
 from .runtimes.spans import Spans
+from .timing.clock import MAX_TIME_S
 from .utils import FilePath, check_calls, check_count, check_names, write_file
+from .workloads.callables import Model
+from .workloads.devices import Device
+from .workloads.inputs import Sample, as_samples
 
 if TYPE_CHECKING:
     import pandas

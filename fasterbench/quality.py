@@ -14,11 +14,11 @@ import numpy as np
 
 from .base.errors import Unavailable
 from .display.formats import format_score
-from .models.devices import Device
 from .results.metrics import Metrics, Row
 from .results.registry import Metric, Quantity, register_metric
 from .runtimes.run import Run
 from .utils import check_count
+from .workloads.devices import Device
 
 # %% auto #0
 __all__ = ['QualityMetrics']

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from .display.documents import Document, Published, Table
 from .display.formats import format_share
 from .plot import create_radar_plot, plot_latency
-from .results.deltas import ReportMetricDelta, delta_of, findings_of, mismatches
+from .results.changes import ReportMetricDelta, delta_of, findings_of, mismatches
 from .results.gate import Pair, enforce
 from .results.metrics import SpeedMetrics
 from .results.registry import DRIFT, asked_for

@@ -18,14 +18,14 @@ from .display.charts import Dot, roofline_chart
 from .display.documents import Document, Shown, Table
 from .display.formats import MIB, MISSING, format_ms, format_share, significant, some_of
 from .display.progress import progress_line
-from .instruments.clock import MAX_TIME_S
-from .instruments.ops.traffic import Precision
-from .models.callables import Model
-from .models.devices import Device, device_name, parse_device
-from .models.inputs import Sample, as_samples
-from .runtimes.protocol import runtime_for
+from .runtimes.base import runtime_for
 from .runtimes.run import Run, Timing, retrying
+from .runtimes.torch.ops.traffic import Precision
+from .timing.clock import MAX_TIME_S
 from .utils import check_count
+from .workloads.callables import Model
+from .workloads.devices import Device, device_name, parse_device
+from .workloads.inputs import Sample, as_samples
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

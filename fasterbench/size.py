@@ -11,14 +11,14 @@ from .analysis.measuring import measure_one
 from .base.caveats import Caveat
 from .base.errors import Unavailable
 from .display.formats import MIB, format_count, format_mib
-from .instruments.ops.blind_spots import OUTSIDE_TORCH
-from .models.callables import Model
 from .results.metrics import SizeMetrics
 from .results.registry import Metric, Quantity, register_metric
-from .runtimes.protocol import Weights, runtime_for
-from .runtimes.ranks import scope
+from .runtimes.base import Weights, runtime_for
 from .runtimes.run import Run
+from .runtimes.torch.ops.blind_spots import OUTSIDE_TORCH
+from .timing.ranks import scope
 from .utils import check_count
+from .workloads.callables import Model
 
 _all_ = ["SizeMetrics"]
 

@@ -20,22 +20,22 @@ from torch import (
 from .analysis.measuring import measure_on_devices, measure_one, speed_of
 from .analysis.sweeping import Point, made_for, measure_points, repeated
 from .display.formats import format_ms, format_rate, shape_text
-from .instruments.clock import MAX_TIME_S
-from .models.callables import Model
-from .models.devices import Device, Devices
-from .models.inputs import NO_BATCH, Inputs, Sample, as_samples
-from fasterbench.models.random_samples import (
+from .results.metrics import SpeedMetrics, warn_unavailable
+from .results.registry import Metric, Quantity, register_metric
+from .runtimes.base import Runtime, runtime_for
+from .runtimes.environment import available_cores
+from .runtimes.run import Run, Timing
+from .timing.clock import MAX_TIME_S
+from .utils import check_counts
+from .workloads.callables import Model
+from .workloads.devices import Device, Devices
+from .workloads.inputs import NO_BATCH, Inputs, Sample, as_samples
+from fasterbench.workloads.random_samples import (
     check_shape,
     random_inputs,
     random_sample,
     random_tokens,
 )
-from .results.metrics import SpeedMetrics, warn_unavailable
-from .results.registry import Metric, Quantity, register_metric
-from .runtimes.environment import available_cores
-from .runtimes.protocol import Runtime, runtime_for
-from .runtimes.run import Run, Timing
-from .utils import check_counts
 
 _all_ = ["SpeedMetrics"]
 

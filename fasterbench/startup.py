@@ -16,17 +16,17 @@ from .base.caveats import Caveat
 from .base.children import scratch
 from .base.errors import TryAgain
 from .display.formats import format_mib, format_ms
-from .instruments.process import CallRaised, Start, start_process
-from .models.callables import Model
-from .models.devices import Device
-from .models.inputs import Sample
-from .models.traversal import arrays_in
+from .probes.process import CallRaised, Start, start_process
 from .results.metrics import Metrics, Row
 from .results.registry import Metric, Quantity, register_metric
+from .runtimes.base import ColdStart
 from .runtimes.packages import NO_TELEMETRY
-from .runtimes.protocol import ColdStart
 from .runtimes.run import Run, retrying
 from .utils import check_count, check_number
+from .workloads.callables import Model
+from .workloads.devices import Device
+from .workloads.inputs import Sample
+from .workloads.traversal import arrays_in
 
 # %% auto #0
 __all__ = ['StartupMetrics', 'compute_startup']

@@ -16,19 +16,19 @@ from .analysis.sweeping import Point, made_for, measure_points, repeated, settin
 from .display.charts import Setting, settings_chart
 from .display.documents import Document, Published, Table
 from .display.formats import MISSING, some_of
-from .instruments.clock import MAX_TIME_S, MIN_SAMPLES
-from .models.callables import Model
-from .models.devices import Device
-from .models.inputs import Sample, as_samples
 from .results.budget import BUDGET_TIME_S, VERDICTS, Budget, as_budget
 from .results.files import Saved, validated
 from .results.gate import Finding, gate_error, meets
 from .results.metrics import SpeedMetrics, notes_of, warn_unavailable
 from .results.registry import METRICS, AnyQuantity, by_device, limits
 from .results.result import BenchmarkResult, conditions, entries_of
-from .runtimes.protocol import Runtime, runtime_for
+from .runtimes.base import Runtime, runtime_for
 from .runtimes.run import Timing
+from .timing.clock import MAX_TIME_S, MIN_SAMPLES
 from .utils import FilePath, cached_property, check_counts, check_names
+from .workloads.callables import Model
+from .workloads.devices import Device
+from .workloads.inputs import Sample, as_samples
 
 if TYPE_CHECKING:
     import pandas

@@ -16,10 +16,10 @@ from .analysis.peaks import measure_peaks
 from .base.caveats import Caveat, leaves_out
 from .base.errors import DeviceError
 from .display.formats import MIB
-from .models.workloads import TrainStep  # noqa: F401
 from .results.loop import LoopMetrics, summarise_loop
-from .runtimes.pytorch_loop import Follower
+from .runtimes.torch.loop import Follower
 from .utils import cached_property, check_number
+from .workloads.workload import TrainStep  # noqa: F401
 
 _all_ = ["TrainStep", "LoopMetrics"]
 

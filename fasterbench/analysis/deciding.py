@@ -11,13 +11,13 @@ from functools import partial
 
 from .measuring import measure_all, timed_metrics
 from ..display.progress import Progress
-from ..models.devices import Devices
-from ..models.inputs import Samples
 from ..results.budget import Budget
 from ..results.registry import METRICS, by_device
 from ..results.result import BenchmarkResult, result_of
-from ..runtimes.protocol import Runtime
+from ..runtimes.base import Runtime
 from ..runtimes.run import Run, Timing
+from ..workloads.devices import Devices
+from ..workloads.inputs import Samples
 
 # %% auto #0
 __all__ = ['until_decided', 'timed_again']

@@ -17,9 +17,9 @@ from .turns import open_together
 from ..base.caveats import Caveat, as_caveat
 from ..display.formats import some_of
 from ..display.progress import Progress
-from ..instruments.pairing import MARGIN, speedup_with_stalls
 from ..results.layer_diff import DiffRow, LayerDiff
 from ..runtimes.run import Run
+from ..stats.pairing import MARGIN, speedup_with_stalls
 
 # %% auto #0
 __all__ = ['layer_changes']

@@ -16,7 +16,7 @@ from torch import Tensor
 from .layer_pairs import LayerPair, Outline
 from .output_error import Gap, error_over, gap_between, numbers_in
 from ..base.errors import Unavailable
-from ..runtimes.protocol import Layer, Passing, Visit
+from ..runtimes.base import Layer, Passing, Visit
 from ..runtimes.run import Run
 
 # %% auto #0

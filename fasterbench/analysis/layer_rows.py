@@ -19,9 +19,9 @@ from fasterbench.display.formats import (
     shape_text,
     some_of,
 )
-from ..runtimes.protocol import Layer, Operators
-from ..runtimes.ranks import scope
+from ..runtimes.base import Layer, Operators
 from ..runtimes.run import Run
+from ..timing.ranks import scope
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -16,11 +16,11 @@ from .turns import choose_pause
 from ..base.caveats import Caveat
 from ..base.errors import Unavailable
 from ..display.progress import Progress
-from ..instruments.clock import Call, Cycle, Load, Timer
-from ..instruments.pairing import MARGIN, Turns, Verdict, interleave, verdict_of
-from ..instruments.statistics import paired_interval
-from ..runtimes.protocol import Layer
+from ..runtimes.base import Layer
 from ..runtimes.run import Run
+from ..stats.intervals import paired_interval
+from ..stats.pairing import MARGIN, Turns, Verdict, interleave, verdict_of
+from ..timing.clock import Call, Cycle, Load, Timer
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

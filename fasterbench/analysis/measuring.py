@@ -22,17 +22,17 @@ from fasterbench.base.errors import (
     is_out_of_memory,
     out_of_memory,
 )
+from ..base.exclusive import exclusively
 from ..display.progress import Progress, progress_line
-from ..guard.exclusive import exclusively
-from ..models.callables import Model
-from ..models.devices import Device, Devices, choose_devices
-from ..models.inputs import Sample, Samples, as_samples
 from ..results.metrics import Metrics, SpeedMetrics, summarise_speed, warn_unavailable
 from ..results.registry import METRICS, M, Metric
 from ..results.result import Entries
-from ..runtimes.protocol import Runtime, runtime_for
-from ..runtimes.ranks import Ranks, scope
+from ..runtimes.base import Runtime, runtime_for
 from ..runtimes.run import AUTOMATIC, Run, Timing, retrying
+from ..timing.ranks import Ranks, scope
+from ..workloads.callables import Model
+from ..workloads.devices import Device, Devices, choose_devices
+from ..workloads.inputs import Sample, Samples, as_samples
 
 # %% auto #0
 __all__ = ['Wanted', 'together', 'measure_one', 'speed_of', 'timed_metrics', 'measure_all', 'measure_on_devices']

@@ -18,9 +18,9 @@ from .layer_rows import COLUMNS, LayerRow, bars
 from ..base.caveats import Caveat
 from ..display.documents import Displayed, Document, Shown, Table
 from ..display.formats import format_ms, format_share
-from ..runtimes.protocol import ROOT
-from ..runtimes.ranks import scope
+from ..runtimes.base import ROOT
 from ..runtimes.spans import END_TO_END, Span, Spans
+from ..timing.ranks import scope
 from ..utils import check_count
 
 if TYPE_CHECKING:

@@ -19,7 +19,7 @@ from torch import Tensor
 
 from ..base.caveats import Caveat, as_caveat
 from ..display.formats import shape_text, some_of
-from ..models.traversal import kind_of, tensors_in
+from ..workloads.traversal import kind_of, tensors_in
 
 # %% auto #0
 __all__ = ['Place', 'Numbers', 'numbers_in', 'broken', 'Gap', 'gap_between', 'distance', 'token_gap', 'error_over']

@@ -14,11 +14,11 @@ import torch
 
 from ..base.caveats import Caveat
 from ..base.errors import DeviceError
-from ..guard.settings import keeping_process
-from ..instruments.ops.traffic import has_tf32, uses_tf32
-from ..instruments.probes import Probe, bandwidths, peak_flops
-from ..models.devices import Device, current_device, device_name, resolve_device
+from ..probes.peaks import Probe, bandwidths, peak_flops
+from ..runtimes.torch.guard.settings import keeping_process
+from ..runtimes.torch.ops.traffic import has_tf32, uses_tf32
 from ..utils import check_calls, check_count, check_number, warn
+from ..workloads.devices import Device, current_device, device_name, resolve_device
 
 # %% auto #0
 __all__ = ['T', 'HardwarePeaks', 'measure_peaks', 'clear_peaks_cache']

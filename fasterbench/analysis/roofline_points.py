@@ -18,8 +18,8 @@ from .peaks import HardwarePeaks, measure_peaks
 from ..base.caveats import Caveat
 from ..base.errors import DeviceError
 from ..display.formats import some_of
-from ..instruments.ops.traffic import Precision
-from ..runtimes.protocol import Layer
+from ..runtimes.base import Layer
+from ..runtimes.torch.ops.traffic import Precision
 
 # %% auto #0
 __all__ = ['RooflinePoint', 'point_of', 'find_roofs', 'launch_notes']

@@ -24,21 +24,21 @@ from fasterbench.base.errors import (
     out_of_memory,
 )
 from ..display.progress import Progress, no_progress, progress_line
-from ..guard.settings import keeping_process
-from ..instruments.clock import MAX_TIME_S, MIN_SAMPLES, TAIL_SAMPLES, Load
-from ..instruments.idle_threads import NEVER_IDLE, wait_until_idle
-from ..instruments.sequential import next_look
-from ..instruments.statistics import median_interval
-from ..models.devices import Device, choose_devices
-from ..models.inputs import Batch, Inputs, Sample, Samples, as_samples, with_batch_size
 from ..results.budget import Budget
 from ..results.metrics import Metrics, SpeedMetrics
 from ..results.result import BenchmarkResult, Entries, result_of
+from ..runtimes.base import Calls, Runtime, runtime_for
 from ..runtimes.environment import describe_environment, labels
-from ..runtimes.protocol import Calls, Runtime, runtime_for
-from ..runtimes.ranks import Ranks
 from ..runtimes.run import Run, Timing, retrying
+from ..runtimes.torch.guard.settings import keeping_process
+from ..stats.intervals import median_interval
+from ..timing.clock import MAX_TIME_S, MIN_SAMPLES, TAIL_SAMPLES, Load
+from ..timing.machine import NEVER_IDLE, wait_until_idle
+from ..timing.ranks import Ranks
+from ..timing.stopping import next_look
 from ..utils import cached_property
+from ..workloads.devices import Device, choose_devices
+from ..workloads.inputs import Batch, Inputs, Sample, Samples, as_samples, with_batch_size
 
 # %% auto #0
 __all__ = ['Point', 'setting_text', 'repeated', 'made_for', 'measure_points']

@@ -19,13 +19,13 @@ from fasterbench.analysis.output_error import (
     token_gap,
 )
 from ..base.caveats import Caveat
-from ..guard.settings import keeping_process
-from ..instruments.idle_threads import NEVER_IDLE, threads_compete, wait_until_idle
-from ..models.callables import Model
-from ..models.inputs import Inputs, Sample, Samples, as_samples
-from ..runtimes.protocol import Runtime, runtime_for
-from ..runtimes.ranks import Ranks
+from ..runtimes.base import Runtime, runtime_for
 from ..runtimes.run import Run
+from ..runtimes.torch.guard.settings import keeping_process
+from ..timing.machine import NEVER_IDLE, threads_compete, wait_until_idle
+from ..timing.ranks import Ranks
+from ..workloads.callables import Model
+from ..workloads.inputs import Inputs, Sample, Samples, as_samples
 
 # %% auto #0
 __all__ = ['Models', 'with_inputs', 'open_together', 'choose_pause']

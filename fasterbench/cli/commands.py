@@ -32,14 +32,11 @@ from ..doctor import doctor
 from ..generation import benchmark_generation
 from ..history import history
 from ..memory import largest_batch, predict_memory
-from ..models.devices import resolve_device
-from ..models.inputs import Samples
-from ..models.random_samples import random_sample
 from ..profiling import LayerProfiler, diff_layers
 from ..report import ComparisonReport, Report
 from ..results.budget import Budget
+from ..results.changes import findings_of
 from ..results.comparison import Comparison
-from ..results.deltas import findings_of
 from ..results.files import load
 from fasterbench.results.gate import (
     CHECK_TITLES,
@@ -51,10 +48,13 @@ from fasterbench.results.gate import (
 from ..results.registry import gates
 from ..results.result import BenchmarkResult, conditions
 from ..roofline import RooflineAnalyzer
+from ..runtimes.base import runtime_for
 from ..runtimes.environment import describe_environment
-from ..runtimes.protocol import runtime_for
 from ..sweeps import Sweep, sweep
 from ..utils import write_file
+from ..workloads.devices import resolve_device
+from ..workloads.inputs import Samples
+from ..workloads.random_samples import random_sample
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -25,9 +25,9 @@ from torch import Tensor, nn
 from ..base.file_kinds import ADVICE, FileKind, file_kind, wrong_file
 from .sources import Source
 from ..display.formats import some_of
-from ..models.inputs import Inputs, Samples
-from ..models.random_samples import random_sample, random_tokens
 from ..utils import warn
+from ..workloads.inputs import Inputs, Samples
+from ..workloads.random_samples import random_sample, random_tokens
 
 # %% auto #0
 __all__ = ['Array', 'ITEMS', 'InputShape', 'parse_dtype', 'InputFiles', 'parse_input', 'make_samples']

@@ -14,12 +14,12 @@ from torch import Tensor, nn
 
 from .inputs import InputFiles, make_samples
 from .sources import Source, as_torch_module, load_source
-from ..models.callables import Model
-from ..models.inputs import Inputs, Sample, Samples, as_samples, copy_sample
-from ..models.traversal import tensors_in
-from ..models.weights import stored_tensors
-from ..models.workloads import Generate, TrainStep
-from ..runtimes.protocol import runtime_for
+from ..runtimes.base import runtime_for
+from ..workloads.callables import Model
+from ..workloads.inputs import Inputs, Sample, Samples, as_samples, copy_sample
+from ..workloads.traversal import tensors_in
+from ..workloads.weights import stored_tensors
+from ..workloads.workload import Generate, TrainStep
 
 # %% auto #0
 __all__ = ['Loaded', 'load_one', 'load_several']

@@ -17,11 +17,11 @@ from pathlib import Path
 
 import torch
 
-from ..base.torch_private import PYTREE_LOGGER
 from .commands import Outcome
 from .options import parser
 from ..display.formats import for_terminal, printable
 from ..results.files import strict_json
+from ..runtimes.torch.private.dispatcher import PYTREE_LOGGER
 from ..utils import descriptor_of
 
 # %% auto #0

@@ -23,11 +23,11 @@ from torch import Tensor, nn
 
 from ..base.file_kinds import ADVICE, FileKind, file_kind, wrong_file
 from ..display.formats import some_of
-from ..models.callables import Model
-from ..models.inputs import Sample
-from ..models.random_samples import random_sample, random_tokens
-from ..runtimes.protocol import runtime_for
+from ..runtimes.base import runtime_for
 from ..utils import warn
+from ..workloads.callables import Model
+from ..workloads.inputs import Sample
+from ..workloads.random_samples import random_sample, random_tokens
 
 if TYPE_CHECKING:
     from transformers import PreTrainedConfig, PreTrainedModel

@@ -15,11 +15,11 @@ import numpy as np
 
 from ..base.caveats import as_caveat
 from ..display.formats import MISSING
-from ..instruments.sequential import Bounds, mean_bounds, percentile_bounds
-from ..instruments.statistics import few_interval
 from .gate import Finding
 from .metrics import Metrics
 from .registry import AnyQuantity, by_device, limits
+from ..stats.intervals import few_interval
+from ..timing.stopping import Bounds, mean_bounds, percentile_bounds
 from ..utils import check_number
 
 if TYPE_CHECKING:

@@ -15,11 +15,8 @@ from ..base.caveats import Caveat, as_caveat
 from ..display.charts import interval_chart, tradeoff_chart
 from ..display.documents import Document, Published, Table
 from ..display.formats import MISSING, format_ms, format_score, significant
-from ..instruments.clock import TAIL_SAMPLES
-from ..instruments.pairing import MARGIN, Speedup
-from ..instruments.statistics import few_interval
 from .budget import VERDICTS, Budget, OutputError, as_budget, error_finding
-from .deltas import tail_finding, unpaired
+from .changes import tail_finding, unpaired
 from .files import Saved
 from fasterbench.results.gate import (
     Finding,
@@ -34,6 +31,9 @@ from fasterbench.results.gate import (
 from .metrics import SpeedMetrics
 from .registry import METRICS, asked_for, quantities
 from .result import BenchmarkResult, environment_table, notes_by_model
+from ..stats.intervals import few_interval
+from ..stats.pairing import MARGIN, Speedup
+from ..timing.clock import TAIL_SAMPLES
 from ..utils import check_names, check_number
 
 if TYPE_CHECKING:

@@ -18,8 +18,8 @@ from ..base.caveats import Caveat
 from ..display.documents import Displayed, Document, Shown, Table
 from ..display.formats import MISSING, format_ms, significant
 from ..display.layer_chart import LayerBar, change_chart
-from ..instruments.pairing import Speedup, Verdict
 from .comparison import ROUNDING
+from ..stats.pairing import Speedup, Verdict
 from ..utils import check_count
 
 if TYPE_CHECKING:

@@ -17,10 +17,10 @@ from fasterbench.display.formats import (
     format_rate,
     format_share,
 )
-from ..instruments.steps import Totals
 from .files import Saved, to_saved
 from .metrics import Metrics, Row, metrics_table, notes_of
 from .result import conditions
+from ..runtimes.torch.loop_steps import Totals
 
 # %% auto #0
 __all__ = ['LoopMetrics', 'summarise_loop']

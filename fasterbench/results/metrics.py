@@ -26,8 +26,8 @@ from fasterbench.display.formats import (
     format_watts,
     format_wh,
 )
-from ..instruments.clock import TAIL_SAMPLES
-from ..instruments.statistics import median_interval
+from ..stats.intervals import median_interval
+from ..timing.clock import TAIL_SAMPLES
 from ..utils import warn
 
 if TYPE_CHECKING:

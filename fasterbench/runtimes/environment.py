@@ -20,11 +20,11 @@ from torch import Tensor
 from .. import __version__
 from ..base.children import output_of
 from ..display.formats import shape_text
-from ..models.devices import cpu_name, device_name
-from ..models.inputs import Inputs, Sample, Samples, as_samples
-from ..models.traversal import arrays_in
-from .protocol import Runtime
-from .ranks import world_size
+from .base import Runtime
+from ..timing.ranks import world_size
+from ..workloads.devices import cpu_name, device_name
+from ..workloads.inputs import Inputs, Sample, Samples, as_samples
+from ..workloads.traversal import arrays_in
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

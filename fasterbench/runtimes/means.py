@@ -14,8 +14,8 @@ from statistics import mean
 from typing import TypeVar, cast
 
 from ..base.caveats import Caveat
-from ..instruments.ops.traffic import Traffic
-from .protocol import Allocations, Layer, Layers, Operators
+from .base import Allocations, Layer, Layers, Operators
+from .torch.ops.traffic import Traffic
 
 # %% auto #0
 __all__ = ['K', 'mean_operators', 'largest_operators', 'largest_allocations', 'mean_layers']

@@ -16,9 +16,11 @@ import torch
 
 from ..base.caveats import Caveat
 from ..base.errors import TryAgain
+from ..base.exclusive import exclusively
 from ..display.progress import Progress, no_progress
-from ..guard.exclusive import exclusively
-from fasterbench.instruments.clock import (
+from .base import Allocations, Calls, Layers, Operators, Runtime
+from .means import largest_allocations, mean_layers, mean_operators
+from fasterbench.timing.clock import (
     MAX_TIME_S,
     TAIL_SAMPLES,
     Load,
@@ -26,13 +28,11 @@ from fasterbench.instruments.clock import (
     take_samples,
     warm_up,
 )
-from ..instruments.sequential import take_until
-from ..models.devices import Device, device_name
-from ..models.inputs import Inputs, Sample, as_samples
-from .means import largest_allocations, mean_layers, mean_operators
-from .protocol import Allocations, Calls, Layers, Operators, Runtime
-from .ranks import Ranks
+from ..timing.ranks import Ranks
+from ..timing.stopping import take_until
 from ..utils import cached_property, check_calls
+from ..workloads.devices import Device, device_name
+from ..workloads.inputs import Inputs, Sample, as_samples
 
 # %% auto #0
 __all__ = ['AUTOMATIC', 'T', 'Timing', 'Run', 'retrying']

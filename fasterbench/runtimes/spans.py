@@ -11,9 +11,9 @@ from statistics import mean, median
 from typing import NamedTuple
 
 from ..base.caveats import Caveat
-from ..base.torch_private import WRAPPED
 from ..display.formats import some_of
-from ..instruments.clock import MAX_TIME_S, MIN_SAMPLES, Timer, warm_up
+from ..timing.clock import MAX_TIME_S, MIN_SAMPLES, Timer, warm_up
+from ..workloads.private.modules import WRAPPED
 
 # %% auto #0
 __all__ = ['LayerPath', 'END_TO_END', 'Span', 'Spans', 'GraphBreak', 'layer_path', 'kernel_span', 'time_briefly', 'plain_time_ms',

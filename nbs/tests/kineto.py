@@ -10,8 +10,8 @@ import torch
 from fastcore.test import test_eq, test_fail
 
 import fasterbench as fb
-from fasterbench.instruments.allocator import record_allocations, usage_of
-from fasterbench.instruments.profiler import kineto, record_events
+from fasterbench.runtimes.torch.allocator import record_allocations, usage_of
+from fasterbench.runtimes.torch.profiler import kineto, record_events
 
 cpu, layer, outputs = torch.device("cpu"), torch.nn.Linear(4, 4), {}
 layer.register_forward_hook(lambda module, args, output: outputs.update(last=output))

@@ -7,7 +7,7 @@ import torch
 import transformers as hf
 
 import fasterbench as fb
-from fasterbench.instruments.ledger import Curve
+from fasterbench.runtimes.torch.storage_tracker import Curve
 
 FAMILIES = "CNN", "ViT", "encoder", "decoder", "encoder-decoder"
 WORKLOADS = "inference", "generation", "SGD", "AdamW", "autocast", "checkpointing", "LoRA"
@@ -67,7 +67,7 @@ def case(family, workload, width, depth):
 def measured_mib(work, sample):
     """The allocator's peak, and the peak of the tensors that are alive between operators."""
     with (
-        patch("fasterbench.instruments.ledger.workspaces", lambda events: []),
+        patch("fasterbench.runtimes.torch.storage_tracker.workspaces", lambda events: []),
         patch.object(Curve, "reaching", lambda curve, peak_bytes: curve),
     ):
         memory = fb.compute_memory(work, sample, warmup=1)

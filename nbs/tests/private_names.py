@@ -4,7 +4,7 @@ Run as a script. With `all`, every kind of model meets every name that it uses, 
 Otherwise only the first kind does, and the entry points meet the two ways in turn.
 
 Deleting a name from torch would break torch itself, which a release that renames it does not. So
-`base/torch_private` is imported with each of its lookups sent through `look_up`.
+each `private` module is imported with its lookups sent through `look_up`.
 """
 
 import ast
@@ -26,7 +26,6 @@ from torch import nn
 from torch.distributed.device_mesh import init_device_mesh
 from torch.distributed.fsdp import fully_shard
 
-MODULE = "fasterbench.base.torch_private"
 used, faults = set(), {}
 
 
@@ -69,7 +68,7 @@ class Rerouting(ast.NodeTransformer):
 
 class Loader(SourceFileLoader):
     def exec_module(self, module):
-        tree = ast.fix_missing_locations(Rerouting().visit(ast.parse(self.get_source(MODULE))))
+        tree = ast.fix_missing_locations(Rerouting().visit(ast.parse(self.get_source(self.name))))
         vars(module).update(getattr=look_up, hasattr=has, note=note)
         exec(compile(tree, self.path, "exec"), vars(module))
 
@@ -77,7 +76,7 @@ class Loader(SourceFileLoader):
 class Finder:
     @staticmethod
     def find_spec(name, path, target=None):
-        if name == MODULE:
+        if name.startswith("fasterbench.") and "private" in name.split("."):
             spec = PathFinder.find_spec(name, path)
             spec.loader = Loader(name, spec.origin)
             return spec
@@ -88,7 +87,7 @@ from untouched import ENTRY_POINTS, QUICK, state  # noqa: E402
 
 import fasterbench as fb  # noqa: E402
 from fasterbench.base.errors import Unavailable  # noqa: E402
-from fasterbench.instruments.sensors import Estimate, Rapl  # noqa: E402
+from fasterbench.probes.sensors import Estimate, Rapl  # noqa: E402
 
 warnings.simplefilter("ignore")
 torch.set_num_threads(1)

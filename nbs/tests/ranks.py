@@ -20,7 +20,7 @@ from torch.distributed.tensor.parallel import ColwiseParallel, RowwiseParallel, 
 
 import fasterbench as fb
 from fasterbench.base.errors import DeviceError
-from fasterbench.runtimes.ranks import RanksOutOfStep
+from fasterbench.timing.ranks import RanksOutOfStep
 
 dist.init_process_group("gloo", timeout=timedelta(seconds=90))
 rank, calls = dist.get_rank(), []
@@ -190,9 +190,7 @@ test_fail(lambda: fb.compute_speed(sharded, x, steps=2 + rank), exc=RanksOutOfSt
 
 # What `benchmark` or a sweep would report as unavailable is so on every rank.
 no_sensor = DeviceError("no sensor") if rank else None
-with patch(
-    "fasterbench.instruments.sensors._working_rapl", side_effect=no_sensor or (lambda _: None)
-):
+with patch("fasterbench.probes.sensors._working_rapl", side_effect=no_sensor or (lambda _: None)):
     result = fb.benchmark(sharded, x, metrics=["speed", "energy"], steps=2)
 assert "no sensor" in result.energy["cpu"].unavailable and result.speed["cpu"].p50_ms > 0
 rows = fb.sweep_batch_sizes(

@@ -15,8 +15,8 @@ import torch
 from torch import nn
 
 import fasterbench as fb
-from fasterbench.instruments.process import CallRaised
-from fasterbench.models.callables import as_module
+from fasterbench.probes.process import CallRaised
+from fasterbench.workloads.callables import as_module
 
 QUICK = {"warmup": 1, "steps": 2}
 BRIEF = {"warmup": 0, "measure_secs": 0.01}
