@@ -22,7 +22,7 @@ from torch.optim import Optimizer
 
 from .base.exclusive import exclusively, raise_held_interrupt
 from .runtimes.torch.guard.distributed import use_own_reducers
-from .runtimes.torch.guard.settings import keeping_process
+from .runtimes.torch.guard.settings import preserve_global_state
 from .runtimes.torch.guard.snapshot import Snapshot, protect
 from .runtimes.torch.guard.writes import Watching
 from .runtimes.torch.private.autograd import backward_keeps_graph, saves_tensors
@@ -104,7 +104,7 @@ def _on_device(
         snapshot = snapshot or own.enter_context(protect(module, any_code=True))
         elsewhere = not all(tensor.is_cpu for tensor in snapshot.tensors)
         devices = devices_of(module) if elsewhere and not target else [target or CPU]
-        with keeping_process(devices), current_device(devices[0]), outside_recompile_limit():
+        with preserve_global_state(devices), current_device(devices[0]), outside_recompile_limit():
             try:
                 _prepare(module, snapshot, target)
                 raise_held_interrupt()
@@ -188,7 +188,7 @@ def _measuring(
             torch.no_grad(),
         ):
             if (training := workload.mode()) is not None:
-                watching = partial(Watching, snapshot.memories.before_write)
+                watching = partial(Watching, snapshot.backups.before_write)
                 with nullcontext() if snapshot.has_all_weights else watching():
                     _set_mode(workload.model, training)
             workload.prepare()

@@ -33,7 +33,7 @@ from .profiling import LayerProfiler
 from .results.files import Saved
 from .results.registry import M
 from .runtimes.environment import available_cores, hardware_name
-from .runtimes.torch.guard.settings import keeping_process
+from .runtimes.torch.guard.settings import preserve_global_state
 from .speed import compute_speed
 from .workloads.devices import CPU, Device, device_name, resolve_device
 from .workloads.workload import TrainStep
@@ -353,7 +353,7 @@ def doctor(
         raise DeviceError("nothing runs on meta, so there is nothing to check there")
     # The known answers are for torch's defaults, whatever the caller has set.
     with (
-        keeping_process([target]),
+        preserve_global_state([target]),
         warnings.catch_warnings(),
         torch.inference_mode(False),
         torch.autocast("cpu", enabled=False),

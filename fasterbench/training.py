@@ -17,7 +17,7 @@ from .base.caveats import Caveat, leaves_out
 from .base.errors import DeviceError
 from .display.formats import MIB
 from .results.loop import LoopMetrics, summarise_loop
-from .runtimes.torch.loop import Follower
+from .runtimes.torch.loop import LoopRecorder
 from .utils import cached_property, check_number
 from .workloads.workload import TrainStep  # noqa: F401
 
@@ -40,65 +40,65 @@ _NO_PEAK_YET = Caveat(
 )
 
 
-def _why_no_steps(follower: Follower) -> str:
-    if follower.unavailable:
-        return follower.unavailable
-    if not follower.devices:
+def _why_no_steps(recorder: LoopRecorder) -> str:
+    if recorder.unavailable:
+        return recorder.unavailable
+    if not recorder.devices:
         return "the model was not called with gradients, in this process"
-    if not follower.has_updated:
+    if not recorder.has_updated:
         return "no optimizer update was seen, and a step ends at the `step` of a torch Optimizer"
     return "there has been only one step, and the first is left out"
 
 
-def _caveats(follower: Follower) -> Iterator[Caveat]:
-    work = follower.work
+def _caveats(recorder: LoopRecorder) -> Iterator[Caveat]:
+    work = recorder.work
     if work.uncounted and work.macs_by_dtype:
         yield leaves_out(work.uncounted).within("the MACs are ")
     elif work.uncounted:
         yield Caveat(f"no MACs were counted in {', '.join(sorted(work.uncounted))}", "lower_bound")
     yield from [_SCALED] * work.is_estimate + [_GUESSED] * work.is_guessed
-    yield from [_DETACHED] * follower.outside.has_detached()
-    yield from [_EARLIER_PEAK] * follower.peak.is_foreign()
-    yield from follower.scope
+    yield from [_DETACHED] * recorder.outside.has_detached()
+    yield from [_EARLIER_PEAK] * recorder.peak.is_foreign()
+    yield from recorder.scope
 
 
 class Loop:
     "What `watch` gives. Its `result` holds the steps so far."
 
-    def __init__(self, follower: Follower, peak_flops: float | None) -> None:
-        self._follower, self._given = follower, peak_flops
+    def __init__(self, recorder: LoopRecorder, peak_flops: float | None) -> None:
+        self._recorder, self._given = recorder, peak_flops
 
     @cached_property
     def _measured(self) -> tuple[float, list[Caveat]]:
-        ((dtype, _),) = self._follower.work.macs_by_dtype.most_common(1)
+        ((dtype, _),) = self._recorder.work.macs_by_dtype.most_common(1)
         try:  # MFU needs no bandwidth, whose probe would take hundreds of MiB
-            peaks = [measure_peaks(d, dtype=dtype, bandwidth_mb=1) for d in self._follower.devices]
+            peaks = [measure_peaks(d, dtype=dtype, bandwidth_mb=1) for d in self._recorder.devices]
         except DeviceError as error:
             return nan, [Caveat(f"no MFU without peak_flops: {error}", "no_mfu")]
         caveats = dict.fromkeys(caveat for peak in peaks for caveat in peak.caveats)
         return sum(peak.peak_flops for peak in peaks), [*caveats]
 
     def _peak_flops(self) -> tuple[float, list[Caveat]]:
-        if self._given or not self._follower.work.macs_by_dtype:
+        if self._given or not self._recorder.work.macs_by_dtype:
             return float(self._given or nan), []
-        return self._measured if self._follower.is_over else (nan, [_NO_PEAK_YET])
+        return self._measured if self._recorder.is_over else (nan, [_NO_PEAK_YET])
 
     @property
     def result(self) -> LoopMetrics:
         "The steps so far. It can be read while the loop runs."
-        follower = self._follower
-        with follower.paused():
-            if follower.is_over:
-                follower.steps.wait()
-            totals, environment = follower.steps.totals(), dict(follower.environment)
+        recorder = self._recorder
+        with recorder.paused():
+            if recorder.is_over:
+                recorder.steps.wait()
+            totals, environment = recorder.steps.totals(), dict(recorder.environment)
             if not totals.steps:
-                return LoopMetrics(environment=environment, unavailable=_why_no_steps(follower))
+                return LoopMetrics(environment=environment, unavailable=_why_no_steps(recorder))
             peak_flops, of_peak = self._peak_flops()
             return replace(
                 summarise_loop(totals, peak_flops),
-                peak_mib=nan if follower.peak.is_foreign() else follower.peak.bytes() / MIB,
+                peak_mib=nan if recorder.peak.is_foreign() else recorder.peak.bytes() / MIB,
                 environment=environment,
-                caveats=(*_caveats(follower), *of_peak),
+                caveats=(*_caveats(recorder), *of_peak),
             )
 
 # %% ../nbs/training.ipynb #52bf08db
@@ -118,6 +118,6 @@ def watch(
         raise TypeError(f"watch takes the nn.Module that is trained, not {type(model).__name__}")
     if peak_flops is not None:
         check_number("peak_flops", peak_flops)
-    follower = Follower(model)
-    with follower.following():
-        yield Loop(follower, peak_flops)
+    recorder = LoopRecorder(model)
+    with recorder.following():
+        yield Loop(recorder, peak_flops)

@@ -15,7 +15,7 @@ import torch
 from ..base.caveats import Caveat
 from ..base.errors import DeviceError
 from ..probes.peaks import Probe, bandwidths, peak_flops
-from ..runtimes.torch.guard.settings import keeping_process
+from ..runtimes.torch.guard.settings import preserve_global_state
 from ..runtimes.torch.ops.traffic import has_tf32, uses_tf32
 from ..utils import check_calls, check_count, check_number, warn
 from ..workloads.devices import Device, current_device, device_name, resolve_device
@@ -86,7 +86,7 @@ def _run_probes(
 ) -> HardwarePeaks:
     target, tuned = probe.device, _backends.cudnn.benchmark
     uncast = torch.autocast(target.type, enabled=False)
-    with keeping_process([target]), current_device(target), torch.no_grad(), uncast:
+    with preserve_global_state([target]), current_device(target), torch.no_grad(), uncast:
         if target.type == "cuda":
             for setting in (_backends.cuda.matmul, _backends.cudnn.conv):
                 setting.fp32_precision = "tf32" if tf32 else "ieee"

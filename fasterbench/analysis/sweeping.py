@@ -30,7 +30,7 @@ from ..results.result import BenchmarkResult, Entries, result_of
 from ..runtimes.base import Calls, Runtime, runtime_for
 from ..runtimes.environment import describe_environment, labels
 from ..runtimes.run import Run, Timing, retrying
-from ..runtimes.torch.guard.settings import keeping_process
+from ..runtimes.torch.guard.settings import preserve_global_state
 from ..stats.intervals import median_interval
 from ..timing.clock import MAX_TIME_S, MIN_SAMPLES, TAIL_SAMPLES, Load
 from ..timing.machine import NEVER_IDLE, wait_until_idle
@@ -370,7 +370,7 @@ def measure_points(
     def runtime_at(threads: int | None) -> Runtime:
         return runtime if runtime.follows_threads or not threads else runtime_for(runtime.model)
 
-    with together([runtime.model]) as ranks, keeping_process(), progress_line() as progress:
+    with together([runtime.model]) as ranks, preserve_global_state(), progress_line() as progress:
         trials = [_Trial(p, runtime_at(p.count("threads")), device, ranks) for p in points]
         for done, one in enumerate(trials):
             progress(f"measuring at {one.point}", done / len(trials))

@@ -21,7 +21,7 @@ from fasterbench.analysis.output_error import (
 from ..base.caveats import Caveat
 from ..runtimes.base import Runtime, runtime_for
 from ..runtimes.run import Run
-from ..runtimes.torch.guard.settings import keeping_process
+from ..runtimes.torch.guard.settings import preserve_global_state
 from ..timing.machine import NEVER_IDLE, threads_compete, wait_until_idle
 from ..timing.ranks import Ranks
 from ..workloads.callables import Model
@@ -57,7 +57,7 @@ def with_inputs(models: Mapping[str, Model], sample: Sample) -> Models:
 def _next_output(run: Run, copy: bool) -> Numbers:
     "The output of the next call, with the same random numbers for every model."
     outputs: list[object] = []
-    with keeping_process(run.devices):
+    with preserve_global_state(run.devices):
         run.timer.run(1, keep=outputs.append)
     return numbers_in(outputs[0], copy)
 

@@ -25,7 +25,7 @@ from ..display.formats import MIB, format_mib, some_of
 from ..display.progress import Progress
 from .spans import GraphBreak, Spans
 from .torch.guard.distributed import wait_for_collectives
-from .torch.guard.settings import keeping_process
+from .torch.guard.settings import preserve_global_state
 from .torch.guard.snapshot import Snapshot
 from .torch.guard.writes import Args, Kwargs
 from .torch.ops.blind_spots import OUTSIDE_TORCH, UNWATCHED
@@ -243,7 +243,7 @@ class Runtime:
 
     def open(self, device: Device | None) -> AbstractContextManager[object]:
         "A context for calls, inside `protect`, which restores all that they change."
-        return keeping_process()
+        return preserve_global_state()
 
     def check_runs(self, calls: Calls) -> None:
         "Refuse to time a model whose calls do no real work."

@@ -54,7 +54,7 @@ from fasterbench.runtimes.base import (
 from ..environment import describe_tensors
 from ..graph.feeds import path_of, unused_caveats
 from ..torch.allocator import record_allocations, usage_of
-from ..torch.guard.settings import keeping_process
+from ..torch.guard.settings import preserve_global_state
 from ..torch.guard.writes import Args, Kwargs
 from ..torch.ops.trace import Observer
 from ...timing.clock import Call, Timer
@@ -222,7 +222,7 @@ class AOTInductor(Runtime):
         return f"{' and '.join(names)} weights" if names else "unknown"
 
     def open(self, device: Device | None) -> AbstractContextManager[object]:
-        return keeping_process(self.devices(Inputs(), device))
+        return preserve_global_state(self.devices(Inputs(), device))
 
     def caveats(self) -> list[Caveat]:
         found = unused_caveats(self._left_over)

@@ -56,7 +56,7 @@ from fasterbench.runtimes.onnx.profile import (
 from .values import OnnxPieces
 from ..packages import NO_TELEMETRY, import_runtime
 from ..spans import END_TO_END, Spans, end_to_end, plain_time_ms, time_briefly
-from ..torch.guard.settings import keeping_process
+from ..torch.guard.settings import preserve_global_state
 from ..torch.guard.writes import Args, Kwargs
 from ..torch.ops.trace import Observer
 from ...timing.clock import Call, Timer
@@ -298,7 +298,7 @@ class OnnxRuntime(Runtime):
     @contextmanager
     def open(self, device: Device | None) -> Iterator[None]:
         [self._device] = self.devices(Inputs(), device)
-        with keeping_process(), ExitStack() as stack:
+        with preserve_global_state(), ExitStack() as stack:
             if self._session._enable_fallback:
                 stack.callback(self._session.enable_fallback)
                 self._session.disable_fallback()

@@ -54,7 +54,7 @@ from fasterbench.runtimes.openvino.kernels import (
 )
 from ..packages import NO_TELEMETRY, import_runtime
 from ..spans import END_TO_END, Spans, plain_time_ms
-from ..torch.guard.settings import keeping_process
+from ..torch.guard.settings import preserve_global_state
 from ..torch.guard.writes import Args, Kwargs
 from ..torch.ops.trace import Observer
 from ...timing.clock import Call, Timer
@@ -244,7 +244,7 @@ class OpenVinoRuntime(Runtime):
     def open(self, device: Device | None) -> Iterator[None]:
         if self.path and (setting := (_target(device), torch.get_num_threads())) != self._setting:
             self._setting, self._compiled, self._request = setting, None, None
-        with keeping_process():
+        with preserve_global_state():
             yield
 
     def _ready(self) -> CompiledModel:

@@ -18,7 +18,7 @@ from torch.autograd.function import BackwardCFunction
 from torch.optim import Optimizer
 from torch.optim.optimizer import register_optimizer_step_pre_hook
 
-from .private.dispatcher import Op, recipe_of
+from .private.dispatcher import Op, decomposition_of
 from .private.fakes import efficient_attention, temporary_kernels
 from ...workloads.private.tensors import is_fake
 from ...workloads.tensors import parts
@@ -33,7 +33,7 @@ CUDA_BLOCK_BYTES = 512
 def _dropout(x: Tensor, p: float, train: bool) -> object:
     if is_fake(x) and train and 0 < p < 1:
         return torch.native_dropout(x, p, train)[0]
-    return recipe_of(torch.ops.aten.dropout.default)(x, p, train)
+    return decomposition_of(torch.ops.aten.dropout.default)(x, p, train)
 
 
 class _FusedNorm(torch.autograd.Function):
@@ -56,7 +56,7 @@ def _rms_norm(
 ) -> object:
     if is_fake(x) and (weight is None or weight.dtype == x.dtype):
         return _FusedNorm.apply(x, weight, len(shape))
-    return recipe_of(torch.ops.aten.rms_norm.default)(x, shape, weight, eps)
+    return decomposition_of(torch.ops.aten.rms_norm.default)(x, shape, weight, eps)
 
 
 def _attention(
@@ -70,7 +70,7 @@ def _attention(
 ) -> object:
     fused = is_fake(query) and query.dim() == 4 and query.dtype != torch.float64
     if not (fused and torch.backends.cuda.mem_efficient_sdp_enabled()):
-        usual = recipe_of(torch.ops.aten.scaled_dot_product_attention.default)
+        usual = decomposition_of(torch.ops.aten.scaled_dot_product_attention.default)
         return usual(query, key, value, attn_mask, dropout_p, is_causal, **options)
     if attn_mask is not None:
         if attn_mask.dtype == torch.bool:

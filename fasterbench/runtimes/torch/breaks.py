@@ -23,7 +23,7 @@ from ...base.errors import Unavailable
 from ..base import Calls
 from ..spans import GraphBreak
 from .private.compiler import is_compiled
-from .private.twin import hearing_breaks
+from .private.twin import on_graph_break
 from ...workloads.callables import Function
 from ...workloads.private.torchscript import ScriptModule
 
@@ -69,7 +69,7 @@ def find_breaks(model: nn.Module, calls: Calls) -> tuple[list[GraphBreak], list[
         ]
         found.append(_located(message, [*callers, *traced]))
 
-    with hearing_breaks(note), ExitStack() as stack:
+    with on_graph_break(note), ExitStack() as stack:
         if not compiled:
             entry = "function" if isinstance(model, Function) else "forward"
             stack.enter_context(patch.object(model, entry, torch.compile(getattr(model, entry))))

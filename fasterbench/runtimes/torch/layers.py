@@ -32,7 +32,7 @@ from .ops.cost_rules import operator_name
 from .parameters import owned, parameters_by_module
 from .private.compiler import is_compiled
 from .private.dispatcher import Op
-from .storage_tracker import Ledger
+from .storage_tracker import StorageTracker
 from .timeline import Owner, Timeline
 from fasterbench.timing.clock import (
     MAX_TIME_S,
@@ -214,7 +214,7 @@ def _count_layers(
     backward: nn.Module | None,
     with_traffic: bool,
 ) -> Operators:
-    layers, returned, ledger = rows.layers, WeakIdKeyDictionary(), Ledger()
+    layers, returned, tracker = rows.layers, WeakIdKeyDictionary(), StorageTracker()
 
     def row_of(module: nn.Module, caller: Owner) -> int | None:
         row = rows.row_of(module, caller)
@@ -242,14 +242,14 @@ def _count_layers(
         if with_traffic:
             layers[row].traffic.add(op, macs, args, kwargs, output)
         if backward is not None:
-            ledger.row = row
-            ledger(op, macs, args, kwargs, output)
+            tracker.row = row
+            tracker(op, macs, args, kwargs, output)
 
     timeline = Timeline(rows.watched, row_of, HostStamps(), backward, on_return)
     with timeline.installed():
         timeline.switch((0, False))
         operators = calls.runtime.operators(calls, observe)
-    for row, saved_bytes in ledger.saved_by_row().items():
+    for row, saved_bytes in tracker.saved_by_row().items():
         layers[row].saved_mib = saved_bytes / MIB
     return operators
 

@@ -31,7 +31,7 @@ from .guard.writes import Args, Kwargs
 from .loop_steps import Steps, has_events, moments_on
 from .loop_work import OutsideProducts, Work, continues
 from .private.autograd import node_number
-from .private.interception import Detours
+from .private.interception import CallInterceptor
 from fasterbench.runtimes.torch.private.loop import (
     BACKWARD,
     REPLICAS_CALL,
@@ -53,7 +53,7 @@ from ...workloads.private.torchscript import is_jit_tracing
 from ...workloads.traversal import tensors_in
 
 # %% auto #0
-__all__ = ['Peak', 'Follower']
+__all__ = ['Peak', 'LoopRecorder']
 
 # %% ../../../nbs/runtimes/torch/loop.ipynb #9e9959b0
 _WATCHED: set[nn.Module] = set()
@@ -66,7 +66,7 @@ class _OuterCalls:
         self.model, self.handler = model, handler
         self.known: set[nn.Module] = set()
         self.called: set[nn.Module] = set()  # outermost, and in training
-        self._detours: Detours | None = None
+        self._interceptor: CallInterceptor | None = None
 
     def widen(self) -> None:
         modules = {*self.model.modules()} - _WATCHED
@@ -82,19 +82,19 @@ class _OuterCalls:
 
     def _choose(self, modules: Iterable[nn.Module]) -> None:
         self.remove()
-        self._detours = Detours(modules, self.handler, replicas=False)
+        self._interceptor = CallInterceptor(modules, self.handler, replicas=False)
 
     def install(self) -> None:
-        if self._detours:
-            self._detours.install()
+        if self._interceptor:
+            self._interceptor.install()
 
     def remove(self) -> None:
-        if self._detours:
-            self._detours.remove()
+        if self._interceptor:
+            self._interceptor.remove()
 
     def close(self) -> None:
         self.remove()
-        self._detours = None
+        self._interceptor = None
         _WATCHED.difference_update(self.known)
         self.model, self.known, self.called = nn.Module(), set(), set()
 
@@ -146,7 +146,7 @@ def _environment(model: nn.Module, inputs: Inputs, devices: list[torch.device]) 
     return found | {"workload": "training loop"}
 
 
-class Follower:
+class LoopRecorder:
     "Observes what a loop does with `model`, and keeps its accounts."
 
     def __init__(self, model: nn.Module) -> None:
@@ -156,7 +156,7 @@ class Follower:
         self.scope = scope("every figure is this rank's own")
         self.has_updated = self.is_over = False
         self.unavailable: str | None = None  # why the loop is not followed at all
-        self._detours = _OuterCalls(model, self._on_module)
+        self._interceptor = _OuterCalls(model, self._on_module)
         self.outside = OutsideProducts()
         self._thread: int | None = None
         self._inside: str | None = None  # what the time is booked to, if that is known
@@ -190,7 +190,7 @@ class Follower:
             undo.callback(self._finish)
             # The hooks use these, and must not be the first to find that one is gone.
             in_forward_code(), node_number(), version_of(torch.empty(0))
-            self._detours.widen()
+            self._interceptor.widen()
             undo.enter_context(rerouting(BACKWARD, self._on_backward))
             undo.enter_context(rerouting(REPLICAS_CALL, self._on_replicas))
             for entry in loader_entries():
@@ -203,15 +203,15 @@ class Follower:
     def _finish(self) -> None:
         self.is_over = True
         self._show()
-        self._detours.close()
+        self._interceptor.close()
         self._refers_to_model.cache_clear()
         self.work.release()
         self.peak.freeze()
 
     def _show(self) -> None:
-        "Install or remove the detours and the optimizer hooks, as `_hidden` and `_inside` say."
+        "Install or remove the interceptor and the optimizer hooks, as `_hidden` and `_inside` say."
         hidden = self._hidden["modules"] or self._inside
-        (self._detours.remove if hidden else self._detours.install)()
+        (self._interceptor.remove if hidden else self._interceptor.install)()
         hidden = self._hidden["optimizers"] or self.is_over
         while hidden and self._handles:
             self._handles.pop().remove()
@@ -241,14 +241,14 @@ class Follower:
     def _booking(self, name: str) -> Iterator[None]:
         try:
             self._inside = name
-            self._detours.remove()
+            self._interceptor.remove()
             yield
         finally:
             if self._inside:
                 self.steps.spend(self._inside)
             self._inside = None
             if not self._hidden["modules"]:
-                self._detours.install()
+                self._interceptor.install()
 
     def _end_gap(self, name: str | None = None) -> None:
         "Book the time since the last event: by default to the optimizer, if it is at work."
@@ -289,15 +289,15 @@ class Follower:
     def _on_replicas(
         self, call: Callable[..., object], wrapper: nn.Module, /, *args: object, **kwargs: object
     ) -> object:
-        "`DataParallel` would hand the detours on to its replicas."
-        if self._detours.known.isdisjoint(wrapper.modules()):
+        "`DataParallel` would hand the interceptor on to its replicas."
+        if self._interceptor.known.isdisjoint(wrapper.modules()):
             return call(wrapper, *args, **kwargs)
         with self._hiding("modules"):
             return self._on_module(wrapper, partial(call, wrapper), *args, **kwargs)
 
     @contextmanager
     def _calling(self, module: nn.Module, inputs: Inputs, whole: bool = True) -> Iterator[None]:
-        training, called = self._detours.model.training, self._detours.called
+        training, called = self._interceptor.model.training, self._interceptor.called
         module, gradients = _bare(module), in_forward_code()
         if training != self._training and self.work.first is not None:
             self.steps.move(_UNSURE, "evaluation")
@@ -325,8 +325,8 @@ class Follower:
 
     def _begin_forward(self, inputs: Inputs) -> None:
         if self._thread is None:
-            self._thread, self.devices = get_ident(), devices_of(self._detours.model)
-            self.environment = _environment(self._detours.model, inputs, self.devices)
+            self._thread, self.devices = get_ident(), devices_of(self._interceptor.model)
+            self.environment = _environment(self._interceptor.model, inputs, self.devices)
             self.steps.start(moments_on(self.devices[0]))
             self.peak = Peak(self.devices[0])
         goes_on = self.work.first is not None and continues(tensors_in(inputs))
@@ -335,7 +335,7 @@ class Follower:
         self._updated.clear()
 
     def _refers_to(self, function: Callable[..., object]) -> bool:
-        return not self._detours.known.isdisjoint(Function(function).modules())
+        return not self._interceptor.known.isdisjoint(Function(function).modules())
 
     @contextmanager
     def _around_compiled(
@@ -344,7 +344,7 @@ class Follower:
         if self._inside or not self._is_ours():
             yield
             return
-        known, module = self._detours.known, called_module(function)
+        known, module = self._interceptor.known, called_module(function)
         if module is not None:
             whole, is_model = True, not known.isdisjoint(module.modules())
         else:
@@ -355,7 +355,7 @@ class Follower:
         with ExitStack() as stack:
             stack.enter_context(self._hiding("modules", "optimizers"))
             if is_model:
-                subject = self._detours.model if module is None else module
+                subject = self._interceptor.model if module is None else module
                 stack.enter_context(self._calling(subject, Inputs(args, kwargs), whole))
             elif may_update:
                 self.steps.spend(_GAP)
@@ -365,7 +365,7 @@ class Follower:
             self._update(id(function))
 
     def _versions(self) -> int:
-        trained = [p for p in self.work.weights_of(self._detours.model) if p.requires_grad]
+        trained = [p for p in self.work.weights_of(self._interceptor.model) if p.requires_grad]
         return sum(map(version_of, trained[:: len(trained) // 16 + 1]))
 
     def _on_backward(self, call: Callable[..., object], /, *args: object, **kwargs: object) -> Any:
@@ -417,6 +417,6 @@ class Follower:
         is_blind = optimizer in self._updated  # the loop may have gone on to call other modules
         self._updated |= {optimizer} - {None}
         if is_blind != self._is_wide:
-            (self._detours.widen if is_blind else self._detours.narrow)()
+            (self._interceptor.widen if is_blind else self._interceptor.narrow)()
             self._is_wide = is_blind
             self._show()

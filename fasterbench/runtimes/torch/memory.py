@@ -26,7 +26,7 @@ from fasterbench.runtimes.torch.allocator import (
 )
 from .guard.reach import reach
 from .private.distributed import fsdp_parts
-from .storage_tracker import Ledger
+from .storage_tracker import StorageTracker
 from ...workloads.callables import Function
 from ...workloads.devices import CPU
 from fasterbench.workloads.tensors import (
@@ -70,12 +70,12 @@ class Resident:
     def allocations(
         self,
         arguments: object,
-        ledger: Ledger,  # of the last of those calls
+        tracker: StorageTracker,  # of the last of those calls
         operators: Operators,
         events: Events | None = None,
         missing: Iterable[str] = (),
     ) -> Allocations:
-        "That, with what the ledger saw on top of it."
+        "That, with what the tracker saw on top of it."
         workload, model = self._workload, self._workload.model
         held = _kept_tensors(model)
         kept = [tensor for key, tensor in held.items() if key in self._kept]
@@ -83,22 +83,22 @@ class Resident:
         weights = [t for t in [*stored_tensors(model), *shards, *kept] if not t.is_meta]
         inputs = [*tensors_in(arguments), *workload.input_tensors()]
         groups = {"weights": weights, "inputs": inputs, "optimizer": self._state}
-        before = {kind: total_bytes(tensors, ledger.rounded) for kind, tensors in groups.items()}
+        before = {kind: total_bytes(tensors, tracker.rounded) for kind, tensors in groups.items()}
         if operators.saw_nothing and not before["weights"]:
             raise Unavailable(OUTSIDE)
         counted = [*weights, *inputs, *workload.state_tensors()]
         gradients = [p.grad for p in workload.updated_tensors() if p.grad is not None]
-        lasting = ledger.lasting_bytes(counted) * self._warm
-        caches = lasting and ledger.lasting_bytes([*counted, *gradients])
+        lasting = tracker.lasting_bytes(counted) * self._warm
+        caches = lasting and tracker.lasting_bytes([*counted, *gradients])
         before["gradients"] = max(lasting - caches, _bucket_bytes(workload))
         before["temporary"] = max(lasting - before["gradients"], 0)
         caveats = [FOUND_ONLY] if isinstance(model, Function) else []
-        foreign = ledger.has_foreign([*counted, *held.values()])
+        foreign = tracker.has_foreign([*counted, *held.values()])
         if unseen := operators.unseen.union(
             missing, ["memory that another runtime holds"] * foreign
         ):
             caveats.append(leaves_out(unseen))
-        curve, resident_bytes = ledger.curve(before, events), sum(before.values())
+        curve, resident_bytes = tracker.curve(before, events), sum(before.values())
         return Allocations(
             before["weights"],
             resident_bytes,
@@ -133,12 +133,14 @@ _ROUGH_KINDS = Caveat(
 )
 
 
-def _trace(workload: Workload, calls: Calls, ledger: Ledger) -> tuple[Operators, Events | None]:
+def _trace(
+    workload: Workload, calls: Calls, tracker: StorageTracker
+) -> tuple[Operators, Events | None]:
     found: list[Operators] = []
 
     def call() -> None:
-        with ledger.listening(), without_collections():
-            found.append(calls.runtime.operators(calls, ledger))
+        with tracker.listening(), without_collections():
+            found.append(calls.runtime.operators(calls, tracker))
 
     if calls.devices != [CPU]:  # the marks between operators are blocks of the CPU
         call()
@@ -154,11 +156,11 @@ def _reserved_bytes(device: torch.device) -> float:
 
 def measure_allocations(workload: Workload, calls: Calls, steps: int) -> Allocations:
     "The memory of `steps` calls of an open `workload`."
-    before, ledger = Resident(workload, warm=calls.count > 0), Ledger(calls.devices)
+    before, tracker = Resident(workload, warm=calls.count > 0), StorageTracker(calls.devices)
     usages, missing = zip(*(_usage_of_call(workload, calls) for _ in range(steps)), strict=True)
     reserved_bytes = sum(map(_reserved_bytes, calls.devices))
-    operators, events = _trace(workload, calls, ledger)
-    traced = before.allocations(calls.arguments, ledger, operators, events, set().union(*missing))
+    operators, events = _trace(workload, calls, tracker)
+    traced = before.allocations(calls.arguments, tracker, operators, events, set().union(*missing))
     peak_bytes = max(usage.peak_bytes for usage in usages)
     if calls.devices == [CPU] and calls.runtime.process_groups(timed=False):
         peak_bytes = min(peak_bytes, traced.peak_bytes)

@@ -103,7 +103,7 @@ def _weights(model: nn.Module) -> Weights:
     with _on_device(Inference(model), snapshot=snapshot), torch.no_grad():
         parameters, tensors, length = owned(model), stored_tensors(model), disk_bytes(model)
         computed = snapshot.modules_of_class(ParametrizationList)  # and so able to write
-        with Watching(snapshot.memories.before_write) if computed else nullcontext():
+        with Watching(snapshot.backups.before_write) if computed else nullcontext():
             sparsity = sparsity_of(parameters)
         trainable = sum(p.numel() for p in distinct(model.parameters()) if p.requires_grad)
         stored, counts = bytes_by_dtype(tensors), parameters_by_module(parameters)

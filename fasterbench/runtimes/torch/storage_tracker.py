@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['KINDS', 'Storage', 'Block', 'Curve', 'is_bookkeeping', 'Ledger']
+__all__ = ['KINDS', 'Storage', 'Block', 'Curve', 'is_bookkeeping', 'StorageTracker']
 
 # %% ../../../nbs/runtimes/torch/storage_tracker.ipynb #4bd9e21b
 KINDS = "weights", "inputs", "optimizer", "gradients", "saved", "temporary"
@@ -50,7 +50,7 @@ class Block:
     stage: int
     kind: str = "temporary"
     died: int | None = None
-    reader: int = 0  # the ledger's `row` when a backward pass last read it
+    reader: int = 0  # the tracker's `row` when a backward pass last read it
     added_at: int | None = None  # the operator that added another gradient to it
 
 # %% ../../../nbs/runtimes/torch/storage_tracker.ipynb #f24fd4de
@@ -98,7 +98,7 @@ def _storages_in(values: Iterable[object]) -> Iterator[Storage]:
             yield from _storages_in(value)
 
 
-class Ledger:
+class StorageTracker:
     "An observer of the storages that a call makes, reads and frees. Trace inside `listening`."
 
     def __init__(

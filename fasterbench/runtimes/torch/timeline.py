@@ -22,7 +22,7 @@ from torch.autograd.graph import Node
 from torch.compiler import is_compiling
 
 from .private.autograd import after_backward, node_number
-from .private.interception import Detours
+from .private.interception import CallInterceptor
 from ...timing.clock import Call, Stamps
 from ...workloads.private.torchscript import ScriptModule
 from ...workloads.traversal import is_machinery, tensors_in
@@ -104,7 +104,7 @@ class Timeline:
         self.backward, self.on_return = backward, on_return
         self._wrappers = set(filter(skips_module_call, modules))
         others = [m for m in (*modules, backward) if m is not None and m not in self._wrappers]
-        self._detours = Detours(others, self._call)
+        self._interceptor = CallInterceptor(others, self._call)
         self.entered: set[int] = set()
         self._running: nn.Module | None = None
         self._reset()
@@ -171,7 +171,10 @@ class Timeline:
     @contextmanager
     def installed(self) -> Iterator[None]:
         "A context in which the calls of `modules` go through this timeline."
-        with self._detours, _intercepting_wrappers(self._wrappers, self.modules, self._call_once):
+        with (
+            self._interceptor,
+            _intercepting_wrappers(self._wrappers, self.modules, self._call_once),
+        ):
             yield
 
     def run(self, call: Call) -> object:

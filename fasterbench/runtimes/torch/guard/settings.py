@@ -20,7 +20,7 @@ from ....base.private import if_possible
 from ..private.dispatcher import without_dispatch
 
 # %% auto #0
-__all__ = ['Setting', 'GLOBAL_GENERATORS', 'same', 'attribute', 'Settings', 'generator_setting', 'keeping_process']
+__all__ = ['Setting', 'GLOBAL_GENERATORS', 'same', 'attribute', 'Settings', 'generator_setting', 'preserve_global_state']
 
 # %% ../../../../nbs/runtimes/torch/guard/settings.ipynb #1c87fc34
 Setting = tuple[Callable[[], Any], Callable[[Any], Any]]
@@ -160,7 +160,7 @@ def _generators(devices: Iterable[torch.device]) -> list[Setting]:
 
 # %% ../../../../nbs/runtimes/torch/guard/settings.ipynb #61b7a2e2
 @contextmanager
-def keeping_process(devices: Iterable[torch.device] = ()) -> Iterator[None]:
+def preserve_global_state(devices: Iterable[torch.device] = ()) -> Iterator[None]:
     "Undo every change to torch's settings, and to the generators of `devices`, on exit."
     with exclusively():
         saved = Settings([*_torch_settings(), *_generators(devices)])

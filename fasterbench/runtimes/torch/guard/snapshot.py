@@ -40,7 +40,7 @@ from ....workloads.tensors import parts_with_values, storage_address
 from ....workloads.traversal import Found, Kind, slot_names
 
 # %% auto #0
-__all__ = ['BackUp', 'Assignment', 'T', 'Containers', 'Leaves', 'Memories', 'Snapshot', 'protect']
+__all__ = ['BackUp', 'Assignment', 'T', 'Containers', 'Leaves', 'TensorBackups', 'Snapshot', 'protect']
 
 # %% ../../../../nbs/runtimes/torch/guard/snapshot.ipynb #9d40681f
 def _identical(now: list[Any], saved: list[Any]) -> bool:
@@ -153,7 +153,7 @@ def _in_place(tensor: Tensor, data: Tensor) -> bool:
     return alike and tensor.shape == data.shape and tensor.stride() == data.stride()
 
 
-class Memories:
+class TensorBackups:
     "Where tensors lie and, after `keep`, what they hold."
 
     def __init__(self, tensors: list[Tensor], back_up: BackUp = _in_memory) -> None:
@@ -282,7 +282,7 @@ class Snapshot:
         leaves, self.results = _leaves_and_results(found["tensor"])
         self.leaves = Leaves(leaves)
         self.tensors: list[Tensor] = found["tensor"] + [t.grad for t in self.leaves.with_gradient]
-        self.memories = Memories(self.tensors, back_up)
+        self.backups = TensorBackups(self.tensors, back_up)
         self.has_all_weights = False  # whether they are copied, so that no write need be announced
         self._containers = Containers(found["dict"] + found["mutable"])
         versions = [
@@ -309,7 +309,7 @@ class Snapshot:
         "Copy the values of these tensors and arrays."
         tensors = [value for value in values if isinstance(value, Tensor)]
         arrays = [value for value in values if isinstance(value, np.ndarray) and value.nbytes]
-        self.memories.keep(tensors)
+        self.backups.keep(tensors)
         with if_possible(without_dispatch):
             self._array_backups += self._back_up(
                 [bytes_of(a) for a in arrays if not a.dtype.hasobject]
@@ -342,7 +342,7 @@ class Snapshot:
 
     def changed(self) -> bool:
         "Whether a container, a tensor, an array or a generator differs from what was recorded."
-        parts: list[Any] = [self._containers, self.memories, self.leaves, *self._settings]
+        parts: list[Any] = [self._containers, self.backups, self.leaves, *self._settings]
         overwritten = (backup.is_overwritten() for backup in self._array_backups)
         return any(part.changed() for part in [*parts, *self._included]) or any(overwritten)
 
@@ -362,7 +362,7 @@ class Snapshot:
             for backup in self._array_backups:
                 if backup.is_overwritten():
                     backup.write_back()
-        self.memories.restore()
+        self.backups.restore()
         self.leaves.restore()
 
 # %% ../../../../nbs/runtimes/torch/guard/snapshot.ipynb #9c82795c

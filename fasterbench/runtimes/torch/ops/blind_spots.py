@@ -18,7 +18,7 @@ from ..guard.snapshot import Snapshot
 from .random_control import python_generators
 from .trace import Observer, Trace, trace_call
 from ..private.compiler import graphs_compiled, loaded_compiler
-from ..private.interception import Detours
+from ..private.interception import CallInterceptor
 from ....timing.clock import Call
 from ....workloads.private.tensors import in_dispatch_mode
 from ....workloads.private.torchscript import ScriptModule, torchscript_function
@@ -60,7 +60,7 @@ def _watching_threads(modules: list[nn.Module]) -> Iterator[set[str]]:
             missed.add(OTHER_THREAD)
         return call(*args, **kwargs)
 
-    with Detours(modules, watch):
+    with CallInterceptor(modules, watch):
         yield missed
 
 # %% ../../../../nbs/runtimes/torch/ops/blind_spots.ipynb #e6f0d38b
@@ -98,7 +98,7 @@ def trace_model(
     parallel = snapshot.modules_of_class(nn.DataParallel)
     generators = python_generators(snapshot.generators)
     with _watching_threads(snapshot.modules) as missed, _on_first_device(parallel):
-        trace, output = trace_call(call, observe, snapshot.memories.before_write)
+        trace, output = trace_call(call, observe, snapshot.backups.before_write)
     if not compiler and not observe and graphs_compiled():
         return trace_model(new_call, snapshot, may_idle=may_idle)
     trace.random_control |= generators.changed()

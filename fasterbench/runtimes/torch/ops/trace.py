@@ -31,10 +31,10 @@ from .random_control import DRAWING, Draws
 from ..private.compiler import eagerly
 from fasterbench.runtimes.torch.private.dispatcher import (
     Op,
+    decomposition_of,
     has_own_kernel,
     is_composite,
     map_functions,
-    recipe_of,
 )
 from ..private.fakes import in_fake_mode
 from ....timing.clock import Call
@@ -176,7 +176,7 @@ class _Mode(Watching):
             self.trace.check_export()
         if operator.name not in USER_RULES:
             if operator.composite and not has_own_kernel(op, args):
-                return _inside(self, recipe_of(op), *args, **kwargs)
+                return _inside(self, decomposition_of(op), *args, **kwargs)
             if operator.name in _CONTROL_FLOW:
                 return _follow(self, op, args, kwargs)
         if operator.written:

@@ -17,7 +17,7 @@ from ....base.private import optional, private
 
 # %% auto #0
 __all__ = ['Op', 'PYTREE_LOGGER', 'DispatchMode', 'without_dispatch', 'qualified_name', 'schema_arguments', 'map_functions',
-           'is_composite', 'has_own_kernel', 'recipe_of']
+           'is_composite', 'has_own_kernel', 'decomposition_of']
 
 # %% ../../../../nbs/runtimes/torch/private/dispatcher.ipynb #4055b641
 _C: Any = torch._C
@@ -105,6 +105,6 @@ def has_own_kernel(op: Op, args: tuple[object, ...]) -> bool:
 
 
 @private
-def recipe_of(op: Op) -> Callable[..., object]:
+def decomposition_of(op: Op) -> Callable[..., object]:
     "A function that runs a composite `op` as the operators that it is made of."
     return partial(op._op_dk, _C.DispatchKey.CompositeImplicitAutograd)

@@ -13,7 +13,7 @@ from torch import nn
 from ....base.private import private
 
 # %% auto #0
-__all__ = ['FIRST_CALLED', 'Detours']
+__all__ = ['FIRST_CALLED', 'CallInterceptor']
 
 # %% ../../../../nbs/runtimes/torch/private/interception.ipynb #34460a6e
 FIRST_CALLED, _REPLICATE = "_compiled_call_impl", "_replicate_for_data_parallel"
@@ -25,7 +25,7 @@ def _replica(module: nn.Module, handler: Callable[..., object]) -> nn.Module:
     return replica
 
 
-class _Detour(partial[object]):
+class _InterceptedCall(partial[object]):
     def __reduce__(self) -> tuple[type[None], tuple[()]]:
         return type(None), ()
 
@@ -44,7 +44,7 @@ def _plain_call(module: nn.Module) -> Callable[..., object]:
     return module._call_impl
 
 
-class Detours:
+class CallInterceptor:
     "While installed, sends each call of `modules` to `handler(module, call, *args, **kwargs)`."
 
     def __init__(
@@ -53,22 +53,26 @@ class Detours:
         _check_first_called()
         self._handler, self._modules = handler, list(modules)
         self._compiled: list[object] = [None] * len(self._modules)
-        self._detours = [_Detour(handler, module, _plain_call(module)) for module in self._modules]
+        self._interceptor = [
+            _InterceptedCall(handler, module, _plain_call(module)) for module in self._modules
+        ]
         self._replicators = [partial(_replica, m, handler) for m in self._modules if replicas]
 
     def install(self) -> None:
         for i, module in enumerate(self._modules):
             found = vars(module).get(FIRST_CALLED)
-            if found is not self._detours[i] and found is not self._compiled[i]:
+            if found is not self._interceptor[i] and found is not self._compiled[i]:
                 self._compiled[i] = found
-                self._detours[i] = _Detour(self._handler, module, found or _plain_call(module))
-            vars(module)[FIRST_CALLED] = self._detours[i]
+                self._interceptor[i] = _InterceptedCall(
+                    self._handler, module, found or _plain_call(module)
+                )
+            vars(module)[FIRST_CALLED] = self._interceptor[i]
         for module, replicate in zip(self._modules, self._replicators, strict=False):
             vars(module)[_REPLICATE] = replicate
 
     def remove(self) -> None:
         for i, table in enumerate(map(vars, self._modules)):
-            if table.get(FIRST_CALLED) is self._detours[i]:
+            if table.get(FIRST_CALLED) is self._interceptor[i]:
                 del table[FIRST_CALLED]
                 if self._compiled[i]:
                     table[FIRST_CALLED] = self._compiled[i]

@@ -24,7 +24,7 @@ from .compiler import loaded_compiler
 
 # %% auto #0
 __all__ = ['Compiled', 'MarkName', 'BreakListener', 'compiling_twin', 'put_mark', 'check_marks', 'marking_graphs',
-           'hearing_breaks']
+           'on_graph_break']
 
 # %% ../../../../nbs/runtimes/torch/private/twin.ipynb #799068db
 _C: Any = torch._C
@@ -221,7 +221,7 @@ def _tell_of_break(listener: BreakListener, arguments: dict[str, Any]) -> None:
 
 
 @private_context
-def hearing_breaks(listener: BreakListener) -> Iterator[None]:
+def on_graph_break(listener: BreakListener) -> Iterator[None]:
     "Give `listener` the message and the traced stack of each graph break, and compile no kernel."
     from torch._dynamo import symbolic_convert
 
