@@ -1,42 +1,45 @@
 __version__ = "0.3.0"
 
-# Runtimes and metrics register themselves on import. Results list the metrics in this order.
-# The latest runtime is asked first: torch takes any model, and `torch_files` any path.
-from .runtimes.torch import runtime as _pytorch  # noqa: F401
-from .runtimes.torch import generation as _pytorch_generation  # noqa: F401
-from .runtimes.torch import files as _torch_files  # noqa: F401
-from .runtimes.aot_inductor import runtime as _aot_inductor  # noqa: F401
-from .runtimes.openvino import runtime as _openvino_runtime  # noqa: F401
-from .runtimes.onnx import runtime as _onnx_runtime  # noqa: F401
-from .size import SizeMetrics, compute_size, get_model_size, get_num_parameters
-from .speed import SpeedMetrics, compute_speed, compute_speed_multi, sweep_batch_sizes, sweep_latency, sweep_threads
-from .compute import ComputeMetrics, compute_compute, register_op_cost
-from .memory import MemoryMetrics, compute_memory, compute_memory_multi, largest_batch, predict_memory
-from .energy import EnergyMetrics, compute_energy, compute_energy_multi
-from .startup import StartupMetrics, compute_startup
-from .quality import QualityMetrics
+import sys
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING
 
-from .benchmark import BenchmarkResult, Inputs, Samples, benchmark
-from .budgets import Budget
-from .compare import Comparison, InconclusiveError, RegressionError, compare
-from .core import _measuring, _on_device
-from .doctor import Diagnosis, doctor
-from .generation import Generate, GenerationMetrics, benchmark_generation
-from .history import History, history, load
-from .plot import SPECS, create_radar_plot, plot_latency, plot_sweep
-from .profiling import LayerDiff, LayerProfiler, diff_layers
-from .report import ComparisonReport, Report, ReportMetricDelta
-from .roofline import HardwarePeaks, RooflineAnalyzer, RooflinePoint, clear_peaks_cache, measure_peaks
-from .sweeps import Sweep, sweep
-from .training import LoopMetrics, TrainStep, watch
-from .utils import parse_metric_value
+# The public names of each top-level module. A module is imported when one of its names is first
+# used, so that the command line and saved results do not wait seconds for torch.
+_NAMES = {
+    "benchmark": "BenchmarkResult Caveat DeviceError Inputs Samples Unavailable benchmark",
+    "budgets": "Budget",
+    "compare": "Comparison InconclusiveError RegressionError Speedup compare",
+    "compute": "ComputeMetrics compute_compute register_op_cost",
+    "core": "_measuring _on_device",
+    "doctor": "Diagnosis doctor",
+    "energy": "EnergyMetrics compute_energy compute_energy_multi",
+    "generation": "Generate GenerationMetrics benchmark_generation",
+    "history": "History history load",
+    "memory": "MemoryMetrics compute_memory compute_memory_multi largest_batch predict_memory",
+    "plot": "SPECS create_radar_plot plot_latency plot_sweep",
+    "profiling": "LayerDiff LayerProfiler diff_layers",
+    "quality": "QualityMetrics",
+    "report": "ComparisonReport Report ReportMetricDelta",
+    "roofline": "HardwarePeaks RooflineAnalyzer RooflinePoint clear_peaks_cache measure_peaks",
+    "size": "SizeMetrics compute_size get_model_size get_num_parameters",
+    "speed": "SpeedMetrics compute_speed compute_speed_multi sweep_batch_sizes sweep_latency sweep_threads",
+    "startup": "StartupMetrics compute_startup",
+    "sweeps": "Sweep sweep",
+    "training": "LoopMetrics TrainStep watch",
+    "utils": "parse_metric_value",
+}
+_MODULE_OF = {name: module for module, names in _NAMES.items() for name in names.split()}
 
 __all__ = [
     "BenchmarkResult",
     "Budget",
+    "Caveat",
     "Comparison",
     "ComparisonReport",
     "ComputeMetrics",
+    "DeviceError",
     "Diagnosis",
     "EnergyMetrics",
     "Generate",
@@ -59,9 +62,11 @@ __all__ = [
     "Samples",
     "SizeMetrics",
     "SpeedMetrics",
+    "Speedup",
     "StartupMetrics",
     "Sweep",
     "TrainStep",
+    "Unavailable",
     "_measuring",
     "_on_device",
     "benchmark",
@@ -97,3 +102,46 @@ __all__ = [
     "sweep_threads",
     "watch",
 ]
+
+
+class _Package(ModuleType):
+    def __getattr__(self, name: str) -> object:
+        if name in _MODULE_OF:
+            return getattr(import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
+        if name in _NAMES:
+            return import_module(f"{__name__}.{name}")
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __setattr__(self, name: str, value: object) -> None:
+        # Python binds an imported module to its package. `benchmark` must stay the function.
+        if not (name in _MODULE_OF and isinstance(value, ModuleType)):
+            super().__setattr__(name, value)
+
+    def __dir__(self) -> list[str]:
+        return sorted({*super().__dir__(), *__all__})
+
+
+sys.modules[__name__].__class__ = _Package
+
+if TYPE_CHECKING:  # for editors and type checkers, which run none of the above
+    from .benchmark import BenchmarkResult, Caveat, DeviceError, Inputs, Samples, Unavailable, benchmark
+    from .budgets import Budget
+    from .compare import Comparison, InconclusiveError, RegressionError, Speedup, compare
+    from .compute import ComputeMetrics, compute_compute, register_op_cost
+    from .core import _measuring, _on_device
+    from .doctor import Diagnosis, doctor
+    from .energy import EnergyMetrics, compute_energy, compute_energy_multi
+    from .generation import Generate, GenerationMetrics, benchmark_generation
+    from .history import History, history, load
+    from .memory import MemoryMetrics, compute_memory, compute_memory_multi, largest_batch, predict_memory
+    from .plot import SPECS, create_radar_plot, plot_latency, plot_sweep
+    from .profiling import LayerDiff, LayerProfiler, diff_layers
+    from .quality import QualityMetrics
+    from .report import ComparisonReport, Report, ReportMetricDelta
+    from .roofline import HardwarePeaks, RooflineAnalyzer, RooflinePoint, clear_peaks_cache, measure_peaks
+    from .size import SizeMetrics, compute_size, get_model_size, get_num_parameters
+    from .speed import SpeedMetrics, compute_speed, compute_speed_multi, sweep_batch_sizes, sweep_latency, sweep_threads
+    from .startup import StartupMetrics, compute_startup
+    from .sweeps import Sweep, sweep
+    from .training import LoopMetrics, TrainStep, watch
+    from .utils import parse_metric_value

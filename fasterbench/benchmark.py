@@ -5,23 +5,26 @@
 # %% ../nbs/benchmark.ipynb #23345afc
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+import torch
 
-from .analysis.deciding import timed_again, until_decided
 from .analysis.measuring import measure_all, together
+from fasterbench.analysis.metric import (
+    MetricChoice,
+    chosen_metrics,
+    timed_metric_names,
+    with_derived,
+)
+from .base.caveats import Caveat  # noqa: F401
+from .base.errors import DeviceError, Unavailable  # noqa: F401
 from .display.progress import progress_line
-from .probes.sensors import grams_per_kwh
-from .quality import Scorer, _check_quality
-from .results.budget import BUDGET_TIME_S, Budget, as_budget
+from .energy import Energy
+from .quality import Score, Scorer
+from .results.budget import Budget, as_budget
 from .results.metrics import warn_unavailable
-from .results.registry import METRICS
 from .results.result import BenchmarkResult, entries_of, result_of
-from .runtimes.base import runtime_for
 from .runtimes.environment import describe_environment
-from .runtimes.run import Timing
-from .timing.clock import MAX_TIME_S
-from .utils import check_names
+from .runtimes.registry import runtime_for
+from .timing.stopping import MAX_TIME_S, Timing
 from .workloads.callables import Model
 from .workloads.devices import Device, Devices, choose_devices
 from fasterbench.workloads.inputs import (
@@ -31,20 +34,22 @@ from fasterbench.workloads.inputs import (
     as_samples,
 )
 
-_all_ = ["BenchmarkResult", "Inputs", "Samples"]
+_all_ = ["Caveat", "DeviceError", "Unavailable", "BenchmarkResult", "Inputs", "Samples"]
 
 # %% auto #0
-__all__ = ['benchmark', 'BenchmarkResult', 'Inputs', 'Samples']
+__all__ = ['benchmark', 'Caveat', 'DeviceError', 'Unavailable', 'BenchmarkResult', 'Inputs', 'Samples']
 
-# %% ../nbs/benchmark.ipynb #8cf925b9
-_BRIEF_S = 0.25  # of timed calls, while other limits may still settle a budget
+# %% ../nbs/benchmark.ipynb #fa660caa
+def _listed(devices: Devices, home: list[torch.device]) -> list[Device | None] | None:
+    "`devices` as a list, since they may be an iterator and are read more than once."
+    return None if devices is None else list(choose_devices(devices, home).values())
 
 # %% ../nbs/benchmark.ipynb #2129817c
 def benchmark(
     model: Model,  # a module, a callable, a `TrainStep`, a `Generate`, a path or a session
     sample: Sample,  # a tensor, a tuple of arguments, a mapping of keywords, `Inputs`, `Samples`
     *,
-    metrics: str | Iterable[str] = ("size", "speed", "compute", "memory", "energy"),
+    metrics: MetricChoice = ("size", "speed", "compute", "memory", "energy"),
     devices: Devices = None,  # by default where the model is, and the accelerator
     speed_devices: Devices = None,  # in place of `devices`, for speed
     memory_devices: Devices = None,  # in place of `devices`, for memory
@@ -69,46 +74,30 @@ def benchmark(
     `result.check(budget)` then gives the answer. `quality` gets the model on the first of
     `devices`, or where it is, in eval mode and without gradients, and fills `result.quality`.
     """
-    budget = as_budget(budget)
-    names = [*check_names("metric", metrics, METRICS), *budget.metrics]
-    names += ["speed"] * budget.is_timed + ["quality"] * (quality is not None)
-    usual_s = BUDGET_TIME_S if budget.is_timed else MAX_TIME_S
-    whole = Timing(warmup, steps, usual_s if max_time_s is None else max_time_s)
-    timing = whole = until_decided(whole, budget)
-    if budget.is_timed and steps is None and budget.metrics != budget.timed.metrics:
-        timing = replace(whole, max_time_s=min(whole.max_time_s, _BRIEF_S))
-    _check_quality(quality, repeats)
+    budget, runtime, samples = as_budget(budget), runtime_for(model), as_samples(sample)
+    timing = Timing.of(warmup, steps, max_time_s, budget, usual_s=MAX_TIME_S)
     if not isinstance(name, str | None):
         raise TypeError(f"name must be text, not {type(name).__name__}")
-    if country_iso is not None:
-        grams_per_kwh(country_iso)
-    timed = any(METRICS[name].per_device for name in names)
-    own = {"speed": speed_devices, "memory": memory_devices, "energy": energy_devices}
-    with together([model] if timed else []) as ranks, progress_line(progress) as report:
-        runtime, samples = runtime_for(model), as_samples(sample)
-
-        def listed(given: Devices) -> list[Device | None] | None:
-            "The devices may be an iterator, and are read more than once."
-            home = runtime.devices(samples.items[0])
-            return None if given is None else list(choose_devices(given, home).values())
-
-        devices = listed(devices)
-        if "speed" in names:
-            names += runtime.timed_metrics
-            own |= dict.fromkeys(["speed", *runtime.timed_metrics], listed(speed_devices))
-        scoring = {"quality": quality, "repeats": repeats, "device": devices and devices[0]}
-        options: dict[str, Mapping[str, object]] = {
-            "energy": {"country_iso": country_iso},
-            "quality": scoring,
-        }
-        wanted = [
-            (metric.using(**options.get(name, {})), devices if own.get(name) is None else own[name])
-            for name, metric in METRICS.items()
-            if name in names
-        ]
-        found, used = measure_all(runtime, samples, wanted, timing, report)
-        result = result_of(found, describe_environment(runtime, samples, used) | {"name": name})
-        if timing != whole and ranks.slowest([not budget.decided(result)]) != [0]:
-            result = timed_again(result, runtime, samples, own["speed"] or devices, whole, report)
+    chosen = chosen_metrics(metrics, *budget.metrics)
+    if budget.is_timed or "speed" in chosen:
+        chosen = chosen_metrics(chosen.values(), *timed_metric_names(runtime))
+    home = runtime.devices(samples.items[0])
+    devices = _listed(devices, home)
+    energy, score = Energy(country_iso), Score(quality, repeats, devices[0] if devices else None)
+    if country_iso is not None and "energy" in chosen:
+        chosen["energy"] = energy
+    if quality is not None:
+        chosen["quality"] = score
+    devices_of = {"memory": memory_devices, "energy": energy_devices}
+    devices_of |= dict.fromkeys(timed_metric_names(runtime), _listed(speed_devices, home))
+    wanted = [
+        (metric, devices if devices_of.get(kind) is None else devices_of[kind])
+        for kind, metric in chosen.items()
+    ]
+    is_timed = any(metric.per_device for metric in chosen.values())
+    with together([runtime] if is_timed else []), progress_line(progress) as report:
+        measured, used = measure_all(runtime, samples, wanted, timing, report)
+        environment = describe_environment(runtime, samples, used) | {"name": name}
+    result = with_derived(result_of(measured, environment), chosen.values())
     warn_unavailable(entries_of(result))
     return result

@@ -5,118 +5,159 @@
 # %% ../nbs/compare.ipynb #25e64dbd
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from itertools import compress
+from math import isnan
 
-from .analysis.deciding import timed_again, until_decided
-from .analysis.measuring import timed_metrics, together
-from .analysis.turns import Models, choose_pause, open_together, with_inputs
-from .benchmark import benchmark
-from .display.progress import Progress, progress_line
-from .quality import Scorer, _check_quality
-from .results.budget import BUDGET_TIME_S, Budget, as_budget
+from fasterbench.analysis.measuring import (
+    Measurements,
+    attempt,
+    budget_outcome,
+    measure_all,
+    timing_for_others,
+    together,
+)
+from fasterbench.analysis.metric import (
+    AnyMetric,
+    MetricChoice,
+    chosen_metrics,
+    metric_named,
+    timed_metric_names,
+    with_derived,
+)
+from .analysis.turns import open_together, output_errors, with_inputs
+from .display.progress import no_progress, progress_line
+from .quality import Score, Scorer
+from .results.budget import Budget, as_budget
 from .results.comparison import Comparison, Quality, budget_findings
-from .results.gate import InconclusiveError, RegressionError, meets
-from .results.registry import METRICS
-from .results.result import result_of
+from .results.gate import InconclusiveError, RegressionError
+from .results.judge import Outcome, overall
+from .results.metrics import warn_unavailable
+from .results.result import BenchmarkResult, entries_of, result_of, with_entries
+from fasterbench.results.speedup import (
+    MARGIN,
+    Speedup,  # noqa: F401
+    speedup_of,
+)
+from .runtimes.base import held_bytes
 from .runtimes.environment import describe_environment
-from .runtimes.run import Run, Timing, retrying
-from .stats.pairing import MARGIN, interleave, speedup_with_stalls
-from .timing.clock import MAX_TIME_S
-from .timing.ranks import Ranks
-from .utils import check_calls, check_names, check_number
+from .runtimes.registry import runtime_for
+from .runtimes.run import Run, retrying
+from .timing.clock import now_s
+from .timing.machine import threads_compete
+from .timing.scheduler import PairedTurns, Slices, Subject, schedule
+from .timing.stopping import MAX_TIME_S, Timing, until_settled
+from .utils import check_number
 from .workloads.callables import Model
 from .workloads.devices import Device, choose_devices
 from .workloads.inputs import Sample
 
-_all_ = ["Comparison", "InconclusiveError", "RegressionError"]
+_all_ = ["Speedup", "Comparison", "InconclusiveError", "RegressionError"]
 
 # %% auto #0
-__all__ = ['compare', 'Comparison', 'InconclusiveError', 'RegressionError']
+__all__ = ['compare', 'Speedup', 'Comparison', 'InconclusiveError', 'RegressionError']
 
 # %% ../nbs/compare.ipynb #976ea212
+def _warm_up_together(runs: Collection[Run]) -> bool:
+    "Warm the open `runs` up, and tell whether each turn must wait for another's threads."
+    ranks = next(iter(runs)).ranks
+    return any(ranks.anywhere([threads_compete(run.warm_up for run in runs)]))
+
+
+def _timed_entries(run: Run, timed: Subject) -> Measurements:
+    "The metrics of the calls in `timed`, while `run` is still open."
+    run.timed_calls = timed
+    (device,) = choose_devices([run.device], run.runtime.devices(run.samples.items[0]))
+    names = timed_metric_names(run.runtime)
+    return {name: {device: attempt(metric_named(name), run)} for name in names}
+
+
 def _time_in_turns(
-    models: Models,
-    device: Device | None,
-    margin: float,
-    steps: int | None,
-    max_time_s: float,
-    progress: Progress,
-    ranks: Ranks,
-) -> tuple[Comparison, float]:
-    "The speed-ups and output errors, and the seconds that the turns took."
-    timing = Timing(max_time_s=min(MAX_TIME_S, max_time_s / len(models)))
-    runs = {
-        name: Run(*model, device, timing, progress, ranks=ranks) for name, model in models.items()
-    }
+    runs: Mapping[str, Run], margin: float, steps: int | None, max_time_s: float
+) -> Comparison:
+    "A comparison of the models' times and outputs."
     results, speedups = {}, {}
     with ExitStack() as stack:
-        errors = open_together(stack, runs)
-        pause, shared_caveats = choose_pause((run.warm_up for run in runs.values()), ranks)
-        timers = [run.timer for run in runs.values()]
-        sizes = ranks.slowest([run.runtime.held_bytes() for run in runs.values()])
-        start_s = sum(timer.elapsed_s for timer in timers)
-        turns = interleave(timers, margin, max_time_s, sizes, progress, pause, steps=steps)
-        seconds = sum(timer.elapsed_s for timer in timers) - start_s
-        for (name, run), own in zip(runs.items(), turns, strict=True):
-            timed = timed_metrics(run, own.samples_ms, (*run.caveats(), *shared_caveats))
-            (key,) = choose_devices([device], run.runtime.devices(run.samples.items[0]))
+        open_together(stack, runs.values())
+        errors = output_errors(runs)
+        waits = _warm_up_together(runs.values())
+        subjects = [Subject(run.timer) for run in runs.values()]
+        turns = PairedTurns(subjects, [held_bytes(run.runtime) for run in runs.values()], waits)
+        rule = until_settled(max_time_s, margin, least_rounds=turns.rounds_for(steps or 0))
+        schedule(subjects, rule, turns, "comparing")
+        for (name, run), timed in zip(runs.items(), subjects, strict=True):
             environment = describe_environment(run.runtime, run.samples, run.devices)
-            results[name] = result_of(
-                {kind: {key: one} for kind, one in timed.items()}, environment
+            results[name] = result_of(_timed_entries(run, timed), environment)
+            speedups[name] = speedup_of(
+                subjects[0].rounds(), timed.rounds(), margin, len(run.samples)
             )
-            speedups[name] = speedup_with_stalls(turns[0], own, margin)
-    notes = {name: why for name, (_, why) in errors.items() if why}
+    notes = {name: note for name, (_, note) in errors.items() if note}
     distances = {name: error for name, (error, _) in errors.items()}
-    return Comparison(results, speedups, distances, {}, notes, margin), seconds
+    return Comparison(results, speedups, distances, {}, notes, margin)
+
+
+def _other_entries(run: Run, metrics: Iterable[AnyMetric], timing: Timing) -> Measurements:
+    "The metrics that need no pairing, from a newly loaded model."
+    others = [metric for metric in metrics if metric.name not in timed_metric_names(run.runtime)]
+    wanted = [(metric, [run.device]) for metric in others]
+    runtime, timing = runtime_for(run.runtime.model), timing_for_others(timing, others)
+    return measure_all(runtime, run.samples, wanted, timing, no_progress)[0]
 
 # %% ../nbs/compare.ipynb #8257111f
 _TURNS_S = 5.0
+_SHARE_FOR_TURNS = 1 / 3  # of a `max_time_s` that must also decide a budget
+_LONG_TURN_S = 0.2
 
 
-def _needs_own_run(comparison: Comparison, name: str) -> bool:
-    "Whether the budget rests on timed limits that the turns did not show a model to meet."
+def _needs_more_calls(comparison: Comparison, name: str, left_s: float) -> bool:
+    "Whether a model may yet meet its budget, and `left_s` is more time than its turns have had."
     budget, result = comparison.budget, comparison.results[name]
-    others = budget_findings(comparison, name, budget.without(*budget.timed.limits))
-    lost = any(finding.outcome == "regressed" for finding in others)
-    return budget.is_timed and not lost and not meets(budget.timed.findings(result))
+    untimed = budget_findings(comparison, name, budget.without(*budget.timed.limits))
+    if any(f.outcome == "failed" and not isnan(f.estimate.interval.value) for f in untimed):
+        return False
+    had_s = sum(sum(speed.samples_ms) for speed in result.speed.values()) / 1e3
+    return left_s > had_s and overall(budget.timed.findings(result)) != "passed"
 
 
-def _time_for_budget(
-    comparison: Comparison,
-    models: Models,
-    device: Device | None,
-    seconds: float,
-    progress: Progress,
-    ranks: Ranks,
-) -> Comparison:
-    "Time on its own each model that needs it, the fastest first, which leaves its spare time."
-    results, names = dict(comparison.results), list(models)
-    needed = ranks.slowest([_needs_own_run(comparison, name) for name in names])
-    waiting = sorted(compress(names, needed), key=lambda name: comparison.speedup[name].ratio)
-    while waiting and seconds > 0:
-        timing = until_decided(Timing(max_time_s=seconds / len(waiting)), comparison.budget)
-        name = waiting.pop()
-        results[name] = timed_again(results[name], *models[name], [device], timing, progress)
-        (speed,) = results[name].speed.values()
-        seconds -= min(sum(speed.samples_ms) / 1e3, timing.max_time_s)
-    return replace(comparison, results=results)
+def _pursue_budget(
+    comparison: Comparison, runs: Mapping[str, Run], timing: Timing, start_s: float
+) -> dict[str, BenchmarkResult]:
+    "The results, with new times in long turns for the models whose budget needs them."
+    results, ranks = dict(comparison.results), runs[comparison.baseline].ranks
+    left_s = timing.rule(setup_s=now_s() - start_s).max_time_s / len(runs)
+    needed = ranks.anywhere(_needs_more_calls(comparison, name, left_s) for name in runs)
+    if not (runs := dict(compress(runs.items(), needed))):
+        return results
+    with ExitStack() as stack:
+        open_together(stack, runs.values())
+        waits = _warm_up_together(runs.values())
+        names = {
+            Subject(run.timer, pool=run if waits else None): name for name, run in runs.items()
+        }
+
+        def outcome_of(timed: Subject) -> Outcome:
+            return budget_outcome(timing.budget.timed, {}, runs[names[timed]], timed)
+
+        schedule(list(names), timing.rule(outcome_of, now_s() - start_s), Slices(_LONG_TURN_S))
+        for timed, name in names.items():
+            results[name] = with_entries(results[name], _timed_entries(runs[name], timed))
+    return results
 
 # %% ../nbs/compare.ipynb #1d52a7a3
 def compare(
     models: Mapping[str, Model],  # names to models or to (model, sample); the baseline first
     sample: Sample = None,  # the input of every model that has none of its own
     *,
-    metrics: str | Iterable[str] = ("size", "speed", "compute", "memory"),  # speed always
+    metrics: MetricChoice = ("size", "speed", "compute", "memory"),  # speed always
     device: Device | None = None,  # by default, each model where it is
     quality: Scorer | None = None,  # from a model to a score; higher is better
     repeats: int = 1,  # calls of `quality` for each model
     margin: float = MARGIN,  # the least difference that counts, as a fraction
     steps: int | None = None,  # the least timed calls of each model, however long they take
-    max_time_s: float | None = None,  # bounds all the timed calls together: 5, 60 for a budget
+    max_time_s: float | None = None,  # for all the models together: 5, 60 for a budget
     budget: Budget | None = None,  # limits to measure on each model, until they are decided
 ) -> Comparison:
     """Time `models` in turns against the first of them, and return a `Comparison`.
@@ -125,34 +166,41 @@ def compare(
     the device, in eval mode and without gradients. The models are left as they were.
 
     What a `budget` names is added to `metrics`. The summary then says why each model that misses
-    it does, and `best()` and `check()` use it.
+    it does, and `best()` and `check()` use it. A `max_time_s` that you give for a budget counts
+    from the start of the call, with scoring and the other metrics.
     """
-    budget = as_budget(budget)
-    names = [*check_names("metric", metrics, METRICS), *budget.metrics]
-    others = [kind for kind in names if kind != "speed"] + ["quality"] * (quality is not None)
-    turns_s, whole_s = _TURNS_S, BUDGET_TIME_S
-    check_calls(None, steps, whole_s if max_time_s is None else max_time_s)
-    if max_time_s is not None:
-        turns_s, whole_s = max_time_s / (2 if budget.is_timed else 1), max_time_s
+    start_s, budget = now_s(), as_budget(budget)
+    timing = Timing.of(None, steps, max_time_s, budget, usual_s=_TURNS_S)
     check_number("margin", margin, zero=True, most=1)
-    _check_quality(quality, repeats)
+    chosen, score = chosen_metrics(metrics, *budget.metrics), Score(quality, repeats, device)
+    if quality is not None:
+        chosen["quality"] = score
     given = with_inputs(models, sample)
-    subjects = [runtime.model for runtime, _ in given.values()]
-    measure = partial(benchmark, devices=[device], quality=quality, repeats=repeats, progress=False)
-    with together(subjects) as ranks, progress_line() as progress:
-        comparison, spent_s = retrying(
-            partial(_time_in_turns, given, device, margin, steps, turns_s, progress, ranks)
-        )
-        for done, (name, (runtime, samples)) in enumerate(given.items()):
-            progress(f"measuring {name}", done / len(given))
-            if lacking := [kind for kind in others if kind not in runtime.timed_metrics]:
-                timed = comparison.results[name]
-                rest = measure(runtime.model, samples, metrics=lacking)
-                comparison.results[name] = replace(
-                    rest, speed=timed.speed, extra=rest.extra | timed.extra
-                )
-                if quality is not None:
-                    comparison.quality[name] = Quality(rest.quality.mean, rest.quality.std)
-        comparison = replace(comparison, budget=budget)
-        left_s = 0 if steps else whole_s - spent_s
-        return _time_for_budget(comparison, given, device, left_s, progress, ranks)
+    turns_s = timing.max_time_s
+    if budget.is_timed:
+        turns_s = _TURNS_S if max_time_s is None else max_time_s * _SHARE_FOR_TURNS
+        if not timing.includes_setup:
+            timing = replace(timing, max_time_s=timing.max_time_s - turns_s)
+    each = Timing(max_time_s=min(MAX_TIME_S, turns_s / len(given)))  # for a model's warm-up
+    with together(runtime for runtime, _ in given.values()) as ranks, progress_line() as progress:
+        runs = {
+            name: Run(*model, device, each, progress, ["speed"], ranks=ranks)
+            for name, model in given.items()
+        }
+        comparison = retrying(partial(_time_in_turns, runs, margin, steps, turns_s))
+        results: dict[str, BenchmarkResult] = {}
+        scores = {}
+        for name, run in runs.items():
+            progress(f"measuring {name}", len(results) / len(runs))
+            results[name] = with_entries(
+                comparison.results[name], _other_entries(run, chosen.values(), each)
+            )
+            if quality is not None:
+                scores[name] = Quality(results[name].quality.mean, results[name].quality.std)
+        if budget.is_timed and steps is None:
+            judged = replace(comparison, results=results, budget=budget)
+            results = _pursue_budget(judged, runs, timing, start_s)
+    for name in results:
+        results[name] = with_derived(results[name], chosen.values())
+    warn_unavailable(entry for result in results.values() for entry in entries_of(result))
+    return replace(comparison, results=results, quality=scores, budget=budget)

@@ -5,15 +5,14 @@
 # %% ../nbs/compute.ipynb #d79fb1e2
 from __future__ import annotations
 
-from math import isnan
+from dataclasses import dataclass
 
 from .analysis.measuring import measure_one
+from .analysis.metric import Metric
 from .base.caveats import leaves_out
-from .display.formats import format_count
 from .results.metrics import ComputeMetrics
-from .results.registry import Metric, Quantity, register_metric
-from .runtimes.base import OUTSIDE, Operators
 from .runtimes.means import largest_operators
+from .runtimes.records import OUTSIDE, Operators
 from .runtimes.run import Run
 from .runtimes.torch.ops.cost_rules import register_op_cost
 from .utils import warn
@@ -43,17 +42,14 @@ def summarise_compute(operators: Operators) -> ComputeMetrics:
     )
 
 
-def _measure_compute(run: Run) -> ComputeMetrics:
-    return summarise_compute(run.ranks.largest(run.operators, largest_operators))
+@dataclass(frozen=True)
+class Compute(Metric[ComputeMetrics]):
+    "The MACs of the mean call."
 
+    name = "compute"
 
-def _macs(compute: ComputeMetrics) -> float:
-    "The exact count, or `macs_m` in a result that has only that."
-    return compute.macs_m * 1e6 if isnan(compute.macs) else compute.macs
-
-
-_MACS = Quantity("macs", "MACs", "", _macs, format_count, gate="macs", limit="macs")
-COMPUTE = register_metric(Metric("compute", ComputeMetrics, _measure_compute, [_MACS]))
+    def measure(self, run: Run) -> ComputeMetrics:
+        return summarise_compute(run.ranks.largest(run.operators, largest_operators))
 
 # %% ../nbs/compute.ipynb #527cb9f6
 def compute_compute(
@@ -66,4 +62,4 @@ def compute_compute(
 
     If some work could not be counted, the count is a lower bound, and a warning says so.
     """
-    return measure_one(COMPUTE, model, sample, device)
+    return measure_one(Compute(), model, sample, device)

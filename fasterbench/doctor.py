@@ -11,7 +11,6 @@ import time
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, dataclass
 from math import isnan, nan
 from pathlib import Path
 from statistics import median
@@ -24,13 +23,11 @@ from torch import Tensor, nn
 from . import __version__
 from .base.errors import DeviceError, Unavailable, first_line
 from .compute import compute_compute
-from .display.documents import Displayed, Document, Table
-from .display.figures import COLOURS, new_figure
 from .energy import compute_energy
 from .memory import compute_memory, predict_memory
 from .probes.sensors import open_sensor
 from .profiling import LayerProfiler
-from .results.files import Saved
+from .results.diagnosis import Diagnosis
 from .results.registry import M
 from .runtimes.environment import available_cores, hardware_name
 from .runtimes.torch.guard.settings import preserve_global_state
@@ -39,10 +36,12 @@ from .workloads.devices import CPU, Device, device_name, resolve_device
 from .workloads.workload import TrainStep
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    pass
+
+_all_ = ["Diagnosis"]
 
 # %% auto #0
-__all__ = ['Diagnosis', 'doctor']
+__all__ = ['doctor', 'Diagnosis']
 
 # %% ../nbs/doctor.ipynb #bb6bac9e
 def _available(metrics: M) -> M:
@@ -275,70 +274,6 @@ def _describe(device: torch.device) -> dict[str, str]:
     }
 
 # %% ../nbs/doctor.ipynb #57dd9feb
-@dataclass(frozen=True, repr=False)
-class Diagnosis(Displayed, Saved, kind="diagnosis"):
-    """What `doctor` found.
-
-    - `device`: where the checks ran.
-    - `machine`: a line of text for each fact about the machine, by name.
-    - `checks`: a dict for each instrument. It has `name`, `got`, `expected`, their `unit`, the
-      `tolerance` as a share of what is expected, and the `outcome`, which is `"passed"`,
-      `"failed"` or `"unavailable"`. If a check gave no number, its `note` says why.
-
-    `save(path)` writes a file that `fasterbench.load` opens.
-    """
-
-    device: str
-    machine: dict[str, str]
-    checks: list[dict[str, Any]]
-
-    @property
-    def failed(self) -> list[str]:
-        "The names of the checks that failed."
-        return [check["name"] for check in self.checks if check["outcome"] == "failed"]
-
-    def as_dict(self) -> dict[str, Any]:
-        "Every field, by name."
-        return asdict(self)
-
-    def plot(self) -> Figure:
-        "A matplotlib figure of how far each check was off, in units of its tolerance."
-        checks = [check for check in self.checks[::-1] if not isnan(check["got"])]
-        figure, (axes,) = new_figure((6, 3))
-        for check in checks:
-            error = abs(check["got"] - check["expected"])
-            allowed = check["tolerance"] * check["expected"]
-            share = min(error / allowed, 2) if allowed else 2 * bool(error)
-            axes.plot(share, check["name"], "o", color=COLOURS[check["outcome"] == "failed"])
-        axes.axvline(1, color="black", linestyle="--")
-        axes.set(xlim=(-0.1, 2.1), xlabel="Error, in tolerances (shown up to 2)")
-        return figure
-
-    def _document(self) -> Document:
-        def shown(check: dict[str, Any], key: str) -> str:
-            digits = 2 if check["tolerance"] else 0
-            return "" if isnan(check[key]) else f"{check[key]:,.{digits}f} {check['unit']}".strip()
-
-        rows = [
-            [
-                c["name"],
-                c["outcome"],
-                shown(c, "got"),
-                shown(c, "expected"),
-                f"{c['tolerance']:.0%}",
-            ]
-            for c in self.checks
-        ]
-        passed = sum(check["outcome"] == "passed" for check in self.checks)
-        verdict = f"FAILED: {', '.join(self.failed)}" if self.failed else "none failed"
-        return Document(
-            title=f"{passed} of {len(self.checks)} checks passed on {self.device}; {verdict}",
-            tables=[Table(["Check", "Outcome", "Got", "Expected", "Within"], rows, "ll")],
-            notes=[f"{check['name']}: {check['note']}." for check in self.checks if check["note"]],
-            appendix=[Table(["Machine", ""], list(self.machine.items()), "ll")],
-        )
-
-
 def doctor(
     device: Device | None = None,  # by default the accelerator, or else the CPU
 ) -> Diagnosis:

@@ -6,17 +6,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass
 
 from .analysis.measuring import measure_on_devices, measure_one
+from .analysis.metric import Metric
 from .base.caveats import Caveat
 from .base.errors import DeviceError
-from .display.formats import format_wh
 from .probes.sensors import Sensor, grams_per_kwh, open_sensor
 from .results.metrics import EnergyMetrics
-from .results.registry import Metric, Quantity, register_metric
-from .runtimes.run import Run, Timing
-from .timing.clock import Timer, first_call
+from .runtimes.run import Run
+from .timing.clock import Timer, now_s
+from .timing.machine import Load
+from .timing.scheduler import StoppingRule, Subject, schedule
+from .timing.stopping import Timing, exactly, first_call
 from .utils import check_number
 from .workloads.callables import Model
 from .workloads.devices import Device, Devices
@@ -34,18 +36,19 @@ Work = Callable[[Callable[[], None]], object]  # makes calls; its argument goes 
 
 def _count_window(timer: Timer, sensor: Sensor, window_s: float, work: Work) -> tuple[float, float]:
     "The joules and the seconds of `work`, and of as many more calls as fill the window."
-    start_s = polled_s = timer.elapsed_s
+    start_ns = polled_ns = timer.clock()
 
     def poll() -> None:
         "Read the sensor every half minute, so that no counter wraps twice unseen."
-        nonlocal polled_s
-        if timer.elapsed_s - polled_s > 30:
-            polled_s = timer.elapsed_s
+        nonlocal polled_ns
+        if timer.clock() - polled_ns > 30e9:
+            polled_ns = timer.clock()
             sensor.read()
 
-    start_ns, start_j = timer.clock(), sensor.read()
+    start_j = sensor.read()
     work(poll)
-    timer.run_until(_JOB, lambda *_: (timer.elapsed_s - start_s) / window_s, between=poll)
+    rest = StoppingRule(window_s - (timer.clock() - start_ns) / 1e9, least_samples=0)
+    schedule([Subject(timer)], rest, job=_JOB, between=poll, checks_load=False)
     return sensor.read() - start_j, (timer.clock() - start_ns) / 1e9
 
 
@@ -57,16 +60,19 @@ def _meter(
     measure_secs: float | None = None,
 ) -> EnergyMetrics:
     "The energy of the calls that `timer` makes, during `work` and after it."
-    (window_s,) = timer.slowest([max(sensor.shortest_s, measure_secs or sensor.advised_s)])
-    calls, busy_ms = timer.calls, timer.busy_ms
+    window_s = max(sensor.shortest_s, measure_secs or sensor.advised_s)
+    calls, busy_ms, load = timer.calls, timer.busy_ms, Load()
     joules, seconds = _count_window(timer, sensor, window_s, work)
     if joules <= 0:
         return EnergyMetrics(unavailable=f"the {sensor.source} counter did not advance")
     watts, measured = joules / seconds, sensor.source != "estimate"
     energy_wh = watts * (timer.busy_ms - busy_ms) / (timer.calls - calls) / 3.6e6
     carbon_g = energy_wh / 1e3 * grams_per_kwh(country_iso)
-    origin = sensor.source, measured, seconds, country_iso and country_iso.upper()
-    return EnergyMetrics(watts, energy_wh, carbon_g, *origin, caveats=_caveats(sensor, seconds))
+    country = country_iso.upper() if country_iso else None
+    caveats = (*_caveats(sensor, seconds), *load.caveats())
+    return EnergyMetrics(
+        watts, energy_wh, carbon_g, sensor.source, measured, seconds, country, caveats=caveats
+    )
 
 
 def _caveats(sensor: Sensor, window_s: float) -> tuple[Caveat, ...]:
@@ -76,50 +82,44 @@ def _caveats(sensor: Sensor, window_s: float) -> tuple[Caveat, ...]:
     return (Caveat(short, "short_window"),) if window_s < sensor.advised_s else ()
 
 # %% ../nbs/energy.ipynb #e2d4cbce
-def _measure_energy(
-    run: Run, country_iso: str | None = None, measure_secs: float | None = None, steps: int = 0
-) -> EnergyMetrics:
-    timer, warmup = run.timer, run.timing.warmup
-    first_call(timer, warmup)  # before the sensor is opened, so that a broken model fails at once
-    start_s = timer.elapsed_s  # the first call may compile or load, which heats nothing
-    if len(run.devices) > 1:
-        raise DeviceError(f"no one sensor covers a model spread over {run.device_name}")
+@dataclass(frozen=True)
+class Energy(Metric[EnergyMetrics]):
+    "The energy of a call. The timed calls, if there are any, are part of its window."
 
-    def work(poll: Callable[[], None]) -> None:
-        if "speed" in run.metrics:
-            run.samples_ms(poll)
-        timer.run_until(_JOB, count=steps, between=poll)
+    name, encloses = "energy", True
+    country_iso: str | None = None
+    measure_secs: float | None = None  # the least window
+    steps: int = 0  # the least calls in it, beside the timed ones
 
-    with open_sensor(run.devices[0]) as sensor:
-        run.warm_up()
-        if warmup is None:
-            heating_s = sensor.advised_s / 5
-            timer.run_until("warming up", lambda *_: (timer.elapsed_s - start_s) / heating_s)
-        return _meter(timer, sensor, work, country_iso, measure_secs)
+    def __post_init__(self) -> None:
+        check_number(
+            "measure_secs", 1 if self.measure_secs is None else self.measure_secs, most=86_400
+        )
+        if self.country_iso is not None:
+            grams_per_kwh(self.country_iso)  # which refuses an unknown country
 
+    def measure(self, run: Run) -> EnergyMetrics:
+        timer, warmup = run.timer, run.timing.warmup
+        first_call(
+            timer, warmup
+        )  # before the sensor is opened, so that a broken model fails at once
+        start_s = now_s()  # the first call may compile or load, which heats nothing
+        if len(run.devices) > 1:
+            raise DeviceError(f"no one sensor covers a model spread over {run.device_name}")
 
-_WH: Quantity[EnergyMetrics] = Quantity(
-    "energy", "Energy", "Wh", lambda energy: energy.energy_wh, format_wh, exact=False
-)
-_JOULES = replace(
-    _WH,
-    unit="J",
-    read=lambda energy: 3600 * energy.energy_wh,
-    format=lambda joules: format_wh(joules / 3600),
-    limit="energy_j",
-    listed=False,
-)
-ENERGY = register_metric(
-    Metric("energy", EnergyMetrics, _measure_energy, [_WH, _JOULES], per_device=True, encloses=True)
-)
+        def work(poll: Callable[[], None]) -> None:
+            if "speed" in run.metrics:
+                run.timed(poll)
+            schedule(
+                [Subject(timer)], exactly(self.steps), job=_JOB, between=poll, checks_load=False
+            )
 
-
-def _checked(
-    steps: int | None, country_iso: str | None, measure_secs: float | None
-) -> Metric[EnergyMetrics]:
-    check_number("measure_secs", 1 if measure_secs is None else measure_secs, most=86_400)
-    grams_per_kwh(country_iso)
-    return ENERGY.using(country_iso=country_iso, measure_secs=measure_secs, steps=steps or 1)
+        with open_sensor(run.devices[0]) as sensor:
+            run.warm_up()
+            if warmup is None:  # a fifth of a window under load, for the power to settle
+                heating = StoppingRule(sensor.advised_s / 5 - (now_s() - start_s), least_samples=0)
+                schedule([Subject(timer)], heating, job="warming up", checks_load=False)
+            return _meter(timer, sensor, work, self.country_iso, self.measure_secs)
 
 # %% ../nbs/energy.ipynb #d681cc25
 def compute_energy(
@@ -136,7 +136,7 @@ def compute_energy(
 
     A device that has no sensor raises. So does an unknown `country_iso`.
     """
-    metric = _checked(steps, country_iso, measure_secs)
+    metric = Energy(country_iso, measure_secs, steps or 1)
     return measure_one(metric, model, sample, device, Timing(warmup, steps))
 
 # %% ../nbs/energy.ipynb #f0e899ef
@@ -154,5 +154,5 @@ def compute_energy_multi(
 
     A device that is absent or has no sensor gets NaN, a reason in `unavailable` and a warning.
     """
-    metric = _checked(steps, country_iso, measure_secs)
+    metric = Energy(country_iso, measure_secs, steps or 1)
     return measure_on_devices(metric, model, sample, devices, Timing(warmup, steps))

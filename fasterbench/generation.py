@@ -6,25 +6,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from math import isnan, nan
+from dataclasses import dataclass, replace
+from math import nan
 from statistics import mean
-from typing import cast
 
 import torch
 from torch import Tensor
 
 from .analysis.measuring import measure_one
+from .analysis.metric import TimedMetric
 from .base.caveats import Caveat
-from .base.errors import Unavailable
 from .compute import summarise_compute
-from .display.formats import MIB, format_count, format_mib, format_ms, format_rate
-from .results.metrics import Metrics, Row, SpeedMetrics, summarise_speed
-from .results.registry import Metric, Quantity, register_metric
+from .display.formats import MIB
+from .results.metrics import GenerationMetrics, SpeedMetrics, summarise_speed
+from .runtimes.capabilities import Generates, require
 from .runtimes.means import mean_operators
-from .runtimes.run import Run, Timing
-from .runtimes.torch.tokens import Stepped
-from .timing.clock import Load
+from .runtimes.records import TokenTimes
+from .runtimes.run import Run
+from .timing.scheduler import StoppingRule, Subject, schedule
+from .timing.stopping import Timing
 from .utils import check_count
 from .workloads.callables import Model
 from .workloads.devices import Device, devices_of
@@ -32,68 +32,10 @@ from .workloads.inputs import Sample, Samples, copy_sample
 from .workloads.random_samples import random_tokens
 from .workloads.workload import Generate
 
-_all_ = ["Generate"]
+_all_ = ["GenerationMetrics", "Generate"]
 
 # %% auto #0
-__all__ = ['GenerationMetrics', 'benchmark_generation', 'Generate']
-
-# %% ../nbs/generation.ipynb #e6d81dbc
-@dataclass(frozen=True)
-class GenerationMetrics(Metrics):
-    """What generating text costs. A number that was not measured is NaN.
-
-    - `ttft_ms`: the median time from the call to the first token, an encoder included.
-    - `token_p50_ms`, `token_p99_ms`: the time of each later token, over all runs. A p99 needs 100
-      tokens: with fewer it has a caveat, and the table leaves it out.
-    - `prefill_tokens_s`, `decode_tokens_s`: prompt tokens (without padding) and new tokens a
-      second, for the whole batch. Audio or an image alone has no prompt tokens.
-    - `kv_cache_mib`: the real cache at the end, when it holds every token but the last. An
-      encoder-decoder's also holds the encoded prompt.
-    - `peak_mib`: the peak memory of a run, weights included.
-    - `prefill_macs`, `decode_macs`: the MACs of the first token, and the mean of one later step,
-      for the whole batch.
-    - `new_tokens`, `prompt_tokens`, `batch_size`: the sizes that were measured. Where they vary,
-      as with `Samples`, they and the MACs are means, and the cache and the peak the largest.
-    - `ttft_ci_ms`, `token_ci_ms`: the 95% intervals of the two medians.
-    - `ttft_samples_ms`, `token_samples_ms`: every first token and every later one, in order.
-    - `unavailable`: why there are no numbers, or `None`. `caveats`: remarks, each with a `code`.
-    """
-
-    title = "Generation"
-    ttft_ms: float = nan
-    token_p50_ms: float = nan
-    token_p99_ms: float = nan
-    prefill_tokens_s: float = nan
-    decode_tokens_s: float = nan
-    kv_cache_mib: float = nan
-    peak_mib: float = nan
-    prefill_macs: int | float = nan
-    decode_macs: float = nan
-    new_tokens: int | float = nan
-    prompt_tokens: int | float = nan
-    batch_size: int | float = nan
-    ttft_ci_ms: tuple[float, float] = (nan, nan)
-    token_ci_ms: tuple[float, float] = (nan, nan)
-    ttft_samples_ms: tuple[float, ...] = field(default=(), repr=False)
-    token_samples_ms: tuple[float, ...] = field(default=(), repr=False)
-
-    @property
-    def _is_lower_bound(self) -> bool:
-        return False  # such a caveat is on the MACs or the peak, and not on the times
-
-    def _rows(self) -> list[Row]:
-        prompt = "" if isnan(self.prompt_tokens) else f"a prompt of {self.prompt_tokens:g} tokens, "
-        median, slow = format_ms(self.token_p50_ms), format_ms(self.token_p99_ms)
-        tail = "" if self._has("few_samples") or self._has("no_later_tokens") else f"p99 {slow}"
-        prefill, decode = format_count(self.prefill_macs), format_count(self.decode_macs)
-        return [
-            ("First token", format_ms(self.ttft_ms), f"{prompt}batch {self.batch_size:g}"),
-            ("Each later token", median, tail),
-            ("Prefill tokens", format_rate(self.prefill_tokens_s), f"{prefill} MACs"),
-            ("Decode tokens", format_rate(self.decode_tokens_s), f"{decode} MACs a step"),
-            ("KV cache", format_mib(self.kv_cache_mib), f"after {self.new_tokens:g} new tokens"),
-            ("Peak memory", format_mib(self.peak_mib), "weights included"),
-        ]
+__all__ = ['benchmark_generation', 'GenerationMetrics', 'Generate']
 
 # %% ../nbs/generation.ipynb #e325d732
 _NONE_LATER = SpeedMetrics(caveats=(Caveat("there were none", "no_later_tokens"),))
@@ -107,7 +49,7 @@ def _time_caveats(first: SpeedMetrics, later: SpeedMetrics, per_step: float) -> 
         yield Caveat(text, "several_tokens")
 
 
-def _times(run: Run, calls: Sequence[Stepped]) -> GenerationMetrics:
+def _times(run: Run, calls: Sequence[TokenTimes]) -> GenerationMetrics:
     "What the timed `calls` show by themselves."
     first = summarise_speed([call.steps_ms[0] for call in calls], 1, nan, items=len(run.samples))
     later_ms = [ms for call in calls for ms in call.steps_ms[1:]]
@@ -127,6 +69,7 @@ def _times(run: Run, calls: Sequence[Stepped]) -> GenerationMetrics:
         token_ci_ms=later.ci_ms,
         ttft_samples_ms=first.samples_ms,
         token_samples_ms=later.samples_ms,
+        items=len(run.samples),
         caveats=tuple(_time_caveats(first, later, per_step)),
     )
 
@@ -134,16 +77,13 @@ def _times(run: Run, calls: Sequence[Stepped]) -> GenerationMetrics:
 def _with_costs(run: Run, times: GenerationMetrics) -> GenerationMetrics:
     "`times`, with what a counted call and a recorded one add."
     run.warm_up()
-    records, held = run.each("counting", run.runtime.decoding), run.allocations()
+    records, held = (
+        run.each("counting", require(run.runtime, Generates).decoding),
+        run.allocations(),
+    )
     counted = summarise_compute(mean_operators([record.operators for record in records]))
-    caveats = [
-        *times.caveats,
-        *(
-            caveat.within("the MACs are ")
-            for caveat in counted.caveats
-            if caveat.code == "lower_bound"
-        ),
-    ]
+    caveats = list(times.caveats)
+    caveats += [c.within("the MACs are ") for c in counted.caveats if c.code == "lower_bound"]
     caveats += [c.within("the peak is ") for c in held.caveats if c.code == "lower_bound"]
     if not (cache_bytes := max(record.cache_bytes for record in records)):
         caveats.append(Caveat("generate returned no cache, so its size is unknown", "no_cache"))
@@ -166,60 +106,29 @@ def _with_costs(run: Run, times: GenerationMetrics) -> GenerationMetrics:
     )
 
 
-def _measure_generation(
-    run: Run, samples_ms: Sequence[float] | None = None, times_only: bool = False
-) -> GenerationMetrics:
-    if "generation" not in run.runtime.timed_metrics:
-        raise Unavailable("the model does not generate: pass Generate(model)")
-    own = samples_ms is None
-    times = _times(run, cast(Sequence[Stepped], run.samples_ms() if own else samples_ms))
-    if own and "speed" not in run.metrics:
-        times = replace(times, caveats=(*run.busy, *times.caveats))
-    return times if times_only else _with_costs(run, times)
+@dataclass(frozen=True)
+class Generation(TimedMetric[GenerationMetrics]):
+    "The tokens' times in the timed calls, and the costs of one call."
 
-# %% ../nbs/generation.ipynb #bea2b5c4
-_QUANTITIES: list[Quantity[GenerationMetrics]] = [
-    Quantity(
-        "ttft",
-        "First token",
-        "ms",
-        lambda generation: generation.ttft_ms,
-        format_ms,
-        gate="ttft",
-        exact=False,
-        samples=lambda generation: generation.ttft_ci_ms,
-        limit="ttft_ms",
-        calls=lambda generation: generation.ttft_samples_ms,
-        percentile=50,
-    ),
-    Quantity(
-        "token",
-        "Each later token",
-        "ms",
-        lambda generation: generation.token_p50_ms,
-        format_ms,
-        gate="token",
-        exact=False,
-        samples=lambda generation: generation.token_ci_ms,
-        percentile=50,
-    ),
-    Quantity(
-        "token_p99",
-        "p99 of later tokens",
-        "ms",
-        lambda generation: generation.token_p99_ms,
-        format_ms,
-        exact=False,
-        limit="token_p99_ms",
-        calls=lambda generation: generation.token_samples_ms,
-        percentile=99,
-        listed=False,
-    ),
-    Quantity("kv_cache", "KV cache", "MiB", lambda g: g.kv_cache_mib, format_mib, gate="kv_cache"),
-]
-_GENERATION = register_metric(
-    Metric("generation", GenerationMetrics, _measure_generation, _QUANTITIES, per_device=True)
-)
+    name = "generation"
+    rule: StoppingRule | None = None  # for timed calls of its own
+
+    def from_calls(self, run: Run, timed: Subject) -> GenerationMetrics:
+        times = _times(run, require(run.runtime, Generates).token_times(timed))
+        if "speed" in run.metrics:  # which has the caveats of the timed calls already
+            return times
+        return replace(times, caveats=(*timed.caveats(), *times.caveats))
+
+    def completed(self, run: Run, metrics: GenerationMetrics) -> GenerationMetrics:
+        return _with_costs(run, metrics)
+
+    def measure(self, run: Run) -> GenerationMetrics:
+        require(run.runtime, Generates)
+        if self.rule:
+            run.warm_up()
+            run.timed_calls = Subject(run.timer)
+            schedule([run.timed_calls], self.rule, job="generating")
+        return super().measure(run)
 
 # %% ../nbs/generation.ipynb #7b9ffa39
 def _prompt_inputs(model: Model, prompt: Sample, batch_size: int, length: int) -> dict[str, Tensor]:
@@ -238,14 +147,6 @@ def _prompt_inputs(model: Model, prompt: Sample, batch_size: int, length: int) -
     inputs.setdefault("attention_mask", torch.ones_like(ids))
     copies = batch_size if len(ids) == 1 else 1
     return {name: t.repeat(copies, *[1] * (t.dim() - 1)) for name, t in inputs.items()}
-
-# %% ../nbs/generation.ipynb #efbaa020
-def _from_three_runs(run: Run) -> GenerationMetrics:
-    run.warm_up()
-    load, max_time_s = Load(), run.timing.max_time_s
-    samples_ms = run.timer.run_until("generating", lambda ms, s: min(len(ms) / 3, s / max_time_s))
-    busy, found = load.caveats(), _measure_generation(run, samples_ms)
-    return replace(found, caveats=(*busy, *found.caveats))
 
 # %% ../nbs/generation.ipynb #2ac7efe2
 def benchmark_generation(
@@ -278,5 +179,5 @@ def benchmark_generation(
     inputs = [_prompt_inputs(model, one, batch_size, prompt_tokens) for one in prompts]
     if len(home := devices_of(generate)) > 1:
         inputs = copy_sample(inputs, home[0])
-    metric = replace(_GENERATION, measure=_from_three_runs)
+    metric = Generation(StoppingRule(max_time_s, least_samples=3))
     return measure_one(metric, generate, Samples(inputs, limit=len(inputs)), device, timing)

@@ -13,17 +13,22 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from .analysis.sweeping import setting_text
 from .display.charts import Reading, history_chart
 from .display.documents import Document, Published, Table
 from .display.formats import format_ms, format_share, some_of
 from .results.changes import delta_of
 from .results.comparison import Comparison
 from .results.files import load
-from .results.metrics import SpeedMetrics
+from .results.judge import estimate_of
+from .results.metrics import label_on
 from .results.registry import AnyQuantity, asked_for
-from .results.result import BenchmarkResult, environment_text, notes_by_model
-from .runtimes.environment import without_labels
+from fasterbench.results.result import (
+    BenchmarkResult,
+    environment_text,
+    notes_by_model,
+    without_labels,
+)
+from .results.sweep import setting_text
 from .sweeps import Sweep
 from .utils import FilePath, check_names
 
@@ -132,12 +137,9 @@ def _measured(steps: Sequence[_Step]) -> list[tuple[AnyQuantity, str]]:
 
 
 def _interval(quantity: AnyQuantity, result: BenchmarkResult, device: str) -> tuple[float, float]:
-    "The 95% interval of a latency, or else the range of a quantity's own samples."
-    metrics = quantity.metrics(result, device)
-    if isinstance(metrics, SpeedMetrics) and quantity.name == "latency":
-        return metrics.ci_ms
-    samples = quantity.samples(metrics) if quantity.samples and metrics else ()
-    return min(samples, default=nan), max(samples, default=nan)
+    "The 95% interval that a gate would judge on, or NaN if the number is exact or has no bounds."
+    _, low, high = estimate_of(quantity, result, device).interval
+    return (low, high) if low < high < inf else (nan, nan)
 
 
 def _latency_cells(step: _Step, latency: AnyQuantity, device: str) -> list[str]:
@@ -167,7 +169,11 @@ def _tables(steps: Sequence[_Step]) -> Iterator[Table]:
     headers, align = [*first[0], *columns.values()], "rl" + "l" * len(columns)
     rows = [[*own, *map(step.label, columns)] for own, step in zip(first[1:], steps, strict=True)]
     for quantity, device in (pair for pair in measured if pair[0].name == "latency"):
-        shown = ["95% interval", *["Change"] * any(step.previous is not None for step in steps)]
+        shown = [
+            "95% interval",
+        ]
+        if any(step.previous is not None for step in steps):
+            shown.append("Change")
         headers += [header(quantity, device), *shown]
         align += "rrl"[: 1 + len(shown)]
         for row, step in zip(rows, steps, strict=True):
@@ -192,7 +198,10 @@ def _chart(steps: Sequence[_Step], quantity: AnyQuantity, devices: Sequence[str]
     series: dict[str, list[Reading]] = {}
     notes, changes = [], _change_notes(steps)
     for step, device in product(steps, devices):
-        result, name = step.entry.result, step.entry.name + f" ({device})" * (len(devices) > 1)
+        result, name = (
+            step.entry.result,
+            label_on(step.entry.name, device if len(devices) > 1 else ""),
+        )
         metrics, interval = quantity.metrics(result, device), _interval(quantity, result, device)
         value, rough = quantity.value(result, device), bool(metrics and metrics._mark)
         series.setdefault(name, []).append(
@@ -200,13 +209,15 @@ def _chart(steps: Sequence[_Step], quantity: AnyQuantity, devices: Sequence[str]
         )
     readings = [reading for own in series.values() for reading in own]
     if any(not isnan(reading.low) for reading in readings):
-        kind = "95% interval" if quantity.percentile == 50 else "range of its samples"
-        notes.append(f"Each bar is a result's {kind}. Separate runs also drift by about a tenth.")
+        notes.append(
+            "Each bar is a result's 95% interval. Separate runs also drift by about a tenth."
+        )
     if any(reading.rough for reading in readings):
         notes.append("A hollow marker is an estimate or a lower bound.")
     if changes:
         notes += ["A dashed line marks a change of conditions.", *changes[-6:]]
-        notes += [f"The summary lists {len(changes) - 6} earlier changes."] * (len(changes) > 6)
+    if len(changes) > 6:
+        notes.append(f"The summary lists {len(changes) - 6} earlier changes.")
     ticks = [[str(s.number), *s.label("created").split(), s.label("commit")] for s in steps]
     return history_chart(series, ticks, quantity.label, quantity.format, notes)
 

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from math import inf
 from typing import TYPE_CHECKING, cast
@@ -14,15 +14,19 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 
 from .analysis.measuring import measure_on_devices, measure_one
+from .analysis.metric import Metric
 from .base.caveats import Caveat
 from .base.errors import Unavailable
-from .display.formats import MIB, format_mib
+from .display.formats import MIB
 from .results.metrics import MemoryMetrics, warn_unavailable
-from .results.registry import Metric, Quantity, register_metric
-from .runtimes.base import Allocations, Runtime, runtime_for
+from .runtimes.base import Runtime
+from .runtimes.capabilities import PredictsMemory, require
 from .runtimes.means import largest_allocations
-from .runtimes.run import Run, Timing, retrying
+from .runtimes.records import Allocations
+from .runtimes.registry import runtime_for
+from .runtimes.run import Run, retrying
 from .runtimes.torch.storage_tracker import KINDS, Curve
+from .timing.stopping import Timing
 from .utils import check_count, check_number, warn
 from .workloads.callables import Model
 from .workloads.devices import Device, Devices, device_name, parse_device
@@ -61,25 +65,20 @@ def _summarise(held: Allocations, device: str) -> MemoryMetrics:
     )
 
 
-def _measure_memory(run: Run, steps: int = 1) -> MemoryMetrics:
-    run.warm_up()
-    try:
-        held = run.ranks.largest(run.allocations(steps), largest_allocations)
-    except Unavailable as error:
-        return MemoryMetrics(device=run.device_name, unavailable=str(error))
-    return _summarise(held, run.device_name)
+@dataclass(frozen=True)
+class Memory(Metric[MemoryMetrics]):
+    "The memory of a call of the warm model."
 
+    name = "memory"
+    steps: int = 1  # recorded calls
 
-_PEAK: Quantity[MemoryMetrics] = Quantity(
-    "memory",
-    "Peak memory",
-    "MiB",
-    lambda memory: memory.peak_mib,
-    format_mib,
-    gate="memory",
-    limit="peak_mib",
-)
-MEMORY = register_metric(Metric("memory", MemoryMetrics, _measure_memory, [_PEAK], per_device=True))
+    def measure(self, run: Run) -> MemoryMetrics:
+        run.warm_up()
+        try:
+            held = run.ranks.largest(run.allocations(self.steps), largest_allocations)
+        except Unavailable as error:
+            return MemoryMetrics(device=run.device_name, unavailable=str(error))
+        return _summarise(held, run.device_name)
 
 # %% ../nbs/memory.ipynb #9ce4e580
 def compute_memory(
@@ -95,7 +94,7 @@ def compute_memory(
     It is the same on every run, so one recorded call is enough. Raises if `device` is absent.
     """
     timing = Timing(2 if warmup is None else warmup, steps)
-    return measure_one(MEMORY.using(steps=steps or 1), model, sample, device, timing)
+    return measure_one(Memory(steps or 1), model, sample, device, timing)
 
 # %% ../nbs/memory.ipynb #7e7ca4f1
 def compute_memory_multi(
@@ -111,7 +110,7 @@ def compute_memory_multi(
     A device that cannot be used gets NaN, a reason and a warning.
     """
     timing = Timing(2 if warmup is None else warmup, steps)
-    return measure_on_devices(MEMORY.using(steps=steps or 1), model, sample, devices, timing)
+    return measure_on_devices(Memory(steps or 1), model, sample, devices, timing)
 
 # %% ../nbs/memory.ipynb #76ac0413
 _LEFT_OUT = {
@@ -135,7 +134,10 @@ def _predict(
 ) -> list[Allocations]:
     "A record for each item of `sample`."
     predict = partial(
-        runtime.predicted_allocations, device=device, world_size=world_size, batch_size=batch_size
+        require(runtime, PredictsMemory).predicted_allocations,
+        device=device,
+        world_size=world_size,
+        batch_size=batch_size,
     )
     return [retrying(partial(predict, inputs)) for inputs in as_samples(sample)]
 
@@ -163,7 +165,7 @@ def predict_memory(
         memory = MemoryMetrics(device=name, measured=False, unavailable=str(error))
         warn_unavailable([("", memory)])
         return memory
-    whose = f" for one of {world_size:,} ranks under FSDP2" * (world_size > 1)
+    whose = f" for one of {world_size:,} ranks under FSDP2" if world_size > 1 else ""
     note = Caveat(f"a prediction{whose}, which leaves out {_LEFT_OUT[target.type]}", "prediction")
     caveats = (note, *held.caveats, *runtime.caveats())
     return replace(_summarise(held, name), measured=False, caveats=caveats)

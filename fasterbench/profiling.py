@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from math import nan
 from typing import TYPE_CHECKING
 
@@ -28,10 +29,12 @@ from .compute import summarise_compute
 from .display.documents import Document, Shown
 from .display.progress import progress_line
 from .results.layer_diff import LayerDiff
-from .runtimes.base import Layer, runtime_for
-from .runtimes.run import Run, Timing, retrying
+from .runtimes.capabilities import HasGraphBreaks, HasSpans, require
+from .runtimes.records import Layer
+from .runtimes.registry import runtime_for
+from .runtimes.run import Run, retrying
 from .runtimes.spans import Spans
-from .timing.clock import MAX_TIME_S
+from .timing.stopping import MAX_TIME_S, Timing
 from .utils import FilePath, check_calls, check_count, check_names, write_file
 from .workloads.callables import Model
 from .workloads.devices import Device
@@ -89,9 +92,9 @@ class LayerProfiler:
         """
         names = check_names("metric", metrics, COLUMNS)
         with self._run(device, timing := Timing(warmup, steps)) as run:
-            found = run.layers(timed="speed" in names)
-            self._caveats = call_notes(run, found.operators, timed="speed" in names)
-        self._layers, operators, self._has_backward = found
+            layers = run.layers(timed="speed" in names)
+            self._caveats = call_notes(run, layers)
+        self._layers, operators, self._has_backward, _ = layers
         if "compute" in names:
             summarise_compute(operators)  # for its warning
         if operators.saw_nothing:
@@ -121,7 +124,7 @@ class LayerProfiler:
             warmup, steps = self._timing.warmup, self._timing.steps
             self.profile(wanted, device=self._device, warmup=warmup, steps=steps)
         implied = self._has_backward and "memory" in wanted and "saved" not in wanted
-        return [*wanted, *["saved"] * implied]
+        return [*wanted, "saved"] if implied else wanted
 
     def top(
         self,
@@ -182,8 +185,9 @@ class LayerProfiler:
         `to_dataframe`.
         """
         with self._run(device, Timing(warmup, steps)) as run:
+            runtime = require(run.runtime, HasSpans)
             self._spans = retrying(
-                lambda: run.runtime.spans(run.calls, run.timer, warmup, steps), run.restore
+                lambda: runtime.spans(run.calls, run.timer, run.timing), run.restore
             )
         return operator_rows(self._spans)
 
@@ -200,7 +204,8 @@ class LayerProfiler:
         """
         with self._run(device, Timing()) as run:
             run.report("tracing")
-            breaks, caveats = retrying(lambda: run.runtime.graph_breaks(run.calls), run.restore)
+            runtime = require(run.runtime, HasGraphBreaks)
+            breaks, caveats = retrying(lambda: runtime.graph_breaks(run.calls), run.restore)
         rows = (dict(zip(BreakRows.columns, one, strict=True)) for one in breaks)
         return BreakRows(rows, caveats)
 
@@ -237,13 +242,9 @@ def diff_layers(
     check_calls(None, None, seconds)
     models = with_inputs({"before": before, "after": after}, sample).values()
     timing = Timing(max_time_s=min(MAX_TIME_S, seconds / 2))
-    with together(one.model for one, _ in models) as ranks, progress_line() as progress:
-
-        def job() -> LayerDiff:
-            runs = [Run(*one, device, timing, progress, ranks=ranks) for one in models]
-            return layer_changes(runs, seconds, progress)
-
-        return retrying(job)
+    with together(runtime for runtime, _ in models) as ranks, progress_line() as progress:
+        runs = [Run(*model, device, timing, progress, ranks=ranks) for model in models]
+        return retrying(partial(layer_changes, runs, seconds))
 
 
 _all_ = ["LayerDiff"]

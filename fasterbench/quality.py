@@ -12,75 +12,51 @@ from typing import Any
 
 import numpy as np
 
+from .analysis.metric import Metric
 from .base.errors import Unavailable
-from .display.formats import format_score
-from .results.metrics import Metrics, Row
-from .results.registry import Metric, Quantity, register_metric
+from .results.metrics import QualityMetrics
+from .runtimes.base import LiveModel
 from .runtimes.run import Run
 from .utils import check_count
 from .workloads.devices import Device
 
+_all_ = ["QualityMetrics"]
+
 # %% auto #0
 __all__ = ['QualityMetrics']
-
-# %% ../nbs/quality.ipynb #326d4804
-@dataclass(frozen=True)
-class QualityMetrics(Metrics):
-    """What the `quality` function gave, in its own units.
-
-    - `mean`, `std`: of its scores. One score has no deviation.
-    - `scores`: each score, in order.
-    - `unavailable`: why the numbers are NaN, or `None`. `caveats`: remarks, each with a `code`.
-    """
-
-    title = "Quality"
-    mean: float = nan
-    std: float = nan
-    scores: tuple[float, ...] = ()
-
-    def _rows(self) -> list[Row]:
-        spread = "" if isnan(self.std) else f"± {self.std:.2g} over {len(self.scores)} scores"
-        return [("Quality", format_score(self.mean), spread)]
 
 # %% ../nbs/quality.ipynb #3e265d67
 Scorer = Callable[[Any], float]
 
 
-def _check_quality(quality: Scorer | None, repeats: int) -> None:
-    check_count("repeats", repeats or 0)
-    if quality is not None and not callable(quality):
-        raise TypeError("quality must be a function from a model to a score")
+@dataclass(frozen=True)
+class Score(Metric[QualityMetrics]):
+    "What the user's `quality` function makes of the model."
 
+    name = "quality"
+    quality: Scorer | None = None
+    repeats: int = 1
+    device: Device | None = None
 
-def _measure_quality(
-    run: Run, quality: Scorer | None = None, repeats: int = 1, device: Device | None = None
-) -> QualityMetrics:
-    if quality is None:
-        raise Unavailable("it needs quality=, a function from a model to a score")
-    run.restore()
-    run.progress("scoring", 0)
-    with run.runtime.evaluating(device) as model:
-        found = [quality(model) for _ in range(repeats)]
-        try:
-            scores = tuple(float(score) for score in found)
-        except (TypeError, ValueError, RuntimeError):
-            raise TypeError(
-                f"quality must return one number, not {type(found[0]).__name__}"
-            ) from None
-    if isnan(sum(scores)):
-        raise Unavailable("the quality function returned NaN")
-    spread = float(np.std(scores, ddof=1)) if repeats > 1 else nan
-    return QualityMetrics(float(np.mean(scores)), spread, scores)
+    def __post_init__(self) -> None:
+        check_count("repeats", self.repeats or 0)
+        if self.quality is not None and not callable(self.quality):
+            raise TypeError("quality must be a function from a model to a score")
 
-
-_SCORE: Quantity[QualityMetrics] = Quantity(
-    "quality",
-    "Quality",
-    "",
-    lambda quality: float(f"{quality.mean:.7g}"),  # so that 0.9 in float32 is not below 0.9
-    format_score,
-    lower_is_better=False,
-    samples=lambda quality: quality.scores if len(quality.scores) > 1 else (),
-    limit="min_quality",
-)
-QUALITY = register_metric(Metric("quality", QualityMetrics, _measure_quality, [_SCORE]))
+    def measure(self, run: Run) -> QualityMetrics:
+        if self.quality is None:
+            raise Unavailable("it needs quality=, a function from a model to a score")
+        run.restore()
+        run.progress("scoring", 0)
+        opened = run.runtime.evaluating if isinstance(run.runtime, LiveModel) else run.runtime.open
+        with opened(self.device) as model:
+            returned = [self.quality(model) for _ in range(self.repeats)]
+            try:
+                scores = tuple(map(float, returned))
+            except (TypeError, ValueError, RuntimeError):
+                kind = type(returned[0]).__name__
+                raise TypeError(f"quality must return one number, not {kind}") from None
+        if isnan(sum(scores)):
+            raise Unavailable("the quality function returned NaN")
+        spread = float(np.std(scores, ddof=1)) if self.repeats > 1 else nan
+        return QualityMetrics(float(np.mean(scores)), spread, scores)

@@ -14,10 +14,10 @@ from typing import TYPE_CHECKING
 from .display.documents import Document, Published, Table
 from .display.formats import format_share
 from .plot import create_radar_plot, plot_latency
-from .results.changes import ReportMetricDelta, delta_of, findings_of, mismatches
-from .results.gate import Pair, enforce
-from .results.metrics import SpeedMetrics
-from .results.registry import DRIFT, asked_for
+from .results.changes import Pair, ReportMetricDelta, delta_of, findings_of, mismatches
+from .results.gate import enforce
+from .results.metrics import DRIFT, SpeedMetrics
+from .results.registry import asked_for
 from .results.result import BenchmarkResult, environment_table, notes_by_model
 
 if TYPE_CHECKING:

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from math import isnan, nan
-from statistics import mean, median
 from typing import TYPE_CHECKING
 
 from .analysis.layer_rows import call_notes, layer_notes
@@ -18,10 +17,11 @@ from .display.charts import Dot, roofline_chart
 from .display.documents import Document, Shown, Table
 from .display.formats import MIB, MISSING, format_ms, format_share, significant, some_of
 from .display.progress import progress_line
-from .runtimes.base import runtime_for
-from .runtimes.run import Run, Timing, retrying
+from .runtimes.registry import runtime_for
+from .runtimes.run import Run, retrying
+from .runtimes.spans import typical_ms
 from .runtimes.torch.ops.traffic import Precision
-from .timing.clock import MAX_TIME_S
+from .timing.stopping import MAX_TIME_S, Timing
 from .utils import check_count
 from .workloads.callables import Model
 from .workloads.devices import Device, device_name, parse_device
@@ -132,10 +132,9 @@ class RooflineAnalyzer:
                 raise DeviceError(
                     f"the peaks are of {self._given.device}, the model runs on {run.device_name}"
                 )
-            samples_ms, items = retrying(run.samples_ms, run.restore), len(run.samples)
-            self.latency_ms = mean(median(samples_ms[item::items]) for item in range(items))
-            layers, operators, _ = run.layers(timed=True, with_traffic=True)
-            of_calls = call_notes(run, operators, timed=True)
+            self.latency_ms = typical_ms(retrying(run.timed, run.restore))
+            profiled = run.layers(timed=True, with_traffic=True)
+            layers, of_calls = profiled.layers, call_notes(run, profiled)
         self._roofs, self.peaks = find_roofs(layers, run.devices[0], self._given)
         ran = [layer for layer in layers if layer.calls]
         self.results = [point_of(layer, self._roofs, self.peaks) for layer in ran]

@@ -6,14 +6,18 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from .analysis.measuring import measure_one
+from .analysis.metric import Metric
 from .base.caveats import Caveat
 from .base.errors import Unavailable
-from .display.formats import MIB, format_count, format_mib
+from .display.formats import MIB
 from .results.metrics import SizeMetrics
-from .results.registry import Metric, Quantity, register_metric
-from .runtimes.base import Weights, runtime_for
+from .runtimes.base import LiveModel
+from .runtimes.capabilities import HasOperators, HasWeights, require
+from .runtimes.records import OUTSIDE, Weights
+from .runtimes.registry import runtime_for
 from .runtimes.run import Run
 from .runtimes.torch.ops.blind_spots import OUTSIDE_TORCH
 from .timing.ranks import scope
@@ -33,11 +37,15 @@ _OUTSIDE_WEIGHTS = Caveat(
 
 def _weights(run: Run) -> Weights:
     "The weights before any call or, if there are none yet, after the first."
+    read = require(run.runtime, HasWeights).weights
     run.restore()
-    with suppress(Unavailable):
-        if (weights := run.runtime.weights()).bytes_by_dtype:
-            return weights
-    return run.runtime.weights_after_call(run.calls)
+    if isinstance(run.runtime, LiveModel):
+        with suppress(Unavailable):
+            if (weights := read()).bytes_by_dtype:
+                return weights
+        if require(run.runtime, HasOperators).operators(run.calls).saw_nothing:
+            raise Unavailable(OUTSIDE)
+    return read()
 
 
 def _call_caveats(run: Run) -> tuple[Caveat, ...]:
@@ -48,35 +56,33 @@ def _call_caveats(run: Run) -> tuple[Caveat, ...]:
     return ()
 
 
-def _measure_size(run: Run, params_count: int | None = None, may_call: bool = True) -> SizeMetrics:
-    weights = _weights(run) if may_call else run.runtime.weights()
-    caveats = weights.caveats + (_call_caveats(run) if may_call else ())
-    caveats += scope("the whole model's", "all_ranks")
-    counted = params_count is None
-    return SizeMetrics(
-        weights.disk_bytes,
-        weights.disk_bytes / MIB,
-        weights.num_params if params_count is None else params_count,
-        weights.trainable_params,
-        weights.sparsity,
-        weights.bytes_by_dtype,
-        caveats=tuple(c for c in caveats if counted or c.code != "uncertain_params"),
-    )
+def _weights_of(model: Model) -> Weights:
+    return require(runtime_for(model), HasWeights).weights()
 
 
-_QUANTITIES: list[Quantity[SizeMetrics]] = [
-    Quantity("params", "Parameters", "", lambda size: size.num_params, format_count),
-    Quantity(
-        "size_mib",
-        "Size",
-        "MiB",
-        lambda size: size.size_mib,
-        format_mib,
-        gate="size",
-        limit="size_mib",
-    ),
-]
-SIZE = register_metric(Metric("size", SizeMetrics, _measure_size, _QUANTITIES))
+@dataclass(frozen=True)
+class Size(Metric[SizeMetrics]):
+    "The parameters and the bytes of a model."
+
+    name = "size"
+    params_count: int | None = None  # reported in place of the count
+    may_call: bool = True
+
+    def measure(self, run: Run) -> SizeMetrics:
+        weights = _weights(run) if self.may_call else require(run.runtime, HasWeights).weights()
+        caveats = weights.caveats + (_call_caveats(run) if self.may_call else ())
+        if self.params_count is not None:
+            weights = replace(weights, num_params=self.params_count)
+            caveats = tuple(caveat for caveat in caveats if caveat.code != "uncertain_params")
+        return SizeMetrics(
+            weights.disk_bytes,
+            weights.disk_bytes / MIB,
+            weights.num_params,
+            weights.trainable_params,
+            weights.sparsity,
+            weights.bytes_by_dtype,
+            caveats=caveats + scope("the whole model's", "all_ranks"),
+        )
 
 # %% ../nbs/size.ipynb #b923eaa2
 def compute_size(
@@ -89,14 +95,14 @@ def compute_size(
     A lazy model, or a function with no weights in sight, gives NaN with a reason and a warning.
     """
     check_count("params_count", params_count, least=0, most=2**62)
-    return measure_one(SIZE.using(params_count=params_count, may_call=False), model, ())
+    return measure_one(Size(params_count, may_call=False), model, ())
 
 # %% ../nbs/size.ipynb #16a018f0
 def get_model_size(
     model: Model,  # anything that can be measured
 ) -> int:
     "The bytes that the weights of `model` take when saved. Raises `ValueError` if it shows none."
-    return runtime_for(model).weights().disk_bytes
+    return _weights_of(model).disk_bytes
 
 
 def get_num_parameters(
@@ -104,5 +110,5 @@ def get_num_parameters(
     trainable_only: bool = True,  # leave out frozen and packed parameters
 ) -> int:
     "The number of parameters of `model`, tied ones once. Raises `ValueError` if it shows none."
-    weights = runtime_for(model).weights()
+    weights = _weights_of(model)
     return weights.trainable_params if trainable_only else weights.num_params

@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Integral
 from statistics import mean
@@ -17,15 +18,18 @@ from torch import (
     nn,  # noqa: F401
 )
 
-from .analysis.measuring import measure_on_devices, measure_one, speed_of
+from .analysis.measuring import measure_on_devices, measure_one
+from .analysis.metric import TimedMetric
 from .analysis.sweeping import Point, made_for, measure_points, repeated
-from .display.formats import format_ms, format_rate, shape_text
-from .results.metrics import SpeedMetrics, warn_unavailable
-from .results.registry import Metric, Quantity, register_metric
-from .runtimes.base import Runtime, runtime_for
+from .display.formats import shape_text
+from .results.metrics import SpeedMetrics, summarise_speed, warn_unavailable
+from .runtimes.base import LiveModel, Runtime
 from .runtimes.environment import available_cores
-from .runtimes.run import Run, Timing
-from .timing.clock import MAX_TIME_S
+from .runtimes.registry import runtime_for
+from .runtimes.run import Run
+from .timing.ranks import scope
+from .timing.scheduler import Subject
+from .timing.stopping import MAX_TIME_S, Timing
 from .utils import check_counts
 from .workloads.callables import Model
 from .workloads.devices import Device, Devices
@@ -43,44 +47,31 @@ _all_ = ["SpeedMetrics"]
 __all__ = ['compute_speed', 'compute_speed_multi', 'sweep_threads', 'sweep_batch_sizes', 'sweep_latency', 'SpeedMetrics']
 
 # %% ../nbs/speed.ipynb #031afe70
-def _measure_speed(run: Run) -> SpeedMetrics:
-    return speed_of(run, run.samples_ms(), run.busy)
+@dataclass(frozen=True)
+class Speed(TimedMetric[SpeedMetrics]):
+    "The latency and the throughput of the timed calls."
 
+    name = "speed"
 
-_timed = partial(Quantity[SpeedMetrics], exact=False, calls=lambda speed: speed.samples_ms)
-_QUANTITIES: list[Quantity[SpeedMetrics]] = [
-    _timed(
-        "latency",
-        "Latency",
-        "ms",
-        lambda s: s.p50_ms,
-        format_ms,
-        "latency",
-        limit="p50_ms",
-        percentile=50,
-    ),
-    _timed(
-        "p99",
-        "p99",
-        "ms",
-        lambda s: s.p99_ms,
-        format_ms,
-        "p99",
-        limit="p99_ms",
-        percentile=99,
-        listed=False,
-    ),
-    _timed(
-        "throughput",
-        "Throughput",
-        "samples/s",
-        lambda speed: speed.throughput_s,
-        format_rate,
-        lower_is_better=False,
-        limit="min_throughput_s",
-    ),
-]
-SPEED = register_metric(Metric("speed", SpeedMetrics, _measure_speed, _QUANTITIES, per_device=True))
+    def from_calls(self, run: Run, timed: Subject) -> SpeedMetrics:
+        guesses = next((batch.caveats for batch in run.batches if batch.caveats), ())
+        return summarise_speed(
+            timed.samples_ms[timed.whole_passes],
+            mean(batch.size for batch in run.batches),  # whole passes weigh each batch the same
+            run.first_call_ms,
+            run.runtime.threads(),
+            known=(*guesses, *timed.caveats()),
+            items=len(run.samples),
+        )
+
+    def completed(self, run: Run, metrics: SpeedMetrics) -> SpeedMetrics:
+        if not (run.ranks.groups and isinstance(run.runtime, LiveModel)):
+            return replace(metrics, total_throughput_s=metrics.throughput_s)
+        total = run.ranks.total(metrics.throughput_s, run.runtime.data_parallel_ranks())
+        whose = scope(
+            "that of the slowest rank; the throughput is of this rank's samples", "all_ranks"
+        )
+        return replace(metrics, total_throughput_s=total, caveats=(*metrics.caveats, *whose))
 
 # %% ../nbs/speed.ipynb #1a9e7487
 def compute_speed(
@@ -96,7 +87,7 @@ def compute_speed(
 
     A `warmup` or `steps` that is given is obeyed exactly. A device that cannot be used raises.
     """
-    return measure_one(SPEED, model, sample, device, Timing(warmup, steps, max_time_s))
+    return measure_one(Speed(), model, sample, device, Timing(warmup, steps, max_time_s))
 
 # %% ../nbs/speed.ipynb #ebb96aa5
 def compute_speed_multi(
@@ -112,7 +103,7 @@ def compute_speed_multi(
 
     A device that cannot be used gets NaN, a reason in `unavailable` and a warning.
     """
-    return measure_on_devices(SPEED, model, sample, devices, Timing(warmup, steps, max_time_s))
+    return measure_on_devices(Speed(), model, sample, devices, Timing(warmup, steps, max_time_s))
 
 # %% ../nbs/speed.ipynb #22cdf0c7
 def _random_inputs(model: Model, shape: Sequence[int]) -> Iterator[Tensor]:

@@ -12,57 +12,28 @@ from pathlib import Path
 from statistics import median
 
 from .analysis.measuring import measure_one
+from .analysis.metric import Metric
 from .base.caveats import Caveat
 from .base.children import scratch
 from .base.errors import TryAgain
-from .display.formats import format_mib, format_ms
+from .display.formats import format_ms
 from .probes.process import CallRaised, Start, start_process
-from .results.metrics import Metrics, Row
-from .results.registry import Metric, Quantity, register_metric
-from .runtimes.base import ColdStart
+from .results.metrics import StartupMetrics
+from .runtimes.capabilities import HasColdStart, require
 from .runtimes.packages import NO_TELEMETRY
+from .runtimes.records import ColdStart
 from .runtimes.run import Run, retrying
+from .timing.machine import Load
 from .utils import check_count, check_number
 from .workloads.callables import Model
 from .workloads.devices import Device
 from .workloads.inputs import Sample
 from .workloads.traversal import arrays_in
 
+_all_ = ["StartupMetrics"]
+
 # %% auto #0
-__all__ = ['StartupMetrics', 'compute_startup']
-
-# %% ../nbs/startup.ipynb #e786938a
-@dataclass(frozen=True)
-class StartupMetrics(Metrics):
-    """What a fresh process needs to answer once. Each number is a median over the processes.
-
-    - `ready_ms`: from the start of the process to its first answer.
-    - `import_ms`, `load_ms`, `first_call_ms`: the parts of that which go to importing the runtime
-      and the model's libraries, to loading the model and its input, and to the first call.
-    - `process_mib`: the peak resident memory, through loading and three calls.
-    - `runtime_mib`: the same after the imports, before loading.
-    - `ready_samples_ms`, `process_samples_mib`: the figures of each process, in order.
-    - `unavailable`: why the numbers are NaN, or `None`. `caveats`: remarks, each with a `code`.
-    """
-
-    title = "Startup"
-    import_ms: float = nan
-    load_ms: float = nan
-    first_call_ms: float = nan
-    ready_ms: float = nan
-    process_mib: float = nan
-    runtime_mib: float = nan
-    ready_samples_ms: tuple[float, ...] = ()
-    process_samples_mib: tuple[float, ...] = ()
-
-    def _rows(self) -> list[Row]:
-        parts = {"import": self.import_ms, "load": self.load_ms, "first call": self.first_call_ms}
-        times = ", ".join(f"{name} {format_ms(ms)}" for name, ms in parts.items())
-        before = f"{format_mib(self.runtime_mib)} before loading"
-        return [
-            ("First answer", format_ms(self.ready_ms), times),
-            ("Process memory", format_mib(self.process_mib), before),
-        ]
+__all__ = ['compute_startup', 'StartupMetrics']
 
 # %% ../nbs/startup.ipynb #52fcd25c
 _TIMEOUT_S = 120.0
@@ -94,11 +65,12 @@ def _largest_item(run: Run) -> int:
 
 def _cold_start(run: Run, folder: Path) -> ColdStart:
     "Write the model as it was given, whatever other metrics have done with it."
+    runtime = require(run.runtime, HasColdStart)
     run.restore()
     run.calls.cycle.position = _largest_item(run)
     run.calls.next_call()  # checks and copies the sample, and calls nothing
     try:
-        return run.runtime.cold_start(folder, *run.calls.arguments, run.devices[0])
+        return runtime.cold_start(folder, *run.calls.arguments, run.devices[0])
     finally:
         run.restore()  # which also leaves an accelerator's memory to the fresh process
 
@@ -114,49 +86,35 @@ def _call_here(run: Run) -> None:
         raise
 
 
-def _measure_startup(run: Run, runs: int = 3, timeout_s: float = _TIMEOUT_S) -> StartupMetrics:
-    starts = []
-    with scratch() as (folder, _):
-        run.report("saving the model")
-        imports, load, call = _cold_start(run, folder)
-        for done in range(runs):
-            run.report("starting fresh processes", done / runs)
-            try:
-                starts.append(start_process(NO_TELEMETRY + imports, load, call, folder, timeout_s))
-            except CallRaised:
-                _call_here(run)
-                raise
-    return _summarise(starts)
+@dataclass(frozen=True)
+class Startup(Metric[StartupMetrics]):
+    "The first answer and the memory of fresh processes."
 
+    name = "startup"
+    runs: int = 3
+    timeout_s: float = _TIMEOUT_S
 
-_QUANTITIES: list[Quantity[StartupMetrics]] = [
-    Quantity(
-        "process_memory",
-        "Process memory",
-        "MiB",
-        lambda startup: startup.process_mib,
-        format_mib,
-        gate="process_memory",
-        limit="process_mib",
-        exact=False,
-        samples=lambda startup: startup.process_samples_mib,
-        drift=0.02,
-    ),
-    Quantity(
-        "startup",
-        "First answer",
-        "ms",
-        lambda startup: startup.ready_ms,
-        format_ms,
-        gate="startup",
-        limit="ready_ms",
-        exact=False,
-        samples=lambda startup: startup.ready_samples_ms,
-    ),
-]
-STARTUP = register_metric(
-    Metric("startup", StartupMetrics, _measure_startup, _QUANTITIES, per_device=True)
-)
+    def __post_init__(self) -> None:
+        check_count("runs", self.runs or 0, most=1000)
+        check_number("timeout_s", self.timeout_s, most=86_400)
+
+    def measure(self, run: Run) -> StartupMetrics:
+        starts = []
+        with scratch() as (folder, _):
+            run.report("saving the model")
+            imports, load, call = _cold_start(run, folder)
+            machine = Load()
+            for done in range(self.runs):
+                run.report("starting fresh processes", done / self.runs)
+                try:
+                    starts.append(
+                        start_process(NO_TELEMETRY + imports, load, call, folder, self.timeout_s)
+                    )
+                except CallRaised:
+                    _call_here(run)
+                    raise
+        metrics = _summarise(starts)
+        return replace(metrics, caveats=(*metrics.caveats, *machine.caveats()))
 
 # %% ../nbs/startup.ipynb #bf9f5b9c
 def compute_startup(
@@ -173,6 +131,4 @@ def compute_startup(
     unavailable, with the reason and a warning. The model's own errors are raised as they are.
     Of `Samples`, the processes get the item with the most bytes.
     """
-    check_count("runs", runs or 0, most=1000)
-    check_number("timeout_s", timeout_s, most=86_400)
-    return measure_one(STARTUP.using(runs=runs, timeout_s=timeout_s), model, sample, device)
+    return measure_one(Startup(runs, timeout_s), model, sample, device)

@@ -7,265 +7,34 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, partial
 from itertools import islice, product
 from typing import TYPE_CHECKING, Any
 
-from .analysis.sweeping import Point, made_for, measure_points, repeated, setting_text
-from .display.charts import Setting, settings_chart
-from .display.documents import Document, Published, Table
-from .display.formats import MISSING, some_of
-from .results.budget import BUDGET_TIME_S, VERDICTS, Budget, as_budget
-from .results.files import Saved, validated
-from .results.gate import Finding, gate_error, meets
-from .results.metrics import SpeedMetrics, notes_of, warn_unavailable
-from .results.registry import METRICS, AnyQuantity, by_device, limits
-from .results.result import BenchmarkResult, conditions, entries_of
-from .runtimes.base import Runtime, runtime_for
-from .runtimes.run import Timing
-from .timing.clock import MAX_TIME_S, MIN_SAMPLES
-from .utils import FilePath, cached_property, check_counts, check_names
+from .analysis.metric import MetricChoice, chosen_metrics, timed_metric_names
+from .analysis.sweeping import Point, made_for, measure_points, repeated
+from .results.budget import Budget, as_budget
+from .results.metrics import warn_unavailable
+from .results.registry import limits
+from .results.result import entries_of
+from .results.sweep import UNJUDGED, Sweep
+from .runtimes.base import Runtime
+from .runtimes.registry import runtime_for
+from .stats.intervals import MIN_SAMPLES
+from .timing.stopping import BUDGET_TIME_S, MAX_TIME_S, Timing
+from .utils import check_counts
 from .workloads.callables import Model
 from .workloads.devices import Device
 from .workloads.inputs import Sample, as_samples
 
 if TYPE_CHECKING:
-    import pandas
-    from matplotlib.figure import Figure
+    pass
+
+_all_ = ["Sweep"]
 
 # %% auto #0
-__all__ = ['Sweep', 'sweep']
-
-# %% ../nbs/sweeps.ipynb #5c44bcf8
-_UNJUDGED = "min_quality", "output_error"
-_IN_EVERY_ROW = "p50_ms", "p99_ms", "min_throughput_s", "peak_mib"
-Row = dict[str, Any]  # the values of the user's axes are of any type
-
-
-def _speed(result: BenchmarkResult) -> SpeedMetrics:
-    return next(iter(result.speed.values()))
-
-
-def _columns(found: Sweep) -> dict[str, AnyQuantity]:
-    "The quantities of a row: those of every sweep, and any other that has a limit and a value."
-    others = [
-        name
-        for name, quantity in limits().items()
-        if any(by_device(result, quantity.metric) for result in found.results)
-    ]
-    names = dict.fromkeys([*_IN_EVERY_ROW, *others])
-    return {name.removeprefix("min_"): limits()[name] for name in names}
-
-
-def _verdict_text(findings: Sequence[Finding]) -> str:
-    "The verdict on a point, and the limits that it rests on."
-    verdict = meets(findings)
-    outcomes = ["inconclusive"] if verdict is None else ["regressed", "missing"]
-    names = [
-        one.label.partition(" (")[0] + " not measured" * (one.outcome == "missing")
-        for one in findings
-        if one.outcome in outcomes
-    ]
-    return ": ".join(filter(None, [VERDICTS[verdict], ", ".join(names)]))
-
-
-def _rests_on_few(quantity: AnyQuantity, result: BenchmarkResult) -> bool:
-    metrics = quantity.metrics(result)
-    return quantity.is_tail and metrics is not None and metrics._has("few_samples")
-
-
-def _table(found: Sweep) -> Table:
-    shown = [
-        quantity
-        for quantity in _columns(found).values()
-        if any(by_device(result, quantity.metric) for result in found.results)
-    ]
-    headers = [*found.axes, *(quantity.label for quantity in shown), "Calls"]
-    failed = any(_speed(result).unavailable for result in found.results)
-    rows, last = [], ["Budget"] if any(found._findings) else ["Note"] * failed
-    for setting, result, findings in zip(
-        found.settings, found.results, found._findings, strict=True
-    ):
-        speed = _speed(result)
-        cells = [MISSING if _rests_on_few(q, result) else q.text(result) for q in shown]
-        failure = (speed.unavailable or "").partition(" (")[0]
-        verdict = [failure or (findings and _verdict_text(findings)) or ""] * bool(last)
-        rows.append([*map(str, setting.values()), *cells, f"{len(speed.samples_ms):,}", *verdict])
-    return Table(headers + last, rows, "r" * len(headers) + "l" * len(last))
-
-
-def _notes(found: Sweep) -> Iterator[str]:
-    "Each remark once, with the points that it applies to."
-    places: dict[str, list[str]] = {}
-    for setting, result, findings in zip(
-        found.settings, found.results, found._findings, strict=True
-    ):
-        remarks: list[str] = [
-            "The median is unstable." if note.code == "unstable" else note
-            for note in notes_of(entries_of(result), skip=["few_samples"])
-        ]
-        if findings and meets(findings) is None:
-            unsure = (one for one in findings if one.outcome == "inconclusive")
-            remarks += [f"{one.label} is undecided: {one.reason}." for one in unsure]
-        for remark in dict.fromkeys(remarks):
-            places.setdefault(remark, []).append(f"({setting_text(setting)})")
-    for remark, some in places.items():
-        yield remark if len(some) == len(found.settings) else f"At {some_of(some, 3)}: {remark}"
-    if unjudged := [name for name in _UNJUDGED if name in found.budget.limits]:
-        yield f"A sweep does not judge {' or '.join(unjudged)}: use compare for that."
-
-# %% ../nbs/sweeps.ipynb #dc36de19
-def _best_index(found: Sweep) -> int | None:
-    judged = any(found._findings)
-    rates = {
-        index: row["throughput_s"]
-        for index, row in enumerate(found.rows)
-        if not row["unavailable"] and (row["meets_budget"] or not judged)
-    }
-    return max(rates, key=rates.__getitem__, default=None)
-
-
-def _conclusion(found: Sweep) -> str:
-    rows, best, judged = found.rows, _best_index(found), any(found._findings)
-    unsure = [row for row in rows if judged and row["meets_budget"] is None]
-    if best is None:
-        if all(row["unavailable"] for row in rows):
-            return "No point could be timed."
-        return f"No point {'is shown to meet' if unsure else 'meets'} the budget."
-    within = " within the budget" * judged
-    text = f"The highest throughput{within} is at {setting_text(found.settings[best])}."
-    if any(row["throughput_s"] > rows[best]["throughput_s"] for row in unsure):
-        text += " A point with a higher one is undecided."
-    return text
-
-
-def _lead(found: Sweep) -> list[str]:
-    "What ran, less what the axes change."
-    timed = [result.environment for result in found.results if "inputs" in result.environment]
-    workload, machine = conditions(timed[0]) if timed else ("", "")
-    if any(one["inputs"] != timed[0]["inputs"] for one in timed):
-        workload += " at the first point"
-    if timed and "threads" in found.axes:
-        parts = timed[0]["cpu"], *timed[0]["accelerators"], timed[0]["runtime"]
-        machine = ", ".join(parts)
-    return [workload, machine, repr(found.budget) if found.budget.limits else ""]
-
-
-def _chart(found: Sweep) -> Figure:
-    along = "batch_size" if "batch_size" in found.axes else found.axes[0]
-    given, best, rows = found.budget.limits, _best_index(found), found.rows
-    lines: dict[str, list[Setting]] = {}
-    times = {key: one for key, one in _columns(found).items() if one.percentile}
-    drawn = [key for key in times if key in given and not all(math.isnan(r[key]) for r in rows)]
-    keys = drawn or ["p50_ms"]
-    for index, (setting, row) in enumerate(zip(found.settings, rows, strict=True)):
-        if not row["unavailable"]:
-            name = setting_text({axis: one for axis, one in setting.items() if axis != along})
-            verdict = VERDICTS[row["meets_budget"]] if found._findings[index] else ""
-            latencies_ms = [row[key] for key in keys]
-            point = Setting(
-                str(row[along]), latencies_ms, row["throughput_s"], verdict, index == best
-            )
-            lines.setdefault(name, []).append(point)
-    if not lines:
-        raise ValueError(f"no point could be timed: {found.rows[0]['unavailable']}")
-    labels = {"p50_ms": "p50 latency", "p99_ms": "p99 latency"}
-    panels = {f"{labels.get(key, times[key].label)} (ms)": given.get(key) for key in keys}
-    notes = [f"Points are labelled with their {along}. {_conclusion(found)}"]
-    if few := [one for one in found.results if any(_rests_on_few(times[k], one) for k in keys)]:
-        notes.append(f"At {len(few)} of the points, the p99 rests on fewer than 100 samples.")
-    notes += islice(_notes(found), 6)
-    return settings_chart(lines, panels, given.get("min_throughput_s"), notes)
-
-# %% ../nbs/sweeps.ipynb #14f9192d
-@dataclass(frozen=True, repr=False)
-class Sweep(Published, Saved, kind="sweep"):
-    """One model at every combination of some settings. Printing it gives a table.
-
-    - `rows`: a dict for each point, with its value on each axis, `p50_ms`, `p99_ms`,
-      `throughput_s`, `peak_mib`, any other figure that a budget can limit, and:
-      `meets_budget` (True, False, or None if the data cannot tell or there is no limit to judge),
-      `unavailable` (why the point was not timed, or None) and `caveats`.
-    - `settings`, `results`: each point's values on the axes, and its whole `BenchmarkResult`.
-    - `budget`: the `Budget` that the points are judged by. `axes`: the names of the axes.
-
-    `save` writes all of it, and `load` reads it back.
-    """
-
-    settings: list[Row]
-    results: list[BenchmarkResult]
-    budget: Budget
-
-    def __post_init__(self) -> None:
-        if not (self.settings and self.axes and all(list(s) == self.axes for s in self.settings)):
-            raise ValueError("a sweep needs points that all have the same axes")
-        if len(self.results) != len(self.settings) or not all(one.speed for one in self.results):
-            raise ValueError("each point needs a result with its speed")
-
-    @property
-    def axes(self) -> list[str]:
-        "The names of the axes."
-        return list(self.settings[0])
-
-    @cached_property
-    def _findings(self) -> list[list[Finding]]:
-        return list(map(self.budget.without(*_UNJUDGED).findings, self.results))
-
-    @property
-    def rows(self) -> list[Row]:
-        "A dict for each point. The last axis varies fastest."
-        columns = _columns(self)
-        return [
-            {
-                **setting,
-                **{name: quantity.value(result) for name, quantity in columns.items()},
-                "meets_budget": meets(findings),
-                "unavailable": _speed(result).unavailable,
-                "caveats": tuple(c for _, entry in entries_of(result) for c in entry.caveats),
-            }
-            for setting, result, findings in zip(
-                self.settings, self.results, self._findings, strict=True
-            )
-        ]
-
-    def best(self) -> Row:
-        """The row with the highest throughput, of those that are shown to meet the budget.
-
-        If there is none, `RegressionError` gives each point's reason. It is an
-        `InconclusiveError` if some point may still meet the budget.
-        """
-        if (index := _best_index(self)) is not None:
-            return self.rows[index]
-        unsure = any(findings and meets(findings) is None for findings in self._findings)
-        document = Document(_conclusion(self), tables=[_table(self)], notes=list(_notes(self)))
-        raise gate_error(document, unsure)
-
-    def to_dataframe(self) -> pandas.DataFrame:
-        "The rows as a pandas data frame, with the caveats as one text."
-        import pandas
-
-        return pandas.DataFrame([row | {"caveats": "; ".join(row["caveats"])} for row in self.rows])
-
-    def plot(self) -> Figure:
-        "A matplotlib figure of throughput against latency, with the budget drawn in."
-        return _chart(self)
-
-    def _document(self) -> Document:
-        return Document("Sweep", _lead(self), [_table(self)], [_conclusion(self), *_notes(self)])
-
-    def _charts(self) -> dict[str, Figure]:
-        timed = any(not _speed(result).unavailable for result in self.results)
-        return {"Throughput against latency": self.plot()} if timed else {}
-
-    @classmethod
-    def _from_saved(cls, content: dict[str, Any], path: FilePath) -> Sweep:
-        found = validated(cls, content, path)
-        settings = [
-            {axis: tuple(one) if isinstance(one, list) else one for axis, one in setting.items()}
-            for setting in found.settings
-        ]
-        return replace(found, settings=settings)
+__all__ = ['sweep', 'Sweep']
 
 # %% ../nbs/sweeps.ipynb #8a06187e
 _OWN_AXES = {"batch_size": 2**48, "threads": 4096}  # with the largest value of each
@@ -353,7 +122,9 @@ def _check_pace(
 
         probe = replace(point, samples=first_item)
         (result,) = measure_points(runtime, [probe], device, Timing(warmup=1, steps=2))
-        call_s = min(_speed(result).samples_ms, default=0) / 1e3
+        call_s = (
+            min((ms for speed in result.speed.values() for ms in speed.samples_ms), default=0) / 1e3
+        )
         needed_s = min(needed_s, len(points) * max(MIN_SAMPLES, *items, 0) * call_s)
         if needed_s <= 2 * max_time_s:
             return
@@ -364,7 +135,7 @@ def sweep(
     model: Model,  # anything that can be measured
     sample: Sample,  # its input, or a function of every axis but `threads` that makes one
     *,
-    metrics: str | Iterable[str] = ("speed", "memory"),  # speed always, and what `budget` needs
+    metrics: MetricChoice = ("speed", "memory"),  # speed always, and what `budget` needs
     budget: Budget | None = None,  # the limits that each point is judged by
     device: Device | None = None,  # by default, where the model is
     warmup: int | None = None,  # calls before timing, at each point; by default until steady
@@ -383,23 +154,20 @@ def sweep(
     its reason. A grid that is too large for the time raises `ValueError` at once.
     """
     stated, given = as_budget(budget), _checked_axes(axes, sample)
-    judged = stated.without(*_UNJUDGED)
-    names = {*check_names("metric", metrics, METRICS), *judged.metrics} - {"speed"}
+    judged, runtime = stated.without(*UNJUDGED), runtime_for(model)
+    chosen = chosen_metrics(metrics, *judged.metrics, *timed_metric_names(runtime))
     count = math.prod(len(values) for values in given.values() if isinstance(values, Sized))
     if not count:
         raise ValueError(f"the axis {next(n for n in given if not list(given[n]))} has no values")
     limited = max_time_s is not None or bool(judged.limits)
     default_s = BUDGET_TIME_S if limited else min(MAX_TIME_S * count, _LONGEST_DEFAULT_S)
-    timing = Timing(warmup, steps, default_s if max_time_s is None else max_time_s)
+    timing = Timing.of(warmup, steps, max_time_s, judged, default_s)
     if (needed_s := count * (_SHORTEST_POINT_S if limited else MAX_TIME_S)) > timing.max_time_s:
         raise _too_large(count, needed_s, timing.max_time_s)
-    runtime = runtime_for(model)
-    points = _points(runtime, sample, {name: _values(name, one) for name, one in given.items()})
+    points = _points(runtime, sample, {name: _values(name, given[name]) for name in given})
     if limited and steps is None and warmup is None and len(points) > 1:
         _check_pace(runtime, points, device, timing.max_time_s)
-    names |= set(runtime.timed_metrics)
-    others = [(metric, [device]) for name, metric in METRICS.items() if name in names]
-    results = measure_points(runtime, points, device, timing, others, judged)
+    results = measure_points(runtime, points, device, timing, chosen.values())
     entries = zip(map(str, points), results, strict=True)
-    warn_unavailable((place, one) for place, result in entries for _, one in entries_of(result))
+    warn_unavailable((place, entry) for place, result in entries for _, entry in entries_of(result))
     return Sweep([dict(point.setting) for point in points], results, stated)

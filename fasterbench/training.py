@@ -16,8 +16,9 @@ from .analysis.peaks import measure_peaks
 from .base.caveats import Caveat, leaves_out
 from .base.errors import DeviceError
 from .display.formats import MIB
-from .results.loop import LoopMetrics, summarise_loop
+from .results.loop import LoopMetrics
 from .runtimes.torch.loop import LoopRecorder
+from .runtimes.torch.loop_steps import Totals
 from .utils import cached_property, check_number
 from .workloads.workload import TrainStep  # noqa: F401
 
@@ -56,9 +57,15 @@ def _caveats(recorder: LoopRecorder) -> Iterator[Caveat]:
         yield leaves_out(work.uncounted).within("the MACs are ")
     elif work.uncounted:
         yield Caveat(f"no MACs were counted in {', '.join(sorted(work.uncounted))}", "lower_bound")
-    yield from [_SCALED] * work.is_estimate + [_GUESSED] * work.is_guessed
-    yield from [_DETACHED] * recorder.outside.has_detached()
-    yield from [_EARLIER_PEAK] * recorder.peak.is_foreign()
+    if work.is_estimate:
+        yield _SCALED
+    if work.is_guessed:
+        yield _GUESSED
+    if recorder.outside.has_detached():
+        yield _DETACHED
+    if recorder.peak.is_foreign():
+        yield _EARLIER_PEAK
+    yield from recorder.load.caveats()
     yield from recorder.scope
 
 
@@ -95,11 +102,35 @@ class Loop:
                 return LoopMetrics(environment=environment, unavailable=_why_no_steps(recorder))
             peak_flops, of_peak = self._peak_flops()
             return replace(
-                summarise_loop(totals, peak_flops),
+                _summarise(totals, peak_flops),
                 peak_mib=nan if recorder.peak.is_foreign() else recorder.peak.bytes() / MIB,
                 environment=environment,
                 caveats=(*_caveats(recorder), *of_peak),
             )
+
+# %% ../nbs/training.ipynb #0be40c1f
+def _summarise(totals: Totals, peak_flops: float = nan) -> LoopMetrics:
+    "The means and the rates of `totals`, which hold a step or more. Zero MACs means no count."
+    sums, steps = totals.sums, totals.steps
+    outside_ms = sums["loader"] + sums["evaluation"] + sums["other"]
+    times = [sums["forward"], sums["backward"], sums["optimizer"], outside_ms]
+    seconds, macs = sum(times) / 1e3 or nan, sums["macs"] or nan
+    forward_ms, backward_ms, optimizer_ms, outside_ms = (ms / steps for ms in times)
+    return LoopMetrics(
+        steps,
+        totals.median_ms,
+        forward_ms,
+        backward_ms,
+        optimizer_ms,
+        outside_ms,
+        loader_ms=sums["loader"] / steps,
+        evaluation_ms=sums["evaluation"] / steps,
+        samples_s=(sums["samples"] or nan) / seconds,
+        tokens_s=(sums["tokens"] or nan) / seconds,
+        macs=macs / steps,
+        mfu=2 * macs / seconds / peak_flops,
+        peak_flops=peak_flops,
+    )
 
 # %% ../nbs/training.ipynb #52bf08db
 @contextmanager

@@ -18,8 +18,9 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from numbers import Integral, Real
 from pathlib import Path
+from pkgutil import resolve_name
 from types import FrameType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 # %% auto #0
 __all__ = ['parse_metric_value']
@@ -94,6 +95,11 @@ def warn(message: str) -> None:
     while frame and frame.f_globals.get("__name__", "").startswith(("fasterbench.", "contextlib")):
         frame, level = frame.f_back, level + 1
     warnings.warn(message, stacklevel=level)
+
+# %% ../nbs/utils.ipynb #858fee5e
+def resolved(named: str | type) -> Any:
+    "The class that a registry names as `module:Class`, which is imported only now."
+    return resolve_name(named) if isinstance(named, str) else named
 
 # %% ../nbs/utils.ipynb #8cb09747
 FilePath = str | os.PathLike[str]

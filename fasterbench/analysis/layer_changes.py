@@ -13,13 +13,12 @@ from math import isnan
 from .layer_errors import RowError, Watched, layer_errors
 from .layer_pairs import LayerPair, line_up
 from .layer_times import RowTime, row_times, time_in_turns
-from .turns import open_together
-from ..base.caveats import Caveat, as_caveat
+from .turns import open_together, output_errors
+from ..base.caveats import Caveat
 from ..display.formats import some_of
-from ..display.progress import Progress
 from ..results.layer_diff import DiffRow, LayerDiff
+from ..results.speedup import MARGIN, speedup_of
 from ..runtimes.run import Run
-from ..stats.pairing import MARGIN, speedup_with_stalls
 
 # %% auto #0
 __all__ = ['layer_changes']
@@ -97,13 +96,12 @@ def _missing_errors(
         yield Caveat(f"{some_of(alike, 2)}: {reason}", "unavailable")
 
 # %% ../../nbs/analysis/layer_changes.ipynb #c03617d0
-def layer_changes(runs: Sequence[Run], max_time_s: float, progress: Progress) -> LayerDiff:
+def layer_changes(runs: Sequence[Run], max_time_s: float) -> LayerDiff:
     "The difference between two `runs` that are not yet open."
     with ExitStack() as stack:
-        output_error, why = open_together(stack, dict(zip(("before", "after"), runs, strict=True)))[
-            "after"
-        ]
-        (first, second), caveats = time_in_turns(runs, max_time_s, progress)
+        open_together(stack, runs)
+        output_error, why = output_errors({"before": runs[0], "after": runs[1]})["after"]
+        (first, second), caveats = time_in_turns(runs, max_time_s)
         caveats += [caveat for run in runs for caveat in run.caveats()]
         for run in reversed(runs):
             run.restore()
@@ -113,8 +111,8 @@ def layer_changes(runs: Sequence[Run], max_time_s: float, progress: Progress) ->
     rows = _rows(pairs, row_times(first, second, pairs), errors)
     rows[0]["error"] = output_error
     if why:
-        lead = "the second model has no output error, as " * isnan(output_error)
-        caveats.append(as_caveat(why).within(lead))
+        lead = "the second model has no output error, as " if isnan(output_error) else ""
+        caveats.append(why.within(lead))
     caveats += [
         *_caveats(before, "first", len(rows)),
         *_caveats(after, "second", len(rows)),
@@ -122,5 +120,5 @@ def layer_changes(runs: Sequence[Run], max_time_s: float, progress: Progress) ->
         *_missing_errors(pairs, errors),
     ]
     before_ms, after_ms = (sum(row[key] for row in rows) for key in ("before_ms", "after_ms"))
-    speedup = speedup_with_stalls(first.whole, second.whole, MARGIN)
+    speedup = speedup_of(first.whole, second.whole, MARGIN, first.items)
     return LayerDiff(rows, before_ms, after_ms, speedup, output_error, (*dict.fromkeys(caveats),))

@@ -16,7 +16,8 @@ from torch import Tensor
 from .layer_pairs import LayerPair, Outline
 from .output_error import Gap, error_over, gap_between, numbers_in
 from ..base.errors import Unavailable
-from ..runtimes.base import Layer, Passing, Visit
+from ..runtimes.capabilities import HasLayerValues, require
+from ..runtimes.records import Layer, Passing, Visit
 from ..runtimes.run import Run
 
 # %% auto #0
@@ -38,7 +39,7 @@ class Watched:
                 negative.add(name)
 
         try:
-            self._values = run.runtime.layer_values(run.calls.each()[0])
+            self._values = require(run.runtime, HasLayerValues).layer_values(run.calls.each()[0])
             run.restore()
             self.visit(0, note)
         except Unavailable as error:

@@ -17,7 +17,7 @@ import torch
 from torch import Tensor
 
 from ..display.formats import some_of
-from ..runtimes.base import Layer
+from ..runtimes.records import Layer
 from ..utils import cached_property
 
 # %% auto #0

@@ -19,7 +19,7 @@ from fasterbench.display.formats import (
     shape_text,
     some_of,
 )
-from ..runtimes.base import Layer, Operators
+from ..runtimes.records import Layer, Layers
 from ..runtimes.run import Run
 from ..timing.ranks import scope
 
@@ -67,7 +67,7 @@ def layer_rows(layers: Sequence[Layer], metrics: Sequence[str], training: bool) 
     "A row for each layer that ran, sorted by the first metric."
     ran = [layer for layer in layers if layer.calls]
     rows = [{k: getattr(one, k) for k in ("name", "type", "calls", "output_shape")} for one in ran]
-    for column in (COLUMNS[metric] for metric in [*metrics, *["saved"] * training]):
+    for column in (COLUMNS[metric] for metric in ([*metrics, "saved"] if training else metrics)):
         total = sum(map(column.of, ran))
         for row, layer in zip(rows, ran, strict=True):
             row[column.key] = column.of(layer)
@@ -88,11 +88,11 @@ def layer_notes(layers: Iterable[Layer]) -> list[str]:
     return notes + [f"The parameters are the whole model's, and the rest is {s}." for s in scope()]
 
 # %% ../../nbs/analysis/layer_rows.ipynb #ade92417
-def call_notes(run: Run, operators: Operators, timed: bool) -> list[str]:
+def call_notes(run: Run, layers: Layers) -> list[str]:
     "The caveats of the calls that `run`, which is still open, has made for a profile."
-    calls = [caveat.within("Calls: ", ".") for caveat in (*run.caveats(), *operators.caveats)]
-    times = [caveat.within("Times: ", ".") for caveat in run.timer.caveats()] if timed else []
-    return [*calls, *times]
+    of_calls = [*run.caveats(), *layers.operators.caveats]
+    notes: list[str] = [caveat.within("Calls: ", ".") for caveat in of_calls]
+    return notes + [caveat.within("Times: ", ".") for caveat in layers.caveats]
 
 # %% ../../nbs/analysis/layer_rows.ipynb #816556a9
 def _cells(column: Column, value: float, total: float) -> list[str]:

@@ -5,22 +5,24 @@
 # %% ../../nbs/analysis/layer_times.ipynb #77204318
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import ExitStack
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from .layer_pairs import LayerPair
-from .turns import choose_pause
 from ..base.caveats import Caveat
 from ..base.errors import Unavailable
-from ..display.progress import Progress
-from ..runtimes.base import Layer
+from ..results.speedup import Verdict, speed_verdict
+from ..runtimes.capabilities import HasLayers, require
+from ..runtimes.records import Layer
 from ..runtimes.run import Run
-from ..stats.intervals import paired_interval
-from ..stats.pairing import MARGIN, Turns, Verdict, interleave, verdict_of
-from ..timing.clock import Call, Cycle, Load, Timer
+from ..stats.pairing import Rounds, shift_interval
+from ..timing.machine import threads_compete
+from ..timing.scheduler import PairedTurns, StoppingRule, Subject, schedule
+from ..timing.stopping import until_settled
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -28,98 +30,63 @@ if TYPE_CHECKING:
 # %% auto #0
 __all__ = ['ROW_MARGIN', 'LayerTimes', 'time_in_turns', 'RowTime', 'row_times']
 
-# %% ../../nbs/analysis/layer_times.ipynb #4491eabd
-class _Handover(Timer):
-    "A timer that leaves the timed calls to `drive`, and notes how they were batched."
-
-    def __init__(self, timer: Timer, drive: Callable[[_Handover], None]) -> None:
-        super().__init__(timer.next_call, timer.slowest, timer.progress, timer.clock, timer.cycle)
-        self.drive, self.batches_ms = drive, list[list[float]]()
-
-    def for_calls(self, next_call: Callable[[], Call], cycle: Cycle | None = None) -> Timer:
-        return _Handover(super().for_calls(next_call, cycle), self.drive)
-
-    def run(self, count: int, keep: Callable[[object], None] | None = None) -> list[float]:
-        self.batches_ms.append(super().run(count, keep))
-        return self.batches_ms[-1]
-
-    def run_until(
-        self,
-        label: str,
-        done: Callable[[list[float], float], float] = lambda *_: 1,
-        count: int | None = None,
-        between: Callable[[], None] = lambda: None,
-    ) -> list[float]:
-        if count is not None:  # a runtime's own warm-up
-            return super().run_until(label, done, count, between)
-        self.batches_ms = []
-        self.drive(self)
-        return [ms for batch in self.batches_ms for ms in batch]
-
 # %% ../../nbs/analysis/layer_times.ipynb #5c54f2c5
 class LayerTimes(NamedTuple):
     "One model's layers, their times by round, and the rounds of the model as it is."
 
     layers: list[Layer]
     rounds_ms: NDArray[np.float64]  # a row for each round, and a column for each layer
-    whole: Turns
+    whole: Rounds
+    items: int  # the inputs that the rounds go round
+
+    @property
+    def whole_ms(self) -> NDArray[np.float64]:
+        "The time of a call in each round."
+        return np.asarray(np.median(self.whole, axis=1))
 
 
-def _by_round(layers: list[Layer], timer: _Handover, turns: Turns) -> NDArray[np.float64]:
-    rounds, recorded = len(turns.rounds_ms), max(len(layer.samples_ms) for layer in layers)
+def _by_round(layers: list[Layer], profiled: Subject) -> NDArray[np.float64]:
+    recorded = max(len(layer.samples_ms) for layer in layers)
     if not recorded:
         means_ms = np.nan_to_num([layer.time_ms for layer in layers])
-        return np.outer(turns.rounds_ms, means_ms / means_ms.sum())
-    calls_ms = np.array([layer.samples_ms or [0.0] * recorded for layer in layers]).T
-    ends = np.cumsum([len(batch) for batch in timer.batches_ms])[-rounds:]
-    if ends[-1] > recorded:
+        return np.outer(np.median(profiled.rounds(), axis=1), means_ms / means_ms.sum())
+    if recorded != len(profiled.samples_ms):
         raise Unavailable("the runtime's profiler ran out of room: pass a smaller max_time_s")
-    kept = np.arange(-len(turns.samples_ms) // rounds, 0)
-    return np.median(calls_ms[ends[:, None] + kept], axis=1)
+    calls_ms = np.array([layer.samples_ms or [0.0] * recorded for layer in layers]).T
+    return np.asarray(np.median(calls_ms.reshape(profiled.turns, -1, len(layers)), axis=1))
 
 
-def time_in_turns(
-    runs: Sequence[Run], max_time_s: float, progress: Progress
-) -> tuple[list[LayerTimes], list[Caveat]]:
+def time_in_turns(runs: Sequence[Run], max_time_s: float) -> tuple[list[LayerTimes], list[Caveat]]:
     "Time the layers of `runs`, which are open, and say what qualifies the times."
-    watching, layers = list[_Handover](), list[list[Layer]]()
-    turns, caveats = list[Turns](), list[Caveat]()
-
-    def profile_next() -> None:
-        run = runs[len(watching)]
-        run.warm_up()
-        layers.insert(0, run.runtime.layers(run.calls, _Handover(run.timer, drive), None).layers)
-
-    def drive(timer: _Handover) -> None:
-        watching.append(timer)
-        if len(watching) < len(runs):
-            return profile_next()
-        timers = [*(run.timer for run in runs), *watching]
-        jobs = [partial(_keep_busy, timer, min(0.1, max_time_s / 20)) for timer in timers]
-        pause, caveats[:] = choose_pause(jobs, runs[0].ranks)
-        for one in timers:
-            one.graphs = 0
-        load = Load()
-        turns[:] = interleave(timers, MARGIN, max_time_s, (), progress, pause, keep_all=True)
-        for whose, run, own in zip(("first", "second"), runs, watching, strict=True):
-            run.timer.graphs += own.graphs
-            caveats.extend(one.within(f"in the {whose} model, ") for one in run.timer.caveats())
-        caveats.extend(load.caveats())
-
-    profile_next()
-    rounds_ms = map(_by_round, layers, watching, turns[len(runs) :])
-    return list(map(LayerTimes, layers, rounds_ms, turns)), caveats
-
-
-def _keep_busy(timer: Timer, seconds: float) -> None:
-    start_s = timer.elapsed_s
-    while timer.elapsed_s - start_s < seconds:
-        timer.run(timer.cycle.items)
+    with ExitStack() as stack:
+        profiles = {}
+        for run in runs:
+            run.warm_up()
+            profiling = require(run.runtime, HasLayers).time_layers(run.calls, with_traffic=False)
+            profiles[run] = stack.enter_context(profiling)
+        plain = {run: Subject(run.timer) for run in runs}
+        profiled = {run: Subject(run.timer.for_calls(profiles[run].next_call)) for run in runs}
+        subjects = [*plain.values(), *profiled.values()]
+        briefly = StoppingRule(min(0.1, max_time_s / 20), least_samples=1)  # a warm-up for all four
+        waits = threads_compete(
+            partial(schedule, [Subject(subject.timer)], briefly, checks_load=False)
+            for subject in subjects
+        )
+        rule = until_settled(max_time_s, keep_all=True)
+        schedule(subjects, rule, PairedTurns(subjects, waits=waits), "comparing")
+        layers = {run: profiles[run].read(profiled[run]).layers for run in runs}
+    times, caveats = [], list(subjects[0].machine_caveats)
+    for whose, run in zip(("first", "second"), runs, strict=True):
+        rounds_ms = _by_round(layers[run], profiled[run])
+        times.append(LayerTimes(layers[run], rounds_ms, plain[run].rounds(), len(run.samples)))
+        noticed = [c for c in plain[run].caveats() + profiled[run].caveats() if c.code != "busy"]
+        caveats += [caveat.within(f"in the {whose} model, ") for caveat in noticed[:1]]
+    return times, caveats
 
 # %% ../../nbs/analysis/layer_times.ipynb #c7e45cd6
-def _by_item(rounds_ms: Sequence[float] | NDArray[np.float64], items: int) -> NDArray[np.float64]:
-    values = np.asarray(rounds_ms, dtype=float)
-    return np.asarray(np.median(values.reshape(-1, items, *values.shape[1:]), axis=0))
+def _by_item(rounds_ms: NDArray[np.float64], items: int) -> NDArray[np.float64]:
+    "The median over the rounds of each input."
+    return np.asarray(np.median(rounds_ms.reshape(-1, items, *rounds_ms.shape[1:]), axis=0))
 
 
 def _readings(layers: Sequence[Layer]) -> NDArray[np.float64]:
@@ -135,11 +102,14 @@ def _readings(layers: Sequence[Layer]) -> NDArray[np.float64]:
 
 def _adding_up(times: LayerTimes, whole_ms: float) -> NDArray[np.float64]:
     "A typical time for each layer, which together are `whole_ms`."
-    layers_ms = _by_item(times.rounds_ms, times.whole.items).mean(axis=0)
-    gap_ms, width_ms = paired_interval(times.rounds_ms.sum(axis=1) - times.whole.rounds_ms)
-    if gap_ms > width_ms:
+    layers_ms = _by_item(times.rounds_ms, times.items).mean(axis=0)
+    usual_ms = np.resize(_by_item(times.whole_ms, times.items), len(times.whole))
+    gap_ms, low_ms, high_ms = shift_interval(
+        times.rounds_ms.sum(axis=1) - usual_ms, times.whole_ms - usual_ms
+    )
+    if low_ms > 0:  # no layer loses more than 95% of its time
         layers_ms = np.maximum(layers_ms - gap_ms * _readings(times.layers), layers_ms / 20)
-    elif gap_ms < -width_ms:
+    elif high_ms < 0:
         layers_ms[0] -= gap_ms
     return np.asarray(layers_ms * whole_ms / (layers_ms.sum() or 1))
 
@@ -158,22 +128,24 @@ class RowTime(NamedTuple):
 
 def row_times(before: LayerTimes, after: LayerTimes, pairs: Sequence[LayerPair]) -> list[RowTime]:
     "The times of `pairs`, which add up to those of the models."
-    items, first_ms = before.whole.items, np.maximum(before.whole.rounds_ms, 1e-6)
-    usual_ms, ratios = _by_item(first_ms, items), _by_item(after.whole.rounds_ms / first_ms, items)
-    sizes = np.resize(usual_ms / usual_ms.mean(), len(first_ms))  # of each round's input
-    typical, rounds = [], []
+    usual_ms = _by_item(before.whole_ms, before.items)
+    ratios = _by_item(after.whole_ms / before.whole_ms, before.items)
+    sizes = np.resize(usual_ms / usual_ms.mean(), len(before.whole))  # of each round's input
+    typical_ms, rounds_ms = [], []
     for which, (times, whole_ms) in enumerate([(before, usual_ms), (after, usual_ms * ratios)]):
-        column = {layer: i for i, layer in enumerate(times.layers)}
-        columns = [[column[layer] for layer in pair[which].layers] for pair in pairs]
+        column_of = {layer: column for column, layer in enumerate(times.layers)}
+        groups = [[column_of[layer] for layer in pair[which].layers] for pair in pairs]
         layers_ms = _adding_up(times, whole_ms.mean())
-        typical.append([float(layers_ms[own].sum()) for own in columns])
-        rounds.append([times.rounds_ms[:, own].sum(axis=1) / sizes for own in columns])
-    found = []
-    for pair, before_ms, after_ms, first, second in zip(pairs, *typical, *rounds, strict=True):
-        saved_ms, (median_ms, width_ms) = before_ms - after_ms, paired_interval(first - second)
-        noise_ms = width_ms + abs(saved_ms - median_ms)
+        typical_ms.append([float(layers_ms[columns].sum()) for columns in groups])
+        rounds_ms.append([times.rounds_ms[:, columns].sum(axis=1) / sizes for columns in groups])
+    rows = []
+    for pair, before_ms, after_ms, first, second in zip(
+        pairs, *typical_ms, *rounds_ms, strict=True
+    ):
+        saved_ms, (_, low_ms, high_ms) = before_ms - after_ms, shift_interval(first, second)
+        noise_ms = max(saved_ms - low_ms, high_ms - saved_ms)
         calls = max(sum(layer.calls for layer in side.layers) for side in pair)
         least_ms = max(ROW_MARGIN * max(before_ms, after_ms), calls * _RESOLUTION_MS)
-        verdict = verdict_of(saved_ms - noise_ms, saved_ms + noise_ms, least_ms)
-        found.append(RowTime(before_ms, after_ms, noise_ms, verdict))
-    return found
+        verdict = speed_verdict(saved_ms - noise_ms, saved_ms + noise_ms, least_ms)
+        rows.append(RowTime(before_ms, after_ms, noise_ms, verdict))
+    return rows

@@ -5,16 +5,22 @@
 # %% ../../nbs/analysis/measuring.ipynb #631c78ea
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from statistics import mean
 from typing import Any, NamedTuple, cast
 
 import torch
 
-from ..base.caveats import Caveat
+from fasterbench.analysis.metric import (
+    AnyMetric,
+    DerivedMetric,
+    Metric,
+    TimedMetric,
+    metric_named,
+    timed_metric_names,
+)
 from fasterbench.base.errors import (
     DeviceError,
     Unavailable,
@@ -24,40 +30,49 @@ from fasterbench.base.errors import (
 )
 from ..base.exclusive import exclusively
 from ..display.progress import Progress, progress_line
-from ..results.metrics import Metrics, SpeedMetrics, summarise_speed, warn_unavailable
-from ..results.registry import METRICS, M, Metric
-from ..results.result import Entries
-from ..runtimes.base import Runtime, runtime_for
-from ..runtimes.run import AUTOMATIC, Run, Timing, retrying
+from ..results.budget import Budget
+from ..results.judge import Outcome
+from ..results.metrics import Metrics, SpeedMetrics, warn_unavailable
+from ..results.registry import M
+from ..results.result import Entries, result_of
+from ..runtimes.base import LiveModel, Runtime, process_groups_of
+from ..runtimes.registry import runtime_for
+from ..runtimes.run import Run, retrying
 from ..timing.ranks import Ranks, scope
+from ..timing.scheduler import Subject
+from ..timing.stopping import AUTOMATIC, MAX_TIME_S, Timing, first_call
 from ..workloads.callables import Model
 from ..workloads.devices import Device, Devices, choose_devices
 from ..workloads.inputs import Sample, Samples, as_samples
 
 # %% auto #0
-__all__ = ['Wanted', 'together', 'measure_one', 'speed_of', 'timed_metrics', 'measure_all', 'measure_on_devices']
+__all__ = ['Measurements', 'Wanted', 'together', 'measure_one', 'attempt', 'budget_outcome', 'measure_all', 'timing_for_others',
+           'measure_on_devices']
 
 # %% ../../nbs/analysis/measuring.ipynb #779951b6
 @contextmanager
-def together(models: Iterable[Model]) -> Iterator[Ranks]:
-    "A context for a whole measurement of `models`, which their ranks all leave in the same way."
+def together(runtimes: Iterable[Runtime]) -> Iterator[Ranks]:
+    "A context for a whole measurement, which the ranks of these models all leave in the same way."
     ranks = Ranks()
     with exclusively(), ranks.together():
-        if torch.distributed.is_available() and torch.distributed.is_initialized():
-            for model in models:
-                ranks.join(runtime_for(model).process_groups(timed=True))
+        for runtime in runtimes:
+            ranks.join(process_groups_of(runtime, timed=True))
         yield ranks
 
 
 def _measure(metric: Metric[M], run: Run) -> M:
+    "The result of `metric`, with the caveats of the run and one that says whose figure it is."
     try:
         with run.ranks.together():
             result = retrying(partial(metric.measure, run), run.restore)
     except Unavailable as error:
-        return metric.result(unavailable=str(error))
-    noticed = run.caveats() if metric.per_device and not result.unavailable else []
-    has_scope = result.unavailable or result._has("one_rank") or result._has("all_ranks")
-    return replace(result, caveats=(*result.caveats, *noticed, *(() if has_scope else scope())))
+        return metric.unavailable(str(error))
+    if result.unavailable:
+        return result
+    caveats = [*result.caveats, *run.caveats()] if metric.per_device else [*result.caveats]
+    if not (result._has("one_rank") or result._has("all_ranks")):
+        caveats += scope()
+    return replace(result, caveats=tuple(caveats))
 
 
 def measure_one(
@@ -68,69 +83,71 @@ def measure_one(
     timing: Timing = AUTOMATIC,
 ) -> M:
     "`metric` on one device, with a warning if it is unavailable."
-    timed = metric.per_device
-    with together([model] if timed else []), progress_line(timed) as progress:
-        runtime = runtime_for(model)
-        with Run(runtime, sample, device, timing, progress, [metric.name]) as run:
-            result = _measure(metric, run)
+    runtime, is_timed = runtime_for(model), metric.per_device
+    with (
+        together([runtime] if is_timed else []),
+        progress_line(is_timed) as progress,
+        Run(runtime, sample, device, timing, progress, [metric.name]) as run,
+    ):
+        result = _measure(metric, run)
     warn_unavailable([("", result)])
     return result
 
-# %% ../../nbs/analysis/measuring.ipynb #eaa1dc46
-def speed_of(run: Run, samples_ms: Sequence[float], known: Iterable[Caveat] = ()) -> SpeedMetrics:
-    "The statistics of `samples_ms`, which are whole passes of `run`."
-    size = mean(batch.size for batch in run.batches)
-    guesses = next((batch.caveats for batch in run.batches if batch.caveats), ())
-    first_ms, threads = run.timer.first_call_ms, run.runtime.threads()
-    known, times_ms = (*guesses, *known, *run.timer.caveats()), list(map(float, samples_ms))
-    speed = summarise_speed(times_ms, size, first_ms, threads, known, len(run.samples))
-    if not run.ranks.groups:
-        return replace(speed, total_throughput_s=speed.throughput_s)
-    total = run.ranks.total(speed.throughput_s, run.runtime.data_parallel_ranks())
-    whose = scope("that of the slowest rank; the throughput is of this rank's samples", "all_ranks")
-    return replace(speed, total_throughput_s=total, caveats=(*speed.caveats, *whose))
-
 # %% ../../nbs/analysis/measuring.ipynb #7bebbd31
-def _attempt(metric: Metric[M], run: Run, optional: bool = False) -> M:
+def attempt(metric: Metric[M], run: Run, optional: bool = False) -> M:
+    "The result of `metric`, which is unavailable if the device cannot give one."
     try:
         return _measure(metric, run)
     except DeviceError as error:
-        reason = str(error)
+        return metric.unavailable(str(error))
     except Exception as error:
         if is_out_of_memory(error):
-            reason = out_of_memory(error)
-        elif optional:
-            reason = f"the model does not run there ({first_line(error)})"
-        else:
-            raise
-    return metric.result(unavailable=reason)
+            return metric.unavailable(out_of_memory(error))
+        if optional:
+            return metric.unavailable(f"the model does not run there ({first_line(error)})")
+        raise
 
 # %% ../../nbs/analysis/measuring.ipynb #90cec35e
-def timed_metrics(
-    run: Run, samples_ms: Sequence[float], known: Iterable[Caveat] = (), times_only: bool = False
-) -> dict[str, Metrics]:
-    "Speed and the runtime's `timed_metrics`, from `samples_ms`, which are whole passes of `run`."
-    found: dict[str, Metrics] = {"speed": speed_of(run, samples_ms, known)}
-    for name in run.runtime.timed_metrics:
-        metric = METRICS[name].using(samples_ms=samples_ms, times_only=times_only)
-        found[name] = metric.measure(run) if times_only else _attempt(metric, run)
-    return found
+Measurements = dict[str, dict[str, Metrics]]  # by metric, and then by device or an empty name
+
+
+def budget_outcome(
+    budget: Budget, known: Mapping[str, Entries], run: Run, timed: Subject
+) -> Outcome:
+    "The outcome of `budget` so far, from the `known` metrics and the calls of `timed`."
+    so_far = dict(known)
+    for name in timed_metric_names(run.runtime):
+        so_far[name] = {"": cast(TimedMetric[Any], metric_named(name)).from_calls(run, timed)}
+    return budget.outcome_so_far(result_of(so_far, {}))
+
+
+class _FirstCall(Metric[SpeedMetrics]):
+    "Makes the model's first call, so that it is timed before another metric can make it."
+
+    name = "speed"
+
+    def measure(self, run: Run) -> SpeedMetrics:
+        first_call(run.timer, run.timing.warmup)
+        return SpeedMetrics()
 
 # %% ../../nbs/analysis/measuring.ipynb #d3fee58d
-Wanted = Sequence[tuple[Metric[Any], Devices]]
+Wanted = Sequence[tuple[AnyMetric, Devices]]
 
 
 class _Visit(NamedTuple):
+    "What is measured on one device."
+
     device: Device | None
-    metrics: list[Metric[Any]]
+    metrics: list[AnyMetric]
     optional: bool
 
 
 def _plan(runtime: Runtime, home: list[torch.device], wanted: Wanted) -> dict[str, _Visit]:
     plan: dict[str, _Visit] = {}
+    movable = isinstance(runtime, LiveModel) and runtime.movable
     for metric, devices in wanted:
         if metric.per_device:
-            for name, device in choose_devices(devices, home, runtime.movable).items():
+            for name, device in choose_devices(devices, home, movable).items():
                 optional = devices is None and device is not None
                 plan.setdefault(name, _Visit(device, [], optional)).metrics.append(metric)
     return plan
@@ -138,36 +155,50 @@ def _plan(runtime: Runtime, home: list[torch.device], wanted: Wanted) -> dict[st
 # %% ../../nbs/analysis/measuring.ipynb #866f2513
 def measure_all(
     runtime: Runtime, samples: Samples, wanted: Wanted, timing: Timing, progress: Progress
-) -> tuple[dict[str, Entries], list[torch.device]]:
-    "The entries of each wanted metric, and the devices that hold the model or ran it."
+) -> tuple[Measurements, list[torch.device]]:
+    "The entries of each wanted metric that is not derived, and the devices that were used."
+    wanted = [pair for pair in wanted if not isinstance(pair[0], DerivedMetric)]
     used = runtime.devices(samples.items[0])
-    found: dict[str, Entries] = {metric.name: {} for metric, _ in wanted}
-    waiting = [metric for metric, _ in wanted if not metric.per_device]
+    measured: Measurements = {metric.name: {} for metric, _ in wanted}
+    anywhere = [metric for metric, _ in wanted if not metric.per_device]
 
-    def measure_waiting(run: Run) -> None:
-        while waiting:
-            metric = waiting.pop(0)
-            found[metric.name][""] = _attempt(metric, run)
+    def measure(
+        metrics: Iterable[AnyMetric], run: Run, key: str = "", optional: bool = False
+    ) -> None:
+        for metric in metrics:
+            if key not in measured[metric.name]:
+                measured[metric.name][key] = attempt(metric, run, optional)
 
-    for name, (device, metrics, optional) in _plan(runtime, used, wanted).items():
-        names = [metric.name for metric in metrics]
-        with Run(runtime, samples, device, timing, progress, names) as run:
-            for metric in sorted(metrics, key=lambda metric: not metric.encloses):
-                found[metric.name][name] = _attempt(metric, run, optional)
-            if not all(found[metric][name].unavailable for metric in names):
+    for key, (device, metrics, optional) in _plan(runtime, used, wanted).items():
+        with Run(runtime, samples, device, timing, progress, [m.name for m in metrics]) as run:
+            if timing.budget.is_timed and not attempt(_FirstCall(), run, optional).unavailable:
+                run.outcome_of = partial(budget_outcome, timing.budget, measured, run)
+                untimed = [m for m in metrics if not (m.encloses or isinstance(m, TimedMetric))]
+                measure(untimed, run, key, optional)
+                measure(anywhere, run)
+            measure(sorted(metrics, key=lambda metric: not metric.encloses), run, key, optional)
+            if not all(measured[metric.name][key].unavailable for metric in metrics):
                 used = [*used, *run.devices]
-                measure_waiting(run)
+                measure(anywhere, run)
     with Run(runtime, samples, None, timing, progress) as run:
-        measure_waiting(run)
-    return found, used
+        measure(anywhere, run)
+    return measured, used
+
+
+def timing_for_others(timing: Timing, metrics: Iterable[AnyMetric]) -> Timing:
+    "How to run `metrics` apart from the timed calls. Only energy needs a steady model."
+    is_brief = timing.warmup is None and not any(metric.encloses for metric in metrics)
+    return Timing(
+        2 if is_brief else timing.warmup, timing.steps, min(timing.max_time_s, MAX_TIME_S)
+    )
 
 
 def measure_on_devices(
     metric: Metric[M], model: Model, sample: Sample, devices: Devices, timing: Timing
 ) -> dict[str, M]:
     "`metric` on each of `devices`, by name, with a warning for each reason that one failed."
-    with together([model]), progress_line() as progress:
-        runtime, samples = runtime_for(model), as_samples(sample)
-        found, _ = measure_all(runtime, samples, [(metric, devices)], timing, progress)
-    warn_unavailable(found[metric.name].items())
-    return cast(dict[str, M], found[metric.name])
+    runtime, samples = runtime_for(model), as_samples(sample)
+    with together([runtime]), progress_line() as progress:
+        measured, _ = measure_all(runtime, samples, [(metric, devices)], timing, progress)
+    warn_unavailable(measured[metric.name].items())
+    return cast(dict[str, M], measured[metric.name])

@@ -18,7 +18,7 @@ from .layer_rows import COLUMNS, LayerRow, bars
 from ..base.caveats import Caveat
 from ..display.documents import Displayed, Document, Shown, Table
 from ..display.formats import format_ms, format_share
-from ..runtimes.base import ROOT
+from ..runtimes.records import ROOT
 from ..runtimes.spans import END_TO_END, Span, Spans
 from ..timing.ranks import scope
 from ..utils import check_count

@@ -14,11 +14,20 @@ import torch
 
 from ..base.caveats import Caveat
 from ..base.errors import DeviceError
-from ..probes.peaks import Probe, bandwidths, peak_flops
+from ..probes.peaks import bandwidths, peak_flops
 from ..runtimes.torch.guard.settings import preserve_global_state
 from ..runtimes.torch.ops.traffic import has_tf32, uses_tf32
+from ..timing.clock import Call, Timer
+from ..timing.scheduler import StoppingRule, Subject, schedule
+from ..timing.stopping import exactly, warm_up
 from ..utils import check_calls, check_count, check_number, warn
-from ..workloads.devices import Device, current_device, device_name, resolve_device
+from fasterbench.workloads.devices import (
+    Device,
+    current_device,
+    device_name,
+    resolve_device,
+    synchronizers,
+)
 
 # %% auto #0
 __all__ = ['T', 'HardwarePeaks', 'measure_peaks', 'clear_peaks_cache']
@@ -57,6 +66,28 @@ class HardwarePeaks:
         return max([self.peak_bandwidth, *fitting])
 
 # %% ../../nbs/analysis/peaks.ipynb #80b26f01
+@dataclass(frozen=True)
+class _TimedProbe:
+    "Times kernels: `steps` calls after `warmup`, or by default for a set time."
+
+    device: torch.device
+    warmup: int | None = None
+    steps: int | None = None
+
+    def best_s(self, kernel: Call, seconds: float) -> float:
+        waits = synchronizers([self.device])
+        launches = 10 if waits else 1  # before one wait, so that the wait's own cost fades
+
+        def call() -> None:
+            for job in [kernel] * launches + waits:
+                job()
+
+        warm_up(timer := Timer(lambda: call), 1 if self.warmup is None else self.warmup)
+        rule = exactly(self.steps) if self.steps else StoppingRule(seconds, least_samples=2)
+        schedule([subject := Subject(timer)], rule, checks_load=False)
+        return min(subject.samples_ms) / 1e3 / launches
+
+
 T = TypeVar("T")
 _KEPT: dict[Hashable, object] = {}
 _SHORT = "the probes ran short of memory, so"
@@ -82,7 +113,7 @@ def _settings() -> Hashable:
 
 
 def _run_probes(
-    probe: Probe, dtype: torch.dtype, tf32: bool, side: int, mib: int, cache: bool
+    probe: _TimedProbe, dtype: torch.dtype, tf32: bool, side: int, mib: int, cache: bool
 ) -> HardwarePeaks:
     target, tuned = probe.device, _backends.cudnn.benchmark
     uncast = torch.autocast(target.type, enabled=False)
@@ -95,7 +126,8 @@ def _run_probes(
         flops, all_ran = _kept(key, lambda: peak_flops(probe, stored, side), cache, itemgetter(1))
         key = probe, torch.get_num_threads(), mib
         main, ceilings, all_fit = _kept(key, lambda: bandwidths(probe, mib), cache, itemgetter(2))
-    caveats = (_LOW_FLOPS,) * (not all_ran) + (_HIGH_BANDWIDTH,) * (not all_fit)
+    had_room = {_LOW_FLOPS: all_ran, _HIGH_BANDWIDTH: all_fit}
+    caveats = tuple(caveat for caveat in had_room if not had_room[caveat])
     return HardwarePeaks(
         flops, main, flops / main, device_name(target), dtype, tf32, tuned, ceilings, caveats
     )
@@ -130,7 +162,7 @@ def measure_peaks(
     side, mib = matmul_size or side, bandwidth_mb or mib
     wanted = uses_tf32(target, dtype) if allow_tf32 is None else allow_tf32
     tf32 = wanted and has_tf32(target, dtype)
-    job = Probe(target, warmup, steps), dtype, tf32, side, mib
+    job = _TimedProbe(target, warmup, steps), dtype, tf32, side, mib
     key = job, _settings()
     peaks = _kept(key, lambda: _run_probes(*job, cache), cache, lambda peaks: not peaks.caveats)
     for caveat in peaks.caveats:

@@ -18,7 +18,7 @@ from .peaks import HardwarePeaks, measure_peaks
 from ..base.caveats import Caveat
 from ..base.errors import DeviceError
 from ..display.formats import some_of
-from ..runtimes.base import Layer
+from ..runtimes.records import Layer
 from ..runtimes.torch.ops.traffic import Precision
 
 # %% auto #0

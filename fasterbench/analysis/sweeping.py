@@ -6,15 +6,29 @@
 from __future__ import annotations
 
 import math
-import random
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
 import torch
 
-from .measuring import Wanted, measure_all, timed_metrics, together
+from fasterbench.analysis.measuring import (
+    Measurements,
+    attempt,
+    budget_outcome,
+    measure_all,
+    timing_for_others,
+    together,
+)
+from fasterbench.analysis.metric import (
+    AnyMetric,
+    MetricChoice,
+    TimedMetric,
+    chosen_metrics,
+    with_derived,
+)
+from .turns import open_together
 from ..base.caveats import Caveat
 from fasterbench.base.errors import (
     DeviceError,
@@ -24,24 +38,26 @@ from fasterbench.base.errors import (
     out_of_memory,
 )
 from ..display.progress import Progress, no_progress, progress_line
-from ..results.budget import Budget
-from ..results.metrics import Metrics, SpeedMetrics
-from ..results.result import BenchmarkResult, Entries, result_of
-from ..runtimes.base import Calls, Runtime, runtime_for
+from ..results.judge import Outcome
+from ..results.metrics import SpeedMetrics
+from ..results.result import BenchmarkResult, result_of
+from ..results.sweep import setting_text
+from ..runtimes.base import LiveModel, Runtime
+from ..runtimes.calls import Calls
 from ..runtimes.environment import describe_environment, labels
-from ..runtimes.run import Run, Timing, retrying
+from ..runtimes.registry import runtime_for
+from ..runtimes.run import Run, retrying
 from ..runtimes.torch.guard.settings import preserve_global_state
-from ..stats.intervals import median_interval
-from ..timing.clock import MAX_TIME_S, MIN_SAMPLES, TAIL_SAMPLES, Load
-from ..timing.machine import NEVER_IDLE, wait_until_idle
+from ..timing.clock import now_s
 from ..timing.ranks import Ranks
-from ..timing.stopping import next_look
+from ..timing.scheduler import Slices, Subject, Turn, schedule
+from ..timing.stopping import MAX_TIME_S, Timing
 from ..utils import cached_property
 from ..workloads.devices import Device, choose_devices
 from ..workloads.inputs import Batch, Inputs, Sample, Samples, as_samples, with_batch_size
 
 # %% auto #0
-__all__ = ['Point', 'setting_text', 'repeated', 'made_for', 'measure_points']
+__all__ = ['Point', 'repeated', 'made_for', 'measure_points']
 
 # %% ../../nbs/analysis/sweeping.ipynb #831fa1c3
 @dataclass(frozen=True)
@@ -56,13 +72,9 @@ class Point:
         return setting_text(self.setting)
 
     def count(self, axis: str) -> int | None:
+        "The value on `axis`, if the point has that axis and it is a whole number."
         value = self.setting.get(axis)
         return value if isinstance(value, int) else None
-
-
-def setting_text(setting: Mapping[str, object]) -> str:
-    "A setting, as in `batch_size=4, threads=2`."
-    return ", ".join(f"{axis}={value}" for axis, value in setting.items())
 
 # %% ../../nbs/analysis/sweeping.ipynb #3aa090fe
 def repeated(runtime: Runtime, samples: Samples, size: int) -> Samples:
@@ -106,251 +118,173 @@ def _check_threads(used: float, wanted: int | None) -> None:
 class _Trial:
     "A point, and what has been measured at it."
 
-    def __init__(self, point: Point, runtime: Runtime, device: Device | None, ranks: Ranks) -> None:
+    def __init__(
+        self,
+        point: Point,
+        runtime: Runtime,
+        device: Device | None,
+        ranks: Ranks,
+        progress: Progress,
+    ) -> None:
         self.point, self.runtime, self.device, self.ranks = point, runtime, device, ranks
         self.threads = point.count("threads") or torch.get_num_threads()
-        self.found: dict[str, Entries] = {}
+        self.progress: Progress = lambda job, share: progress(f"{job} at {point}", share)
+        self.measured: Measurements = {}
         self.environment: dict[str, object] = dict(labels())  # the rest, once it is timed
         self.sample: Samples | None = None
+        self.subject: Subject | None = None
         self.failure: str | None = None
-        self.speed_only = True  # so the runtime's `timed_metrics` need no calls of their own
 
     def make_sample(self) -> None:
-        self.others = map(as_samples, self.point.samples())
-        self.sample = next(self.others)
+        self.other_samples = map(as_samples, self.point.samples())
+        self.sample = next(self.other_samples)
 
-    def start(self, timing: Timing) -> None:
-        self.run = _SharedRun(self.runtime, self.sample, self.device, timing, ranks=self.ranks)
-        self.samples_ms: list[float] = []
-        self.spent_s, self.look_at = 0.0, 0
-        self.decided, self.broken = False, False
+    def start(self, timing: Timing) -> Subject:
+        "Begin a new run on the present sample."
+        self.run = _SharedRun(
+            self.runtime,
+            self.sample,
+            self.device,
+            timing,
+            self.progress,
+            ["speed"],
+            ranks=self.ranks,
+        )
+        self.subject = Subject(self.run.timer, self.attempt, group=self.threads, pool=self.runtime)
+        self.run.timed_calls = self.subject
+        return self.subject
 
-    def warm_up(self) -> None:
-        self.run.warm_up()
-
-    @property
-    def passes_ms(self) -> list[float]:
-        "The samples of whole passes over the items."
-        return self.samples_ms[
-            : len(self.samples_ms) - len(self.samples_ms) % len(self.run.samples)
-        ]
-
-    def timed(self, caveats: Iterable[Caveat] = (), times_only: bool = False) -> dict[str, Metrics]:
-        "The metrics that come from the timed calls."
-        return timed_metrics(self.run, self.passes_ms, caveats, times_only or self.speed_only)
-
-    def result(self, timed: Mapping[str, Metrics]) -> BenchmarkResult:
-        home = self.runtime.devices(self.sample.items[0] if self.sample else Inputs())
-        (device,) = choose_devices([self.device], home)
-        entries = {name: {device: one} for name, one in timed.items()}
-        return result_of(self.found | entries, self.environment)
-
-    @contextmanager
-    def applied(self) -> Iterator[None]:
-        "A context with the point's threads and target."
-        _use_threads(self.threads)
-        with self.runtime.resized(self.point.count("batch_size"), self.point.batch):
-            yield
-
-    def attempt(self, job: Callable[[], object]) -> None:
-        "Do `job`. If memory runs out or the runtime cannot do it, that is the point's failure."
+    def attempt(self, job: Callable[[], object], resizes: bool = True) -> None:
+        "Do `job` at this point. If memory runs out or the runtime cannot, only the point fails."
+        if self.failure:
+            return
+        size = self.point.count("batch_size")
         try:
-            if not self.failure:
-                with self.ranks.together():
-                    job()
+            with self.ranks.together(), ExitStack() as stack:
+                _use_threads(self.threads)
+                if resizes and size and isinstance(self.runtime, LiveModel):
+                    stack.enter_context(self.runtime.resized(size, self.point.batch))
+                job()
         except Exception as error:
             if not (is_out_of_memory(error) or isinstance(error, Unavailable)):
                 vars(error).setdefault("__notes__", []).append(f"(in the sweep at {self.point})")
                 raise
             self.failure = out_of_memory(error) if is_out_of_memory(error) else str(error)
-            vars(self).pop("run", None)  # it holds copies of the input
+            if self.subject:
+                self.subject.has_failed = True
+                del self.run  # it holds copies of the input
+            self.subject = None
+
+    def device_key(self) -> str:
+        "The name of the point's device in its result."
+        home = self.runtime.devices(self.sample.items[0] if self.sample else Inputs())
+        return next(iter(choose_devices([self.device], home)))
 
 # %% ../../nbs/analysis/sweeping.ipynb #cad85454
-_ROUNDS, _MOST_ROUNDS, _LONGEST_TURN_S, _TURN_CALLS = 16, 64, 0.1, 300
-_SLOW_CALL_S, _SETTLING_S = 0.02, 0.002
+class _MustRunAlone(Exception):
+    "The model refused the first call at a point, after calls at another."
 
 
-def _calls_due(trial: _Trial, rounds: float) -> int:
-    "How many calls `trial` lacks of those that it must have made after `rounds`."
-    steps, items = trial.run.timing.steps, len(trial.run.samples)
-    least = math.ceil((steps or MIN_SAMPLES) / items) * items
-    spread = min(math.ceil(steps / 4), MIN_SAMPLES) if steps else MIN_SAMPLES
-    return math.ceil(least * min(rounds / spread, 1)) - len(trial.samples_ms)
+def _open(trial: _Trial, trials: Sequence[_Trial], stack: ExitStack) -> None:
+    "Open the model of `trial` until `stack` closes, guarding the samples of all who share it."
+    items = [
+        item for other in trials if other.runtime is trial.runtime for item in other.sample or ()
+    ]
+    owner = Run(trial.runtime, Samples(items, limit=len(items)), trial.device, ranks=trial.ranks)
+    with ExitStack() as opening:  # a model that is refused must not stay half open
+        open_together(opening, [owner])
+        stack.push(opening.pop_all())
 
 
-def _take_turn(trial: _Trial, due: int, until_s: float, switched: bool) -> None:
-    "Time `due` calls, and more until the point has had `until_s` seconds in all."
-    timer, made = trial.run.timer, 0
-    start_s = timer.elapsed_s - trial.spent_s
-    if switched and trial.run.timing.warmup is None and timer.pace_s < _SLOW_CALL_S:
-        position = timer.cycle.position
-        timer.run(min(math.ceil(_SETTLING_S / timer.pace_s), _TURN_CALLS // 10))
-        timer.cycle.position = position
-    while not made or (made < _TURN_CALLS and trial.spent_s < until_s):
-        fitting = min((until_s - trial.spent_s) / timer.pace_s, made, _TURN_CALLS - made)
-        count = max(due - made, int(fitting), 1)
-        trial.samples_ms += timer.run(count)
-        made, trial.spent_s = made + count, timer.elapsed_s - start_s
-
-# %% ../../nbs/analysis/sweeping.ipynb #19463ba3
-def _median_is_known(trial: _Trial) -> bool:
-    if len(samples_ms := trial.passes_ms) < TAIL_SAMPLES:
-        return False
-    median_ms, width_ms = median_interval(samples_ms, len(trial.run.samples))
-    return width_ms <= 0.02 * median_ms
-
-
-def _look(trial: _Trial, budget: Budget) -> None:
-    "Judge the point again, if it has enough new calls."
-    if (calls := len(trial.passes_ms)) >= trial.look_at and _calls_due(trial, math.inf) <= 0:
-        result = trial.result(trial.timed(times_only=True))
-        trial.decided = budget.decided(result)
-        trial.broken = any(one.outcome == "regressed" for one in budget.findings(result))
-        trial.look_at = calls + 1 if trial.decided else next_look(calls)
-
-
-def _next_round(
-    trials: Sequence[_Trial], rounds: int, seconds: float, timing: Timing, judged: bool
-) -> list[_Trial]:
-    "Those who take part after `rounds`, which took `seconds`."
-    lacking = [one for one in trials if _calls_due(one, math.inf) > 0]
-    if timing.steps or seconds >= timing.max_time_s:
-        return lacking
-    running = [one for one in trials if not one.broken]
-    in_time = rounds < _MOST_ROUNDS and not (judged and seconds >= MAX_TIME_S * len(trials))
-    if rounds < MIN_SAMPLES or (in_time and not all(map(_median_is_known, running))):
-        return running
-    return [one for one in running if judged and not one.decided]
+def _warm_up(trial: _Trial, timing: Timing, follows_another: bool) -> None:
+    "Make the first calls, on the first of the point's samples that the model takes."
+    errors: list[Exception] = []
+    while True:
+        subject = trial.start(timing)
+        try:
+            if timing.warmup == 0:  # the first call is then a timed one
+                subject.take(Turn(1))
+            else:
+                trial.run.warm_up()
+            break
+        except Exception as error:
+            is_ours = isinstance(error, TryAgain | Unavailable | DeviceError)
+            if is_ours or is_out_of_memory(error) or subject.timer.calls:
+                raise
+            errors.append(error)
+        if sample := next(trial.other_samples, None):
+            trial.sample = sample
+        elif follows_another and not trial.ranks.groups:
+            raise _MustRunAlone
+        else:
+            raise errors[0]
+    _check_threads(trial.runtime.threads(), trial.point.count("threads"))
 
 # %% ../../nbs/analysis/sweeping.ipynb #e261a34f
-def _shuffled(trials: Iterable[_Trial], rng: random.Random) -> list[_Trial]:
-    mixed = sorted(trials, key=lambda _: rng.random())
-    place = {one.threads: rng.random() for one in mixed}
-    return sorted(mixed, key=lambda one: place[one.threads])
+_ROUNDS, _LONGEST_TURN_S = 16, 0.1
 
 
-class _Rounds:
-    "Times `trials` in turns, on models that stay open until `stack` closes."
+def _finish(trial: _Trial, timed: Sequence[AnyMetric]) -> None:
+    "Add the metrics of the timed calls, while the model is still open."
+    run = trial.run
+    trial.environment = describe_environment(run.runtime, run.samples, run.devices)
+    for metric in timed:
+        trial.measured[metric.name] = {trial.device_key(): attempt(metric, run)}
 
-    def __init__(
-        self, trials: Sequence[_Trial], timing: Timing, progress: Progress, stack: ExitStack
-    ) -> None:
-        self.trials, self.timing, self.progress, self.stack = trials, timing, progress, stack
-        self.share = replace(timing, max_time_s=min(timing.max_time_s / len(trials), MAX_TIME_S))
-        self.opened: dict[Runtime, Run] = {}
-        self.last: _Trial | None = None
-        self.caveats: list[Caveat] = []
 
-    def _open(self, trial: _Trial) -> None:
-        if (runtime := trial.runtime) not in self.opened:
-            _use_threads(trial.threads)
-            items = [i for one in self.trials if one.runtime is runtime for i in one.sample or ()]
-            owner = Run(runtime, Samples(items, limit=len(items)), trial.device, ranks=trial.ranks)
-            with ExitStack() as opening:  # a model that is refused must not stay half open
-                opening.enter_context(owner).calls  # noqa: B018
-                self.stack.push(opening.pop_all())
-            self.opened[runtime] = owner
+def _time_together(
+    trials: Sequence[_Trial],
+    timing: Timing,
+    timed: Sequence[AnyMetric],
+    start_s: float,
+    *known: Caveat,
+) -> None:
+    "Time `trials` in turns, for a sweep that began at `start_s`."
+    share_s = timing.max_time_s / len(trials)
+    warming = Timing(timing.warmup, max_time_s=min(share_s, MAX_TIME_S))
+    opened: set[Runtime] = set()
+    working: dict[Subject, _Trial] = {}
 
-    def _pause(self) -> None:
-        self.caveats += [] if wait_until_idle() else [NEVER_IDLE]
+    def outcome_of(subject: Subject) -> Outcome:
+        return budget_outcome(
+            timing.budget, working[subject].measured, working[subject].run, subject
+        )
 
-    def _visit(self, trial: _Trial, job: Callable[[], object]) -> None:
-        self._open(trial)
-        if self.last and self.last.runtime is not trial.runtime and not self.caveats:
-            trial.run.timer.wait(self._pause)
-        with trial.applied():
-            if trial.run.timer.calls:
-                job()
-            else:
-                self._first_visit(trial, job)
-        self.last = trial
-
-    def _first_visit(self, trial: _Trial, job: Callable[[], object]) -> None:
-        errors: list[Exception] = []
-        while not trial.run.timer.calls:
-            try:
-                job()
-            except Exception as error:
-                ours = isinstance(error, TryAgain | Unavailable | DeviceError)
-                if ours or is_out_of_memory(error) or trial.run.timer.calls:
-                    raise
-                errors.append(error)
-                if not (sample := next(trial.others, None)):
-                    if self.last and not trial.ranks.groups:
-                        raise _MustRunAlone(trial) from None
-                    raise errors[0] from errors[0].__cause__
-                trial.sample = sample
-                trial.start(self.share)
-        _check_threads(trial.runtime.threads(), trial.point.count("threads"))
-
-    def _turn(self, trial: _Trial, job: Callable[[], object]) -> None:
-        trial.attempt(partial(self._visit, trial, job))
-
-    def warm_up(self) -> None:
-        for done, one in enumerate(self.trials):
-            self.progress(f"warming up at {one.point}", done / len(self.trials))
-            one.attempt(partial(one.start, self.share))
-            if self.timing.warmup != 0:
-                self._turn(one, one.warm_up)
-
-    def time(self, budget: Budget) -> None:
-        turn_s = min(self.timing.max_time_s / len(self.trials) / _ROUNDS, _LONGEST_TURN_S)
-        turn_s *= not self.timing.steps
-        rng, rounds, seconds, judged = random.Random(0), 0, 0.0, bool(budget.limits)
-        working = [one for one in self.trials if not one.failure]
-        while order := _next_round(working, rounds, seconds, self.timing, judged):
-            for one in _shuffled(order, rng) if rounds else order:
-                self.progress(f"timing at {one.point}", seconds / self.timing.max_time_s)
-                until_s = (rounds + 1) * turn_s * (seconds < self.timing.max_time_s)
-                until_s = min(until_s, one.spent_s + turn_s)
-                if (due := _calls_due(one, rounds + 1)) > 0 or one.spent_s < until_s:
-                    timer_s = one.run.timer.elapsed_s
-                    self._turn(one, partial(_take_turn, one, due, until_s, one is not self.last))
-                    if not one.failure:
-                        seconds += one.run.timer.elapsed_s - timer_s
-                        if judged:
-                            _look(one, budget)
-            rounds, working = rounds + 1, [one for one in working if not one.failure]
+    with ExitStack() as stack:
+        for trial in trials:
+            if trial.runtime not in opened:
+                trial.attempt(partial(_open, trial, trials, stack), resizes=False)
+            if not trial.failure:
+                opened.add(trial.runtime)
+            trial.attempt(partial(_warm_up, trial, warming, follows_another=bool(working)))
+            if trial.subject:
+                trial.subject.machine_caveats += known
+                working[trial.subject] = trial
+        if working:
+            rule = timing.rule(outcome_of if timing.budget.limits else None, now_s() - start_s)
+            turns = Slices(min(share_s / _ROUNDS, _LONGEST_TURN_S), timing.warmup is None)
+            schedule(list(working), rule, turns)
+        for trial in trials:
+            trial.attempt(partial(_finish, trial, timed))
 
 # %% ../../nbs/analysis/sweeping.ipynb #d28fcb0b
-class _MustRunAlone(Exception):
-    "The model refused the first call of the trial in `args`, after calls at another point."
-
-
 _IN_SEQUENCE = Caveat(
     "the model keeps state that ties it to one input, so the points were timed one after another",
     "not_interleaved",
 )
 
 
-def _measure_others(trial: _Trial, others: Wanted, timing: Timing, progress: Progress) -> None:
-    if timing.warmup is None and not any(metric.encloses for metric, _ in others):
-        timing = replace(timing, warmup=2)
-    with trial.applied():
-        samples = as_samples(trial.sample)
-        trial.found, _ = measure_all(trial.runtime, samples, others, timing, progress)
+def _measure_others(trial: _Trial, others: Sequence[AnyMetric], timing: Timing) -> None:
+    wanted, samples = [(metric, [trial.device]) for metric in others], as_samples(trial.sample)
+    trial.measured, _ = measure_all(
+        trial.runtime, samples, wanted, timing_for_others(timing, others), no_progress
+    )
 
 
-def _timed_at(trial: _Trial, caveats: Iterable[Caveat]) -> dict[str, Metrics]:
+def _result(trial: _Trial, metrics: Iterable[AnyMetric]) -> BenchmarkResult:
     if trial.failure:
-        return {"speed": SpeedMetrics(unavailable=trial.failure)}
-    with trial.applied():
-        run = trial.run
-        trial.environment = describe_environment(run.runtime, run.samples, run.devices)
-        return trial.timed([*caveats, *run.caveats()])
-
-
-def _time_together(
-    trials: Sequence[_Trial], timing: Timing, budget: Budget, progress: Progress, *known: Caveat
-) -> list[BenchmarkResult]:
-    with ExitStack() as stack:
-        rounds = _Rounds(trials, timing, progress, stack)
-        rounds.warm_up()
-        load = Load()
-        rounds.time(budget)
-        caveats = [*known, *rounds.caveats, *load.caveats()]
-        timed = [_timed_at(one, caveats) for one in trials]
-    return [one.result(own) for one, own in zip(trials, timed, strict=True)]
+        trial.measured["speed"] = {trial.device_key(): SpeedMetrics(unavailable=trial.failure)}
+    return with_derived(result_of(trial.measured, trial.environment), metrics)
 
 # %% ../../nbs/analysis/sweeping.ipynb #7bf29441
 def measure_points(
@@ -358,32 +292,35 @@ def measure_points(
     points: Sequence[Point],
     device: Device | None,
     timing: Timing,  # its `max_time_s` is for all the points together
-    others: Wanted = (),  # the metrics beside speed
-    budget: Budget | None = None,
+    metrics: MetricChoice = "speed",
 ) -> list[BenchmarkResult]:
     "A result for each point. One that runs out of memory has the reason."
-    budget = budget or Budget()
-    share = replace(timing, max_time_s=timing.max_time_s / len(points))
-    apart = [wanted for wanted in others if wanted[0].name not in runtime.timed_metrics]
+    start_s, chosen = now_s(), chosen_metrics(metrics, "speed").values()
+    timed = [metric for metric in chosen if isinstance(metric, TimedMetric)]
+    others = [metric for metric in chosen if metric not in timed]
+    share = replace(timing, max_time_s=timing.max_time_s / len(points), includes_setup=False)
 
     @cache
     def runtime_at(threads: int | None) -> Runtime:
-        return runtime if runtime.follows_threads or not threads else runtime_for(runtime.model)
+        "Any runtime but torch fixes its threads as it loads a file."
+        is_shared = isinstance(runtime, LiveModel) or not threads
+        return runtime if is_shared else runtime_for(runtime.model)
 
-    with together([runtime.model]) as ranks, preserve_global_state(), progress_line() as progress:
-        trials = [_Trial(p, runtime_at(p.count("threads")), device, ranks) for p in points]
-        for done, one in enumerate(trials):
-            progress(f"measuring at {one.point}", done / len(trials))
-            one.attempt(one.make_sample)
-            one.speed_only = len(apart) == len(others)
-            if apart:
-                one.attempt(partial(_measure_others, one, apart, share, no_progress))
+    with together([runtime]) as ranks, preserve_global_state(), progress_line() as progress:
+        trials = [
+            _Trial(p, runtime_at(p.count("threads")), device, ranks, progress) for p in points
+        ]
+        for done, trial in enumerate(trials):
+            trial.progress("measuring", done / len(trials))
+            trial.attempt(trial.make_sample, resizes=False)
+            if others:
+                trial.attempt(partial(_measure_others, trial, others, share))
         try:
-            return retrying(partial(_time_together, trials, timing, budget, progress))
-        except _MustRunAlone as refusal:
-            (refused,) = refusal.args
-        alone = {
-            one: retrying(partial(_time_together, [one], share, budget, progress, _IN_SEQUENCE))[0]
-            for one in sorted(trials, key=lambda one: one is not refused)
-        }
-        return [alone[one] for one in trials]
+            retrying(partial(_time_together, trials, timing, timed, start_s))
+        except _MustRunAlone:
+            # The refused point is the last that was started. If its error is real, it comes first.
+            refused = [trial for trial in trials if trial.subject and not trial.subject.timer.calls]
+            for trial in dict.fromkeys([*refused, *trials]):
+                trial.attempt(trial.make_sample, resizes=False)
+                retrying(partial(_time_together, [trial], share, timed, start_s, _IN_SEQUENCE))
+    return [_result(trial, chosen) for trial in trials]

@@ -5,11 +5,10 @@
 # %% ../../nbs/base/caveats.ipynb #0d9cdaf6
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 
 # %% auto #0
-__all__ = ['Caveat', 'leaves_out', 'as_caveat']
+__all__ = ['Caveat', 'as_caveat', 'leaves_out']
 
 # %% ../../nbs/base/caveats.ipynb #e98c89b7
 class Caveat(str):
@@ -34,27 +33,11 @@ class Caveat(str):
         return core_schema.no_info_after_validator_function(as_caveat, text)
 
 
+def as_caveat(text: str) -> Caveat:
+    "`text` as a caveat. Plain text gets the code `note`."
+    return text if isinstance(text, Caveat) else Caveat(text)
+
+
 def leaves_out(missed: Iterable[str]) -> Caveat:
     "The caveat of a number that is a lower bound."
     return Caveat("a lower bound, which leaves out " + ", ".join(sorted(missed)), "lower_bound")
-
-# %% ../../nbs/base/caveats.ipynb #da5b182e
-_RELEASED_WORDING = {
-    "lower_bound": "a lower bound, which leaves out ",
-    "estimate": "an estimate from CPU time",
-    "unstable": "unstable: ",
-    "few_samples": "too few samples for p99",
-    "short_window": "the window is under ",
-    "partial_weights": "the weights are those that the callable",
-    "uncertain_params": r"[\d,]+ (parameters|integers) ",
-    "stored_sparsity": "the sparsity is that of the stored weights",
-    "nan_output": "it holds NaN",
-}
-
-
-def as_caveat(text: str) -> Caveat:
-    "`text` as a caveat. One that has no code and is not recognised is a `note`."
-    if isinstance(text, Caveat):
-        return text
-    codes = (code for code, wording in _RELEASED_WORDING.items() if re.match(wording, text))
-    return Caveat(text, next(codes, "note"))

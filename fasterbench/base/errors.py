@@ -5,18 +5,16 @@
 # %% ../../nbs/base/errors.ipynb #de986749
 from __future__ import annotations
 
-import torch
-
 # %% auto #0
 __all__ = ['DeviceError', 'Unavailable', 'TryAgain', 'is_out_of_memory', 'first_line', 'out_of_memory']
 
 # %% ../../nbs/base/errors.ipynb #94ce90be
 class DeviceError(RuntimeError, ValueError):
-    "A device is absent, or cannot take this model."
+    "A device is absent, or cannot take this model. It is a `RuntimeError` and a `ValueError`."
 
 
 class Unavailable(ValueError):
-    "The runtime cannot give what was asked of it. The message is the reason."
+    "The model's runtime cannot give what was asked of it. The message is the reason."
 
 
 class TryAgain(Exception):
@@ -27,7 +25,8 @@ def is_out_of_memory(error: BaseException) -> bool:
     "Whether `error` is an allocator's refusal."
     phrases = ("out of memory", "can't allocate memory", "not enough memory", "bad_alloc")
     refused = isinstance(error, RuntimeError) and any(text in str(error) for text in phrases)
-    return refused or isinstance(error, torch.OutOfMemoryError | MemoryError)
+    # By name, so that reading a saved result needs no import of torch.
+    return refused or isinstance(error, MemoryError) or type(error).__name__ == "OutOfMemoryError"
 
 
 def first_line(error: BaseException) -> str:

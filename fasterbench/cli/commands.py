@@ -48,8 +48,8 @@ from fasterbench.results.gate import (
 from ..results.registry import gates
 from ..results.result import BenchmarkResult, conditions
 from ..roofline import RooflineAnalyzer
-from ..runtimes.base import runtime_for
 from ..runtimes.environment import describe_environment
+from ..runtimes.registry import runtime_for
 from ..sweeps import Sweep, sweep
 from ..utils import write_file
 from ..workloads.devices import resolve_device
@@ -97,6 +97,9 @@ def _reports(document: Document, charts: Callable[[], Mapping[str, Figure]] = di
     }
 
 # %% ../../nbs/cli/commands.ipynb #5160010c
+_OUTCOMES = {0: "passed", 1: "failed", 3: "inconclusive"}
+
+
 class _Verdict(NamedTuple):
     "The exit code of a check and what it found. Without a title, nothing was checked."
 
@@ -109,8 +112,7 @@ class _Verdict(NamedTuple):
 
     @property
     def data(self) -> dict[str, str | None]:
-        words = {0: "passed", 1: "failed", 3: "inconclusive"}
-        return {"check": words[self.code] if self.found.title else None}
+        return {"check": _OUTCOMES[self.code] if self.found.title else None}
 
 
 def _verdict(check: Callable[[], object] | None) -> _Verdict:
@@ -120,7 +122,7 @@ def _verdict(check: Callable[[], object] | None) -> _Verdict:
         check()
     except RegressionError as error:
         return _Verdict(3 if isinstance(error, InconclusiveError) else 1, error.document)
-    return _Verdict(0, Document(CHECK_TITLES[True]))
+    return _Verdict(0, Document(CHECK_TITLES["passed"]))
 
 
 def _budget(args: Namespace) -> Budget | None:
@@ -255,7 +257,7 @@ def _sweep_budget(args: Namespace) -> Budget | None:
 
 def _of_sweep(found: Sweep, checked: bool) -> Outcome:
     best = _verdict(found.best)
-    title = CHECK_TITLES[None if best.code == 3 else not best.code]
+    title = CHECK_TITLES[_OUTCOMES[best.code]]
     verdict = _Verdict(best.code, Document(title)) if checked else _Verdict()
     data = {"rows": found.rows, "best": None if best.code else found.best()}
     return _published(found, verdict, data, {**_plot(found.plot), "save": found.save})

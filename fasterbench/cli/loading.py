@@ -14,7 +14,7 @@ from torch import Tensor, nn
 
 from .inputs import InputFiles, make_samples
 from .sources import Source, as_torch_module, load_source
-from ..runtimes.base import runtime_for
+from ..runtimes.registry import runtime_for
 from ..workloads.callables import Model
 from ..workloads.inputs import Inputs, Sample, Samples, as_samples, copy_sample
 from ..workloads.traversal import tensors_in

@@ -23,7 +23,8 @@ from torch import Tensor, nn
 
 from ..base.file_kinds import ADVICE, FileKind, file_kind, wrong_file
 from ..display.formats import some_of
-from ..runtimes.base import runtime_for
+from ..runtimes.capabilities import HasExample
+from ..runtimes.registry import runtime_for
 from ..utils import warn
 from ..workloads.callables import Model
 from ..workloads.inputs import Sample
@@ -308,7 +309,7 @@ def _from_file(path: Path) -> Source:
     if file_kind(path) not in _MODEL_KINDS:
         raise wrong_argument(path)
     runtime = runtime_for(path.absolute())  # another model's code may change the directory
-    return Source(runtime.model, runtime.example())
+    return Source(runtime.model, runtime.example() if isinstance(runtime, HasExample) else None)
 
 # %% ../../nbs/cli/sources.ipynb #6989fd05
 def as_torch_module(model: Model, name: str, purpose: str) -> nn.Module:

@@ -7,8 +7,8 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
+from typing import Protocol
 
 import torch
 import torch.nn.functional as F
@@ -16,34 +16,23 @@ from torch import Tensor
 
 from ..base.errors import DeviceError, is_out_of_memory
 from ..display.formats import MIB
-from ..timing.clock import Call, Timer
-from ..workloads.devices import synchronizers
 from ..workloads.private.tensors import float8_product, int8_product
 
 # %% auto #0
-__all__ = ['Kernel', 'Probe', 'peak_flops', 'bandwidths']
+__all__ = ['Call', 'Kernel', 'Probe', 'peak_flops', 'bandwidths']
 
 # %% ../../nbs/probes/peaks.ipynb #f9747ee0
-@dataclass(frozen=True)
-class Probe:
-    "How kernels are timed: `steps` calls after `warmup`, or by default for a set time."
+Call = Callable[[], object]
 
-    device: torch.device
-    warmup: int | None = None
-    steps: int | None = None
+
+class Probe(Protocol):
+    "A way to time kernels on a device."
+
+    @property
+    def device(self) -> torch.device: ...
 
     def best_s(self, kernel: Call, seconds: float) -> float:
-        waits = synchronizers([self.device])
-        launches = 10 if waits else 1
-
-        def call() -> None:
-            for job in [kernel] * launches + waits:
-                job()
-
-        timer = Timer(lambda: call)
-        timer.run_until("", count=1 if self.warmup is None else self.warmup)
-        samples_ms = timer.run_until("", lambda ms, s: min(len(ms) / 2, s / seconds), self.steps)
-        return min(samples_ms) / 1e3 / launches
+        "The quickest call of `kernel`, of those that about `seconds` allow."
 
 # %% ../../nbs/probes/peaks.ipynb #94347ad5
 Kernel = Callable[[int], tuple[Call, int]]

@@ -5,112 +5,53 @@
 # %% ../../nbs/results/budget.ipynb #b9e3ffd6
 from __future__ import annotations
 
-from dataclasses import dataclass
-from math import inf, isinf, isnan, nan
+from dataclasses import dataclass, replace
+from math import isnan, nan
 from numbers import Integral, Real
-from statistics import fmean
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import numpy as np
-
-from ..base.caveats import as_caveat
+from ..base.caveats import Caveat
 from ..display.formats import MISSING
-from .gate import Finding
-from .metrics import Metrics
-from .registry import AnyQuantity, by_device, limits
-from ..stats.intervals import few_interval
-from ..timing.stopping import Bounds, mean_bounds, percentile_bounds
+from .judge import Estimate, Finding, Outcome, estimate_of, judge, with_caveats
+from .registry import AnyQuantity, Measured, devices_with, limits
+from ..stats.intervals import Interval
 from ..utils import check_number
 
-if TYPE_CHECKING:
-    from fasterbench.results.result import BenchmarkResult
-
 # %% auto #0
-__all__ = ['OutputError', 'BUDGET_TIME_S', 'VERDICTS', 'error_finding', 'limit_names', 'Budget', 'as_budget']
+__all__ = ['output_error_estimate', 'limit_names', 'Budget', 'as_budget']
 
 # %% ../../nbs/results/budget.ipynb #76dd69c8
-def _bounds(quantity: AnyQuantity, metrics: Metrics) -> Bounds:
-    "The least and the most that a measured quantity may be."
-    value = quantity.read(metrics)
-    if quantity.calls:
-        calls_ms = quantity.calls(metrics)
-        if quantity.percentile:
-            return percentile_bounds(calls_ms, quantity.percentile)
-        low_ms, high_ms = mean_bounds(calls_ms)
-        work = value * fmean(calls_ms or [1])
-        return work / high_ms if high_ms else inf, work / low_ms if low_ms else inf
-    width = 0 if quantity.exact else quantity.drift * abs(value)
-    if quantity.samples and (samples := quantity.samples(metrics)):
-        width = max(width, few_interval(samples)[1])
-    return value - width, value + width
+def _estimate(quantity: AnyQuantity, result: Measured, device: str) -> Estimate:
+    estimate = estimate_of(quantity, result, device)
+    if quantity.calls or not quantity.drift:
+        return estimate
+    value, low, high = estimate.interval
+    low, high = min(low, value * (1 - quantity.drift)), max(high, value * (1 + quantity.drift))
+    return replace(estimate, interval=Interval(value, low, high))
 
 
-def _range_text(quantity: AnyQuantity, metrics: Metrics, low: float, high: float) -> str:
-    count = f"{len(quantity.calls(metrics)):,} samples" if quantity.calls else ""
-    if isinf(high):
-        known = f"at least {quantity.format(low)}, but " if low > 0 else ""
-        return f"{known}{count or 'these runs'} are too few to bound it from above"
-    if low == high:
-        return ""
-    text = f"between {quantity.format(low)} and {quantity.format(high)}"
-    return ", ".join(filter(None, [text, count, "on a busy machine" * metrics._has("busy")]))
+def output_error_estimate(error: float, note: Caveat | None = None) -> Estimate:
+    "What is known of a model's output error. The `note` says why it is NaN or partial."
+    shown = MISSING if isnan(error) else f"{error:.3g}"
+    estimate = Estimate("Output error", Interval(error, error, error), "{:.3g}".format, shown=shown)
+    if note is None:
+        return estimate
+    return replace(with_caveats(estimate, "output_error", [note.code]), obstacle=note)
 
 
-def _judged(quantity: AnyQuantity, metrics: Metrics | None) -> tuple[Bounds, str]:
-    "The bounds of a quantity, and the reason to give if they do not pass."
-    if metrics is None or isnan(quantity.read(metrics)):
-        return (nan, nan), (metrics and metrics.unavailable) or "not measured"
-    low, high = _bounds(quantity, metrics)
-    if metrics._has("estimate") or not getattr(metrics, "measured", True):
-        return (-inf, inf), "an estimate, not a measurement"
-    if metrics._has("guessed_batch") and quantity.calls and not quantity.percentile:
-        return (-inf, inf), "the batch size is a guess: pass Inputs(..., batch_size=)"
-    if (metrics._is_lower_bound or metrics._has("partial_weights")) and not quantity.calls:
-        return (low, inf), "only a lower bound is known"
-    return (low, high), _range_text(quantity, metrics, low, high)
-
-# %% ../../nbs/results/budget.ipynb #b2e1c11d
-def _finding(
-    name: str, quantity: AnyQuantity, limit: float, result: BenchmarkResult, device: str
-) -> Finding:
-    bounds, reason = _judged(quantity, metrics := quantity.metrics(result, device))
-    sign, word = (1, "at most") if quantity.lower_is_better else (-1, "at least")
-    least, most = sorted(sign * (bound - limit) for bound in bounds)
-    excess = sign * (quantity.value(result, device) - limit)
-    label = f"{quantity.label} ({device})" if device else quantity.label
-    shown, stated = quantity.text(result, device), f"{word} {quantity.format(limit)}"
-    if quantity.percentile and quantity.calls and metrics and quantity.calls(metrics):
-        # a comparison's median is paired, but a limit is on the calls as they were timed
-        shown = quantity.format(float(np.percentile(quantity.calls(metrics), quantity.percentile)))
-    return Finding(name, label, "", shown, excess, 0, least, most, reason, stated)
-
-
-OutputError = tuple[float, str]  # with its note, or an empty one
-_NOT_COMPARED = nan, "only compare can judge it"
-
-
-def error_finding(name: str, error: float, note: str, limit: float) -> Finding:
-    "The finding on a model's output error. One that leaves an output out cannot pass."
-    excess, shown = error - limit, MISSING if isnan(error) else f"{error:.3g}"
-    whole = not note or as_caveat(note).code == "worst_item"
-    most, stated = excess if whole else inf, f"at most {limit:.3g}"
-    return Finding(name, "Output error", "", shown, excess, 0, excess, most, note, stated)
+_NOT_COMPARED = output_error_estimate(nan, Caveat("only compare can judge it", "unavailable"))
 
 # %% ../../nbs/results/budget.ipynb #61c4c106
-BUDGET_TIME_S = 60.0  # how long a model is timed by default, if it has a budget
-_MOST_SAMPLES = 200_000
-VERDICTS = {True: "met", False: "not met", None: "cannot tell"}
-
-
 def limit_names() -> list[str]:
     "The limits that a `Budget` takes."
     return [*limits(), "output_error"]
 
 
 def _checked(name: str, limit: float) -> float:
-    signed = name in limits() and not limits()[name].lower_is_better
+    "`limit` as a plain number. Only a floor may be negative, as a score can be."
+    is_floor = name in limits() and not limits()[name].lower_is_better
     check_number(
-        name, abs(limit) if signed and isinstance(limit, Real) and limit < 0 else limit, zero=True
+        name, abs(limit) if is_floor and isinstance(limit, Real) and limit < 0 else limit, zero=True
     )
     return int(limit) if isinstance(limit, Integral) else float(limit)
 
@@ -149,7 +90,9 @@ class Budget:
         given = {name: limit for name, limit in named.items() if limit is not None} | others
         if unknown := [name for name in given if name not in limit_names()]:
             raise TypeError(f"unknown limit {unknown[0]!r}: choose from {', '.join(limit_names())}")
-        checked = {name: _checked(name, one) for name, one in given.items() if one is not None}
+        checked = {
+            name: _checked(name, limit) for name, limit in given.items() if limit is not None
+        }
         object.__setattr__(self, "limits", checked)
 
     def __getattr__(self, name: str) -> float | None:
@@ -170,53 +113,50 @@ class Budget:
 
         return core_schema.no_info_after_validator_function(_from_saved, core_schema.dict_schema())
 
-    def _quantities(self) -> list[tuple[AnyQuantity, float]]:
-        return [(one, self.limits[name]) for name, one in limits().items() if name in self.limits]
-
     @property
     def metrics(self) -> list[str]:
         "The names of the metrics that its limits need."
-        return list(dict.fromkeys(quantity.metric for quantity, _ in self._quantities()))
+        return list(
+            dict.fromkeys(limits()[name].metric for name in limits() if name in self.limits)
+        )
 
     @property
     def timed(self) -> Budget:
         "The limits that more timed calls can help to decide."
-        return self.without("output_error", *(n for n, one in limits().items() if not one.calls))
+        untimed = [name for name, quantity in limits().items() if not quantity.calls]
+        return self.without("output_error", *untimed)
 
     @property
     def is_timed(self) -> bool:
-        "Whether it has such a limit."
+        "Whether it has a limit that more timed calls can help to decide."
         return bool(self.timed.limits)
 
     def without(self, *names: str) -> Budget:
         "The same budget, less the limits of these names."
-        return Budget(**{name: one for name, one in self.limits.items() if name not in names})
+        return Budget(**{name: limit for name, limit in self.limits.items() if name not in names})
 
     def findings(
-        self, result: BenchmarkResult, name: str = "", error: OutputError = _NOT_COMPARED
+        self, result: Measured, model: str = "", output_error: Estimate = _NOT_COMPARED
     ) -> list[Finding]:
-        "A finding for each limit on each device of `result`, for the model of this `name`."
-        found = [
-            _finding(name, quantity, limit, result, device)
-            for quantity, limit in self._quantities()
-            for device in by_device(result, quantity.metric) or [""]
+        "A finding for each limit on each device of `result`, which is that of `model`."
+        findings = [
+            judge(_estimate(quantity, result, device), self.limits[name], model)
+            for name, quantity in limits().items()
+            if name in self.limits
+            for device in devices_with(quantity, [result]) or [""]
         ]
         if (limit := self.output_error) is not None:
-            found.append(error_finding(name, *error, limit))
-        return found
+            findings.append(judge(output_error, limit, model))
+        return findings
 
-    def decided(self, result: BenchmarkResult) -> bool:
-        "Whether more timed calls are of no use: a limit is broken, or none is waiting for them."
-        waiting = False
-        for quantity, limit in self._quantities():
-            for device, metrics in by_device(result, quantity.metric).items():
-                finding = _finding("", quantity, limit, result, device)
-                if finding.outcome == "regressed":
-                    return True
-                guessed = (finding.least, finding.most) == (-inf, inf)
-                if quantity.calls and finding.outcome == "inconclusive" and not guessed:
-                    waiting |= len(quantity.calls(metrics)) < _MOST_SAMPLES
-        return not waiting
+    def outcome_so_far(self, result: Measured) -> Outcome:
+        "Failed if a figure breaks a limit, and inconclusive if more calls could decide one."
+        timed = self.timed.findings(result)
+        findings = timed + self.without(*self.timed.limits).findings(result)
+        if any(f.outcome == "failed" and not isnan(f.estimate.interval.value) for f in findings):
+            return "failed"
+        is_open = any(f.outcome == "inconclusive" and f.estimate.is_evidence for f in timed)
+        return "inconclusive" if is_open else "passed"
 
 
 def _from_saved(saved: dict[str, Any]) -> Budget:

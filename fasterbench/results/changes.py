@@ -5,22 +5,26 @@
 # %% ../../nbs/results/changes.ipynb #7c35e9c3
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
-from math import hypot, inf, isnan
+from math import isnan
 from typing import Literal
 
-import numpy as np
-
-from .gate import Finding, Pair, between, finding_of, gated
-from .metrics import SpeedMetrics
-from .registry import AnyQuantity, by_device
+from .gate import gated
+from fasterbench.results.judge import (
+    Estimate,
+    Finding,
+    change_between,
+    direction,
+    estimate_of,
+    judge,
+)
+from .registry import AnyQuantity, devices_with
 from .result import BenchmarkResult
-from ..timing.stopping import percentile_bounds
+from ..stats.intervals import Interval
 
 # %% auto #0
-__all__ = ['Change', 'ReportMetricDelta', 'mismatches', 'delta_of', 'tail_finding', 'unpaired', 'findings_of']
+__all__ = ['Change', 'Pair', 'ReportMetricDelta', 'mismatches', 'unpaired_change', 'delta_of', 'findings_of']
 
 # %% ../../nbs/results/changes.ipynb #da94a4d0
 Change = Literal["better", "worse", "same", "within noise", "inconclusive", "unknown"]
@@ -49,41 +53,9 @@ class ReportMetricDelta:
     verdict: Change = "unknown"
 
 # %% ../../nbs/results/changes.ipynb #8134a38a
+Pair = tuple[BenchmarkResult, BenchmarkResult]  # the baseline, and the candidate
 _HARDWARE = "cpu", "cores", "accelerators", "threads", "world_size"
 _MUST_MATCH = (*_HARDWARE, "inputs", "batch_size", "workload")
-
-
-def _unstable(result: BenchmarkResult, device: str) -> bool:
-    speed = result.speed.get(device, SpeedMetrics())
-    flagged = any(caveat.code == "unstable" for caveat in speed.caveats)
-    return flagged or (bool(speed.samples_ms) and not speed.stable)
-
-
-def _half_width(result: BenchmarkResult, device: str) -> float:
-    "The half-width of a result's latency interval, as a fraction."
-    speed = result.speed.get(device)
-    if speed is None or isnan(speed.ci_ms[1]) or not speed.p50_ms:
-        return inf if speed and speed.samples_ms else 0.0
-    ends_ms = list(speed.ci_ms)
-    if speed.samples_ms and _unstable(result, device):
-        ends_ms += np.percentile(speed.samples_ms, [10, 90]).tolist()
-    return max(abs(ms / speed.p50_ms - 1) for ms in ends_ms)
-
-
-def _half_range(quantity: AnyQuantity, result: BenchmarkResult, device: str) -> float:
-    "How far the quantity's own samples lie from its value, as a fraction."
-    metrics, value = quantity.metrics(result, device), quantity.value(result, device)
-    samples = quantity.samples(metrics) if quantity.samples and metrics else ()
-    return max(abs(one / value - 1) for one in samples) if len(samples) > 1 and value else inf
-
-
-def _noise(quantity: AnyQuantity, pair: Pair, device: str) -> float:
-    width = partial(_half_range, quantity) if quantity.samples else _half_width
-    return hypot(*(width(result, device) for result in pair))
-
-
-def _both_unstable(quantity: AnyQuantity, pair: Pair, device: str) -> bool:
-    return not quantity.samples and all(_unstable(result, device) for result in pair)
 
 
 def mismatches(pair: Pair) -> list[str]:
@@ -91,68 +63,61 @@ def mismatches(pair: Pair) -> list[str]:
     before, after = (result.environment for result in pair)
     return [key for key in _MUST_MATCH if before.get(key) != after.get(key)]
 
+
+def _differences(quantity: AnyQuantity, pair: Pair, device: str | None) -> list[str]:
+    "What keeps the two figures of `quantity` from being compared."
+    if not quantity.drift:
+        return []
+    methods = {getattr(quantity.metrics(result, device), "_method", None) for result in pair}
+    return [*mismatches(pair), "method"] if len(methods) > 1 else mismatches(pair)
+
+
+def unpaired_change(quantity: AnyQuantity, pair: Pair, device: str | None = None) -> Estimate:
+    "The change in `quantity` between two separate runs, for a gate."
+    before, after = (estimate_of(quantity, result, device) for result in pair)
+    change = change_between(before, after, quantity.drift)
+    if differing := ", ".join(_differences(quantity, pair, device)):
+        obstacle = change.obstacle or f"the runs differ in {differing}"
+        return replace(change, is_evidence=False, obstacle=obstacle)
+    return replace(change, remark=change.remark or "not paired")
+
 # %% ../../nbs/results/changes.ipynb #43527e1f
-def _verdict(quantity: AnyQuantity, device: str, pair: Pair, finding: Finding) -> Change:
-    low, high = sorted(quantity.value(result, device) for result in pair)
-    entries = [quantity.metrics(result, device) for result in pair]
-    methods = {entry._method for entry in entries if entry}
-    unlike = not quantity.exact and (len(methods) > 1 or mismatches(pair))
-    open_ended = finding.least <= 0 <= finding.most and finding.least != finding.most
-    if isnan(finding.change) or unlike or open_ended:
+def _verdict(quantity: AnyQuantity, device: str, pair: Pair, change: Interval) -> Change:
+    if isnan(change.value) or _differences(quantity, pair, device):
         return "unknown"
-    if quantity.exact and low == high:
-        return "same"
-    noise = (1 + _noise(quantity, pair, device)) * (1 + quantity.drift)
-    if not quantity.exact and high <= low * noise:
-        return "within noise"
-    if not quantity.exact and _both_unstable(quantity, pair, device):
-        return "inconclusive"
-    return "better" if (finding.change < 0) == quantity.lower_is_better else "worse"
+    low, high = (-change.high, -change.low) if quantity.lower_is_better else change[1:]
+    gain = direction(low, high, quantity.drift)
+    if gain in ("better", "worse") or (gain == "same" and not quantity.drift):
+        return gain
+    if not quantity.interval:  # an exact number has no direction only if it is a lower bound
+        return "unknown"
+    entries = [quantity.metrics(result, device) for result in pair]
+    both_unstable = all(entry and entry._has("unstable") for entry in entries)
+    return "inconclusive" if gain == "inconclusive" and both_unstable else "within noise"
 
 
 def delta_of(quantity: AnyQuantity, device: str, pair: Pair) -> ReportMetricDelta:
     "The change in `quantity` from the first of `pair` to the second."
+    change = change_between(
+        estimate_of(quantity, pair[0], device), estimate_of(quantity, pair[1], device)
+    )
     before, after = (quantity.value(result, device) for result in pair)
-    finding = finding_of("", quantity, pair, 0, device)
-    verdict = _verdict(quantity, device, pair, finding)
-    names = f"{quantity.name}_{device}" if device else quantity.name, finding.label
-    numbers = before, after, after - before, 100 * finding.change
-    return ReportMetricDelta(*names, *numbers, verdict == "better", quantity.unit, verdict)
+    verdict = _verdict(quantity, device, pair, change.interval)
+    return ReportMetricDelta(
+        name=f"{quantity.name}_{device}" if device else quantity.name,
+        label=change.label,
+        before=before,
+        after=after,
+        delta=after - before,
+        delta_pct=100 * change.interval.value,
+        improved=verdict == "better",
+        unit=quantity.unit,
+        verdict=verdict,
+    )
 
 # %% ../../nbs/results/changes.ipynb #096ec3ae
-def tail_finding(
-    finding: Finding, quantity: AnyQuantity, pair: Pair, device: str | None, drift: float
-) -> Finding:
-    "`finding` on a high percentile, from each model's own bounds. `drift` excuses an excess."
-    entries = [quantity.metrics(result, device) for result in pair]
-    runs = [quantity.calls(entry) if quantity.calls and entry else () for entry in entries]
-    before, after = (percentile_bounds(run, quantity.percentile or 50, once=True) for run in runs)
-    least = after[0] / max(before[1], 1e-6) / (1 + drift) - 1
-    most = after[1] / max(before[0], 1e-6) - 1
-    few = f"{min(map(len, runs)):,} calls are too few to bound it: set steps=2000"
-    reason = few if inf in (before[1], after[1]) else between(least, most)
-    return replace(finding, least=least, most=most, reason=reason)
-
-
-def unpaired(finding: Finding, quantity: AnyQuantity, pair: Pair, device: str) -> Finding:
-    "`finding` on a noisy quantity, widened by the noise and the drift."
-    if isnan(finding.change):
-        return finding
-    if differing := ", ".join(mismatches(pair)):
-        return replace(finding, least=-1, most=inf, reason=f"the runs differ in {differing}")
-    if quantity.is_tail:
-        return tail_finding(finding, quantity, pair, device, quantity.drift)
-    ratio, noise = 1 + finding.change, 1 + _noise(quantity, pair, device)
-    least, most = ratio / noise / (1 + quantity.drift) - 1, ratio * noise - 1
-    if _both_unstable(quantity, pair, device):
-        return replace(finding, least=-1, most=most, reason="both runs are unstable")
-    return replace(finding, least=least, most=most, reason=f"not paired, {between(least, most)}")
-
-
-def findings_of(name: str, pair: Pair, limits: dict[str, float | None]) -> Iterator[Finding]:
+def findings_of(name: str, pair: Pair, limits: Mapping[str, float | None]) -> Iterator[Finding]:
     "A finding for each limit, on each device that either result has."
     for quantity, limit in gated(limits):
-        devices = (device for result in pair for device in by_device(result, quantity.metric))
-        for device in dict.fromkeys(devices) or [""]:
-            finding = finding_of(name, quantity, pair, limit, device)
-            yield finding if quantity.exact else unpaired(finding, quantity, pair, device)
+        for device in devices_with(quantity, pair) or [""]:
+            yield judge(unpaired_change(quantity, pair, device), limit, name)

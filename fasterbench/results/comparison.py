@@ -9,31 +9,33 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from math import inf, isfinite, isnan, nan
+from operator import attrgetter
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ..base.caveats import Caveat, as_caveat
 from ..display.charts import interval_chart, tradeoff_chart
 from ..display.documents import Document, Published, Table
 from ..display.formats import MISSING, format_ms, format_score, significant
-from .budget import VERDICTS, Budget, OutputError, as_budget, error_finding
-from .changes import tail_finding, unpaired
+from .budget import Budget, as_budget, output_error_estimate
+from .caveat_table import BROKEN_OUTPUT
+from .changes import unpaired_change
 from .files import Saved
-from fasterbench.results.gate import (
+from .gate import RegressionError, enforce, gate_error, gated
+from fasterbench.results.judge import (
+    UNKNOWN,
+    Estimate,
     Finding,
-    RegressionError,
-    between,
-    enforce,
-    finding_of,
-    gate_error,
-    gated,
-    meets,
+    Outcome,
+    change_between,
+    estimate_of,
+    judge,
+    overall,
 )
 from .metrics import SpeedMetrics
-from .registry import METRICS, asked_for, quantities
+from .registry import AnyQuantity, asked_for, quantities
 from .result import BenchmarkResult, environment_table, notes_by_model
-from ..stats.intervals import few_interval
-from ..stats.pairing import MARGIN, Speedup
-from ..timing.clock import TAIL_SAMPLES
+from .speedup import MARGIN, Speedup
+from ..stats.intervals import TAIL_SAMPLES, Interval, t_interval
 from ..utils import check_names, check_number
 
 if TYPE_CHECKING:
@@ -70,9 +72,13 @@ def _tradeoff_of(speedup: Speedup, error: float, quality: Quality | None) -> Tra
     if mean and (mean.ratio < speedup.ratio or speedup.verdict == mean.verdict == "faster"):
         speedup = mean
     score, spread = quality or (0.0 if error <= ROUNDING else -error, nan)
-    score, spread = -inf if isnan(score) else score, 0.0 if isnan(spread) else spread
-    speed = speedup.ratio if speedup.verdict in ("faster", "slower") else 1.0
-    return Tradeoff(speed, score, speedup.low, speedup.high, spread)
+    return Tradeoff(
+        speed=speedup.ratio if speedup.verdict in ("faster", "slower") else 1.0,
+        quality=-inf if isnan(score) else score,
+        low=speedup.low,
+        high=speedup.high,
+        spread=0.0 if isnan(spread) else spread,
+    )
 
 # %% ../../nbs/results/comparison.ipynb #201937a0
 def _faster(first: Tradeoff, second: Tradeoff, margin: float) -> bool:
@@ -88,105 +94,102 @@ def _beats(first: Tradeoff, second: Tradeoff, margin: float) -> bool:
 
 def _pareto_front(tradeoffs: Mapping[str, Tradeoff], margin: float) -> list[str]:
     front: dict[str, Tradeoff] = {}
-    for name, own in sorted(tradeoffs.items(), key=lambda item: (-item[1].quality, -item[1].low)):
-        if not any(_beats(other, own, margin) for other in front.values()):
-            front[name] = own
+    for name, tradeoff in sorted(
+        tradeoffs.items(), key=lambda item: (-item[1].quality, -item[1].low)
+    ):
+        if not any(_beats(other, tradeoff, margin) for other in front.values()):
+            front[name] = tradeoff
     return [name for name in tradeoffs if name in front]
 
 # %% ../../nbs/results/comparison.ipynb #a6132b61
-def _with_latency(result: BenchmarkResult, ms: float) -> BenchmarkResult:
-    def paired(speed: SpeedMetrics) -> SpeedMetrics:
-        p50_ms = min(max(ms, min(speed.samples_ms, default=ms)), speed.p90_ms)
-        low_ms, high_ms = speed.ci_ms
-        return replace(speed, p50_ms=p50_ms, ci_ms=(min(low_ms, p50_ms), max(high_ms, p50_ms)))
-
-    speeds = {
-        on: speed if speed.unavailable else paired(speed) for on, speed in result.speed.items()
-    }
-    return replace(result, speed=speeds)
-
-
 def _speed(comparison: Comparison, name: str) -> SpeedMetrics:
     return quantities()["latency"].metrics(comparison.results[name]) or SpeedMetrics()
 
+
+def _paired_ms(comparison: Comparison, name: str) -> float:
+    ms = _speed(comparison, comparison.baseline).p50_ms / comparison.speedup[name].ratio
+    speed = _speed(comparison, name)
+    return min(max(ms, min(speed.samples_ms, default=ms)), speed.p90_ms)
+
 # %% ../../nbs/results/comparison.ipynb #8bfb4017
-def _paired(finding: Finding, speedup: Speedup, margin: float) -> Finding:
-    if isnan(finding.change):
-        return finding
-    least, change, most = (1 / ratio - 1 for ratio in (speedup.high, speedup.ratio, speedup.low))
-    reason = between(least, most)
-    least = least if least > margin else min(least, 0)
-    return replace(finding, change=change, least=least, most=most, reason=reason)
+def _paired_change(change: Estimate, speedup: Speedup, margin: float, *shown_ms: float) -> Estimate:
+    "`change`, with the interval of `speedup` and the two latencies that go with it."
+    low, value, high = (1 / ratio - 1 for ratio in (speedup.high, speedup.ratio, speedup.low))
+    interval = Interval(value, low if low > margin else min(low, 0), high)
+    before, after = map(format_ms, shown_ms)
+    return replace(change, interval=interval, remark="", baseline_shown=before, shown=after)
 
 
-def _latency_findings(finding: Finding, comparison: Comparison) -> Iterator[Finding]:
-    speedup = comparison.speedup[finding.candidate]
-    yield _paired(finding, speedup, comparison.margin)
+def _changes(comparison: Comparison, quantity: AnyQuantity, name: str) -> Iterator[Estimate]:
+    "What a limit on the change in `quantity` judges, for one candidate."
+    names, speedup, margin = (
+        (comparison.baseline, name),
+        comparison.speedup[name],
+        comparison.margin,
+    )
+    pair = comparison.results[comparison.baseline], comparison.results[name]
+    if not quantity.calls or isnan(sum(quantity.value(result) for result in pair)):
+        yield unpaired_change(quantity, pair)
+        return
+    # Under a timed budget, a model may have been timed again after the turns.
+    drift = quantity.drift if comparison.budget.is_timed else margin
+    before, after = (estimate_of(quantity, result) for result in pair)
+    change = change_between(before, after, drift)
+    if quantity.name != "latency":
+        yield change
+        return
+    yield _paired_change(change, speedup, margin, *(_paired_ms(comparison, n) for n in names))
     if speedup.mean and speedup.mean.ratio < speedup.ratio:
-        names = comparison.baseline, finding.candidate
-        before, after = (format_ms(_speed(comparison, name).mean_ms) for name in names)
-        finding = replace(finding, label="Mean latency, with stalls", before=before, after=after)
-        yield _paired(finding, speedup.mean, comparison.margin)
+        change = replace(change, label="Mean latency, with stalls")
+        yield _paired_change(
+            change, speedup.mean, margin, *(_speed(comparison, n).mean_ms for n in names)
+        )
 
 
-def _broken(comparison: Comparison) -> dict[str, str]:
+def _broken(comparison: Comparison) -> dict[str, Caveat]:
     "The candidates whose output has NaN or infinities of its own, each with its note."
-    notes, codes = comparison.output_notes.items(), ("nan_output", "infinite_output")
-    return {name: note for name, note in notes if as_caveat(note).code in codes}
-
-
-def _relative_findings(
-    comparison: Comparison, limits: dict[str, float | None]
-) -> Iterator[Finding]:
-    (_, baseline), *candidates = comparison.results.items()
-    for quantity, limit in gated(limits):
-        for name, result in candidates:
-            pair = baseline, result
-            finding = finding_of(name, quantity, pair, limit)
-            if quantity.is_tail and not isnan(finding.change):
-                apart = comparison.budget.is_timed  # then a model may have been timed on its own
-                drift = quantity.drift if apart else comparison.margin
-                yield tail_finding(finding, quantity, pair, None, drift)
-            elif quantity.metric == "speed":
-                yield from _latency_findings(finding, comparison)
-            else:
-                yield finding if quantity.exact else unpaired(finding, quantity, pair, "")
+    notes = comparison.output_notes.items()
+    return {name: note for name, note in notes if note.code in BROKEN_OUTPUT}
 
 # %% ../../nbs/results/comparison.ipynb #1e6bda2b
-def _quality_finding(comparison: Comparison, name: str, limit: float) -> Finding:
+def _quality_drop(comparison: Comparison, name: str) -> Estimate:
     names = comparison.baseline, name
-    before, after = (comparison.quality.get(one, Quality(nan, nan)).mean for one in names)
-    scores = [getattr(comparison.results[one].quality, "scores", ()) for one in names]
-    drops = [first - second for first, second in zip(*scores, strict=False)]
-    width = few_interval(drops)[1] if len(drops) > 1 else 0
+    before, after = (comparison.quality.get(model, Quality(nan, nan)).mean for model in names)
     drop = before - after - 2e-7 * abs(before)  # so that 0.91 less 0.9 in float32 is within 0.01
-    reason = f"it dropped by {before - after:.3g}" + f" ± {width:.2g}" * bool(width)
-    if isnan(drop):
-        reason = "a score is NaN" if comparison.quality else "compare needs quality="
-    texts, bounds = (format_score(before), format_score(after)), (drop - width, drop + width)
-    return Finding(name, "Quality", *texts, drop, limit, *bounds, reason, f"a drop of {limit:g}")
+    scores = [getattr(comparison.results[model].quality, "scores", ()) for model in names]
+    drops = [first - second for first, second in zip(*scores, strict=False)]
+    mean, _, high = t_interval(drops) if len(drops) > 1 else (0, 0, 0)
+    obstacle = "a score is NaN" if comparison.quality else "compare needs quality="
+    return Estimate(
+        "Quality drop",
+        Interval(drop, drop - (high - mean), drop + (high - mean)),
+        "{:.3g}".format,
+        obstacle=obstacle if isnan(drop) else "",
+        shown=format_score(after),
+        baseline_shown=format_score(before),
+    )
 
 
-def _output_error(comparison: Comparison, name: str) -> OutputError:
-    return comparison.output_error[name], comparison.output_notes.get(name, "")
+def _output_error(comparison: Comparison, name: str) -> Estimate:
+    return output_error_estimate(comparison.output_error[name], comparison.output_notes.get(name))
 
 
 def budget_findings(comparison: Comparison, name: str, budget: Budget) -> list[Finding]:
-    "The findings of `budget` on one model, which with a broken output meets no budget."
-    found = budget.findings(comparison.results[name], name, _output_error(comparison, name))
+    "The findings of `budget` on one model. With a broken output, it meets no budget."
+    findings = budget.findings(comparison.results[name], name, _output_error(comparison, name))
     if note := _broken(comparison).get(name):
-        found.insert(0, Finding(name, "Output", "", "", nan, 0, inf, inf, note))
-    return found
+        findings.insert(0, judge(Estimate("Output", UNKNOWN, obstacle=note, shown=""), nan, name))
+    return findings
 
 
 def _why_not(comparison: Comparison, budget: Budget) -> Iterator[str]:
     "For each model that is not shown to meet `budget`, the limits that this rests on."
     for name in comparison.results:
-        verdict = meets(found := budget_findings(comparison, name, budget))
-        if found and not verdict:
-            unsure = verdict is None
-            causes = "; ".join(one.text for one in found if meets([one]) is verdict)
-            yield f"{name} {'is not shown to meet' if unsure else 'misses'} the budget: {causes}."
+        findings = budget_findings(comparison, name, budget)
+        if findings and (outcome := overall(findings)) != "passed":
+            causes = "; ".join(finding.text for finding in findings if finding.outcome == outcome)
+            verb = "misses" if outcome == "failed" else "is not shown to meet"
+            yield f"{name} {verb} the budget: {causes}."
 
 # %% ../../nbs/results/comparison.ipynb #ed85d7e5
 def _verdict(comparison: Comparison, name: str) -> str:
@@ -201,7 +204,7 @@ def _quality_text(quality: Quality) -> str:
 def _line(comparison: Comparison, name: str) -> list[str]:
     speedup, error = comparison.speedup[name], comparison.output_error[name]
     interval = f"{significant(speedup.low)} to {significant(speedup.high)}"
-    line = [name, format_ms(_speed(comparison, name).p50_ms), f"{significant(speedup.ratio)}×"]
+    line = [name, format_ms(_paired_ms(comparison, name)), f"{significant(speedup.ratio)}×"]
     line += ["" if name == comparison.baseline else interval, _verdict(comparison, name)]
     line.append(MISSING if isnan(error) else f"{error:.2g}")
     return [*line, _quality_text(comparison.quality[name])] if comparison.quality else line
@@ -218,7 +221,8 @@ def _tables(comparison: Comparison) -> Iterator[Table]:
     "What each model gains and loses, and then what it costs."
     results = comparison.results
     headers = ["Model", "Latency", "Speed-up", "95% interval", "Verdict", "Output error"]
-    headers += ["Quality"] if comparison.quality else []
+    if comparison.quality:
+        headers.append("Quality")
     yield Table(headers, [_line(comparison, name) for name in results], "lrrrl")
     if any(speedup.mean for speedup in comparison.speedup.values()):
         tails = [[name, *_tail(_speed(comparison, name))] for name in results]
@@ -232,18 +236,19 @@ def _tables(comparison: Comparison) -> Iterator[Table]:
 
 
 def _budget_table(comparison: Comparison) -> Table:
-    "Each model's figure for each limit, and its verdict."
-    budget, cells, verdicts = comparison.budget, {}, {}
-    for name, result in comparison.results.items():
-        found = budget.findings(result, name, _output_error(comparison, name))
-        cells[name] = {f"{one.label} {one.stated}": one.after for one in found}
-        verdicts[name] = VERDICTS[meets(budget_findings(comparison, name, budget))]
-    limits = list(dict.fromkeys(limit for own in cells.values() for limit in own))
+    "Each model's figure for each limit, and its outcome."
+    cells, outcomes = {}, {}
+    for name in comparison.results:
+        findings = budget_findings(comparison, name, comparison.budget)
+        limited = (finding for finding in findings if finding.limit_text)
+        cells[name] = {f"{f.estimate.label} {f.limit_text}": f.estimate.shown for f in limited}
+        outcomes[name] = overall(findings)
+    headers = list(dict.fromkeys(header for figures in cells.values() for header in figures))
     rows = [
-        [name, *(own.get(limit, MISSING) for limit in limits), verdicts[name]]
-        for name, own in cells.items()
+        [name, *(figures.get(header, MISSING) for header in headers), outcomes[name]]
+        for name, figures in cells.items()
     ]
-    return Table(["Model", *limits, "Budget"], rows, "l" + "r" * len(limits) + "l")
+    return Table(["Model", *headers, "Budget"], rows, "l" + "r" * len(headers) + "l")
 
 
 def _stall_notes(comparison: Comparison) -> Iterator[Caveat]:
@@ -271,7 +276,7 @@ def _conclusion(comparison: Comparison) -> Iterator[str]:
     for name, why in comparison.output_notes.items():
         fails = " It fails every check and is never chosen." if name in _broken(comparison) else ""
         lead = "no output error, as " if isnan(comparison.output_error[name]) else ""
-        yield as_caveat(why).within(f"{name}: {lead}", f".{fails}")
+        yield why.within(f"{name}: {lead}", f".{fails}")
     yield from _stall_notes(comparison)
     if len({result.environment.get("batch_size") for result in comparison.results.values()}) > 1:
         yield "The batch sizes differ, and every figure is for a whole call."
@@ -291,7 +296,11 @@ def _tradeoff_chart(comparison: Comparison) -> Figure:
     if not scores:
         scores = {name: Quality(error, 0) for name, error in comparison.output_error.items()}
         label = "Output error (relative L2, lower is better)"
-    points = {n: (_speed(comparison, n).p50_ms, *m) for n, m in scores.items() if isfinite(m.mean)}
+    points = {
+        name: (_paired_ms(comparison, name), *score)
+        for name, score in scores.items()
+        if isfinite(score.mean)
+    }
     unknown = ", ".join(name for name in scores if name not in points)
     notes = [f"Not known for {unknown}."] if unknown else []
     return tradeoff_chart(points, comparison.pareto(), label, [*notes, *_stall_notes(comparison)])
@@ -301,7 +310,7 @@ def _tradeoff_chart(comparison: Comparison) -> Figure:
 class Comparison(Published, Saved, kind="comparison"):
     """Several models, timed in turns against the first. Each dictionary is by model name.
 
-    - `results`: its `BenchmarkResult`, whose `p50_ms` is the baseline's over the speed-up
+    - `results`: its `BenchmarkResult`, with its calls as they were timed
     - `speedup`: its `Speedup` over the baseline, with `ratio`, `low`, `high`, `verdict` and `mean`
     - `output_error`: the relative L2 distance of its output from the baseline's
     - `output_notes`: why an output error is NaN, or which outputs it leaves out
@@ -309,31 +318,26 @@ class Comparison(Published, Saved, kind="comparison"):
     - `margin`: the least difference in speed that counts, as a fraction
     - `budget`: the `Budget` that `compare` was given, or one without limits
 
-    `baseline` is the name of the first model. `save` writes all of it, and `load` reads it back.
+    `baseline` is the name of the first model, and `paired_ms` has the latencies that the table
+    shows. `save` writes all of it, and `load` reads it back.
     """
 
     results: dict[str, BenchmarkResult]
     speedup: dict[str, Speedup]
     output_error: dict[str, float]
     quality: dict[str, Quality] = field(default_factory=dict)
-    output_notes: dict[str, Caveat | str] = field(default_factory=dict)
+    output_notes: dict[str, Caveat] = field(default_factory=dict)
     margin: float = MARGIN
     budget: Budget = Budget()
 
     def __post_init__(self) -> None:
-        by_model = self.speedup, self.output_error, self.quality or self.results
-        if not self.results or any(self.results.keys() - one.keys() for one in by_model):
+        tables = self.speedup, self.output_error, self.quality or self.results
+        if not self.results or any(self.results.keys() - table.keys() for table in tables):
             raise ValueError("each model needs a result, a speed-up and an output error")
-        if any(own.ratio <= 0 or own.low <= 0 or own.high <= 0 for own in self.speedup.values()):
+        if any(
+            min(speedup.ratio, speedup.low, speedup.high) <= 0 for speedup in self.speedup.values()
+        ):
             raise ValueError("a speed-up must be above 0")
-        results, base_ms = dict(self.results), _speed(self, self.baseline).p50_ms
-        for name in list(results)[1:]:
-            results[name] = _with_latency(results[name], base_ms / self.speedup[name].ratio)
-        for name, score in self.quality.items():
-            if name in results and not results[name].quality:
-                scored = {"quality": METRICS["quality"].result(mean=score.mean, std=score.std)}
-                results[name] = replace(results[name], extra=results[name].extra | scored)
-        object.__setattr__(self, "results", results)
         notes = {name: as_caveat(note) for name, note in self.output_notes.items()}
         object.__setattr__(self, "output_notes", notes)
 
@@ -341,6 +345,11 @@ class Comparison(Published, Saved, kind="comparison"):
     def baseline(self) -> str:
         "The name of the first model."
         return next(iter(self.results))
+
+    @property
+    def paired_ms(self) -> dict[str, float]:
+        "Each model's latency beside the baseline: the baseline's median over its speed-up."
+        return {name: _paired_ms(self, name) for name in self.results}
 
     def _tradeoff(self, name: str) -> Tradeoff:
         return _tradeoff_of(self.speedup[name], self.output_error[name], self.quality.get(name))
@@ -374,16 +383,19 @@ class Comparison(Published, Saved, kind="comparison"):
         least = self._tradeoff(self.baseline).quality - drop - 1e-12
         if least == -inf and drop < inf:
             raise ValueError("the baseline has no quality or output to measure a drop from")
-        good = {n: own for n in self.results if (own := self._tradeoff(n)).quality >= least}
-        found = {name: budget_findings(self, name, budget) for name in good}
-        if not (within := {n: own for n, own in good.items() if not found[n] or meets(found[n])}):
-            unsure = any(meets(own) is None for own in found.values())
-            title = f"No model {'is shown to meet' if unsure else 'meets'} the budget"
+        tradeoffs = {name: self._tradeoff(name) for name in self.results}
+        good = [name for name in tradeoffs if tradeoffs[name].quality >= least]
+        findings = {name: budget_findings(self, name, budget) for name in good}
+        outcomes = {name: overall(findings[name]) if findings[name] else "passed" for name in good}
+        within = {name: tradeoffs[name] for name in good if outcomes[name] == "passed"}
+        if not within:
+            outcome: Outcome = "inconclusive" if "inconclusive" in outcomes.values() else "failed"
+            title = f"No model {'meets' if outcome == 'failed' else 'is shown to meet'} the budget"
             lost = [f"{n} loses more than max_quality_drop." for n in self.results if n not in good]
-            raise gate_error(Document(title, notes=[*_why_not(self, budget), *lost]), unsure)
+            raise gate_error(Document(title, notes=[*_why_not(self, budget), *lost]), outcome)
         front = {name: within[name] for name in _pareto_front(within, self.margin)}
-        fastest = max(front.values(), key=lambda own: own.low)
-        tied = [name for name, own in front.items() if not _faster(fastest, own, self.margin)]
+        fastest = max(front.values(), key=attrgetter("low"))
+        tied = [name for name in front if not _faster(fastest, front[name], self.margin)]
         return max(tied, key=lambda name: (front[name].quality, front[name].speed))
 
     def check(
@@ -406,28 +418,30 @@ class Comparison(Published, Saved, kind="comparison"):
         stalls. An output with NaN or infinities that the baseline's lacks always fails.
         """
         limits = {"latency": latency, "p99": p99, "macs": macs, "memory": memory, "size": size}
-        relative = bool(others) or any(limit is not None for limit in limits.values())
-        given = {"quality": quality, "output_error": output_error}
-        own = {name: limit for name, limit in given.items() if limit is not None}
-        for name, limit in own.items():
-            check_number(f"the limit on {name}", limit, zero=True)
-        budget = self.budget if budget is None and not (relative or own) else as_budget(budget)
-        found = []
+        relative = {name: limit for name, limit in limits.items() if limit is not None} | others
+        for name, limit in {"quality": quality, "output_error": output_error}.items():
+            check_number(f"the limit on {name}", limit or 0, zero=True)
+        has_limit = bool(relative) or quality is not None or output_error is not None
+        budget = self.budget if budget is None and not has_limit else as_budget(budget)
+        # `gated` refuses a check that has no limit at all.
+        changes = list(gated(relative)) if relative or not (has_limit or budget.limits) else []
+        findings = []
         for name in list(self.results)[1:]:
-            found += budget_findings(self, name, budget)
+            findings += budget_findings(self, name, budget)
             if quality is not None:
-                found.append(_quality_finding(self, name, quality))
+                findings.append(judge(_quality_drop(self, name), quality, name))
             if output_error is not None:
-                found.append(error_finding(name, *_output_error(self, name), output_error))
-        if relative or not (own or budget.limits):
-            found += _relative_findings(self, limits | others)
-        enforce(found)
+                findings.append(judge(_output_error(self, name), output_error, name))
+            for quantity, most in changes:
+                findings += (judge(change, most, name) for change in _changes(self, quantity, name))
+        enforce(findings)
 
     def to_dataframe(self) -> pandas.DataFrame:
         """A row for each model, indexed by its name.
 
         The columns are `speedup`, `low`, `high`, `verdict`, `mean_speedup` (NaN without stalls),
-        `output_error`, `quality_mean` and `quality_std` if measured, and its result's flat keys.
+        `paired_ms`, `output_error`, `quality_mean` and `quality_std` if measured, and its result's
+        flat keys.
 
         Names are kept exactly. A spreadsheet reads one that begins with =, +, - or @ as a
         formula, so export such names with `.rename(index="'{}".format)`.
@@ -436,9 +450,15 @@ class Comparison(Published, Saved, kind="comparison"):
 
         rows = {}
         for name, result in self.results.items():
-            own = self.speedup[name]
-            row = {"speedup": own.ratio, "low": own.low, "high": own.high, "verdict": own.verdict}
-            row["mean_speedup"] = own.mean.ratio if own.mean else nan
+            speedup = self.speedup[name]
+            row = {
+                "speedup": speedup.ratio,
+                "low": speedup.low,
+                "high": speedup.high,
+                "verdict": speedup.verdict,
+            }
+            row["mean_speedup"] = speedup.mean.ratio if speedup.mean else nan
+            row["paired_ms"] = _paired_ms(self, name)
             row["output_error"] = self.output_error[name]
             if self.quality:
                 row["quality_mean"], row["quality_std"] = self.quality[name]

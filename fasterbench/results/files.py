@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import json
 import math
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass
 from functools import cache
@@ -19,19 +20,26 @@ import numpy as np
 from ..base.caveats import Caveat
 from ..base.file_kinds import FORMAT, MAX_FILE_BYTES
 from .metrics import Metrics
-from .registry import M, Metric
-from ..utils import FilePath, write_file
+from .registry import MetricEntry
+from ..utils import FilePath, resolved, write_file
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
 
 # %% auto #0
-__all__ = ['S', 'KINDS', 'FORMAT_VERSION', 'T', 'FORMAT_1_FIELDS', 'Saved', 'to_saved', 'strict_json', 'write_saved',
-           'read_saved', 'validated', 'load', 'saved_fields', 'read_fields']
+__all__ = ['S', 'KINDS', 'FORMAT_VERSION', 'HEADER', 'T', 'Saved', 'to_saved', 'strict_json', 'write_saved', 'read_saved',
+           'validated', 'load', 'saved_fields', 'read_metric']
 
 # %% ../../nbs/results/files.ipynb #964be155
 S = TypeVar("S", bound="Saved")
-KINDS: dict[str, type[Saved]] = {}
+# The class of each kind, or its path, so that only the kind in the file is imported.
+KINDS: dict[str, str | type[Saved]] = {
+    "result": "fasterbench.results.result:BenchmarkResult",
+    "comparison": "fasterbench.results.comparison:Comparison",
+    "sweep": "fasterbench.results.sweep:Sweep",
+    "loop": "fasterbench.results.loop:LoopMetrics",
+    "diagnosis": "fasterbench.results.diagnosis:Diagnosis",
+}
 _FIRST_KIND = "result"  # a file that names no kind holds one of these
 
 
@@ -67,6 +75,7 @@ class Saved:
 
 # %% ../../nbs/results/files.ipynb #db7351fa
 FORMAT_VERSION = 2
+HEADER = {"format": FORMAT, "format_version": FORMAT_VERSION}
 
 
 def _own_fields(value: Any) -> dict[str, object]:
@@ -117,13 +126,43 @@ def strict_json(value: object) -> str:
 
 def write_saved(path: FilePath, content: Mapping[str, object]) -> None:
     "Write `content` to `path` under the format's header."
-    header = {"format": FORMAT, "format_version": FORMAT_VERSION}
-    text = strict_json(to_saved({**header, **content})) + "\n"
+    text = strict_json(to_saved({**HEADER, **content})) + "\n"
     if len(text) > MAX_FILE_BYTES:
         raise ValueError(f"the result is too large to save: over {MAX_FILE_BYTES >> 20} MiB")
     write_file(path, text)
 
 # %% ../../nbs/results/files.ipynb #e061ac49
+_FORMAT_1_WORDING = {
+    "lower_bound": "a lower bound, which leaves out ",
+    "estimate": "an estimate from CPU time",
+    "unstable": "unstable: ",
+    "few_samples": "too few samples for p99",
+    "short_window": "the window is under ",
+    "partial_weights": "the weights are those that the callable",
+    "uncertain_params": r"[\d,]+ (parameters|integers) ",
+    "stored_sparsity": "the sparsity is that of the stored weights",
+    "nan_output": "it holds NaN",
+}
+
+
+def _with_code(text: object) -> object:
+    if not isinstance(text, str):
+        return text  # damage, which the validation names
+    codes = (code for code, wording in _FORMAT_1_WORDING.items() if re.match(wording, text))
+    return Caveat(text, next(codes, "note"))
+
+
+def _from_format_1(content: dict[str, Any]) -> dict[str, Any]:
+    "The `content` of a file of format 1, or any part of it, as format 2 has it."
+    migrated = dict(content)
+    for key, value in content.items():
+        if key == "caveats" and isinstance(value, list):
+            migrated[key] = list(map(_with_code, value))
+        elif isinstance(value, dict):
+            migrated[key] = _from_format_1(value)
+    return migrated
+
+
 def read_saved(path: FilePath) -> dict[str, Any]:
     "The content of the saved result at `path`."
     with Path(path).expanduser().open("rb") as file:
@@ -144,7 +183,7 @@ def read_saved(path: FilePath) -> dict[str, Any]:
         raise ValueError(f"{path} is not a saved result: write one with save(), not to_json()")
     if version not in range(1, FORMAT_VERSION + 1):
         raise ValueError(f"{path} is damaged: its format_version is {version!r}, not a format")
-    return dict(content)
+    return _from_format_1(content) if version == 1 else content
 
 # %% ../../nbs/results/files.ipynb #56f5460a
 T = TypeVar("T")
@@ -174,7 +213,7 @@ def validated(kind: type[T], saved: object, path: FilePath, *where: str) -> T:
 def _class_of(content: dict[str, Any], path: FilePath) -> type[Saved]:
     if (kind := str(content.get("kind", _FIRST_KIND))) not in KINDS:
         raise ValueError(f"{path} holds the unknown kind {kind!r}: upgrade fasterbench")
-    return KINDS[kind]
+    return cast(type[Saved], resolved(KINDS[kind]))
 
 
 def _opened(kind: type[S], content: dict[str, Any], path: FilePath) -> S:
@@ -196,7 +235,7 @@ def load(
     return _opened(_class_of(content, path), content, path)
 
 # %% ../../nbs/results/files.ipynb #34d7ca34
-FORMAT_1_FIELDS = {
+_IN_EVERY_FILE = {
     "size": "disk_bytes size_mib num_params trainable_params sparsity bytes_by_dtype",
     "speed": "p50_ms p90_ms p99_ms mean_ms std_ms throughput_s samples_ms ci_ms stable "
     "first_call_ms threads",
@@ -213,23 +252,43 @@ def _numbers(value: object, default: object, change: Callable[[object], object])
     return change(value) if isinstance(default, float) else value
 
 
+def _null_for_nan(value: object) -> object:
+    return None if value != value else value
+
+
+def _nan_for_null(value: object) -> object:
+    return math.nan if value is None else value
+
+
 def saved_fields(metrics: Metrics) -> dict[str, object]:
     "`metrics` as a file holds it."
     return {
-        one.name: _numbers(getattr(metrics, one.name), one.default, lambda x: x if x == x else None)
-        for one in fields(metrics)
+        field.name: _numbers(getattr(metrics, field.name), field.default, _null_for_nan)
+        for field in fields(metrics)
     }
 
 
-def read_fields(metric: Metric[M], saved: object, where: str) -> M:
+def _read_fields(metric: MetricEntry, saved: object, where: str) -> Metrics:
     "The result of `metric` from its saved fields. `where` names them in an error."
-    needed = ["unavailable", "caveats", *FORMAT_1_FIELDS.get(metric.name, "").split()]
+    needed = ["unavailable", "caveats", *_IN_EVERY_FILE.get(metric.name, "").split()]
     saved = saved if isinstance(saved, dict) else {}
     if missing := [name for name in needed if name not in saved]:
         raise ValueError(f"{where} lacks {', '.join(missing)}")
     values = {
-        one.name: _numbers(saved[one.name], one.default, lambda x: math.nan if x is None else x)
-        for one in fields(metric.result)
-        if one.name in saved
+        field.name: _numbers(saved[field.name], field.default, _nan_for_null)
+        for field in fields(metric.result)
+        if field.name in saved
     }
     return validated(metric.result, values, "", where)
+
+
+def read_metric(content: Mapping[str, object], metric: MetricEntry) -> dict[str, Metrics]:
+    "The results of `metric` by device, from the `content` of a saved result."
+    name, saved = metric.name, content.get(metric.name)
+    if name not in content and name not in _IN_EVERY_FILE:
+        return {}
+    if name not in content or (metric.per_device and not isinstance(saved, dict)):
+        raise ValueError(f"{name} is missing")
+    if metric.per_device and isinstance(saved, dict):
+        return {on: _read_fields(metric, entry, f"{name}.{on}") for on, entry in saved.items()}
+    return {} if saved is None else {"": _read_fields(metric, saved, name)}

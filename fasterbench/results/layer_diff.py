@@ -19,7 +19,7 @@ from ..display.documents import Displayed, Document, Shown, Table
 from ..display.formats import MISSING, format_ms, significant
 from ..display.layer_chart import LayerBar, change_chart
 from .comparison import ROUNDING
-from ..stats.pairing import Speedup, Verdict
+from .speedup import Speedup, Verdict
 from ..utils import check_count
 
 if TYPE_CHECKING:
@@ -49,9 +49,9 @@ class DiffRow(TypedDict):
 def _notable(rows: Sequence[DiffRow], top: int) -> list[DiffRow]:
     scores = [
         [row["own_error"] if row["own_error"] > ROUNDING else 0 for row in rows],
-        [row["saved_ms"] * (row["verdict"] == "faster") for row in rows],
-        [-row["saved_ms"] * (row["verdict"] == "slower") for row in rows],
-        [row["after_ms"] * (row["verdict"] != "faster") for row in rows],
+        [row["saved_ms"] if row["verdict"] == "faster" else 0 for row in rows],
+        [-row["saved_ms"] if row["verdict"] == "slower" else 0 for row in rows],
+        [row["after_ms"] if row["verdict"] != "faster" else 0 for row in rows],
     ]
     rankings = [
         [i for i in np.argsort(np.negative(own), kind="stable") if own[i]] for own in scores

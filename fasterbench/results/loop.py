@@ -20,16 +20,16 @@ from fasterbench.display.formats import (
 from .files import Saved, to_saved
 from .metrics import Metrics, Row, metrics_table, notes_of
 from .result import conditions
-from ..runtimes.torch.loop_steps import Totals
 
 # %% auto #0
-__all__ = ['LoopMetrics', 'summarise_loop']
+__all__ = ['LoopMetrics']
 
 # %% ../../nbs/results/loop.ipynb #90f9a5fc
 _BOTTLENECK = 0.25  # of a step
 
 
-def _finding(loop: LoopMetrics) -> str:
+def _advice(loop: LoopMetrics) -> str:
+    "Advice on the largest part of a step outside the model, or nothing if that is small."
     other_ms = loop.outside_ms - loop.loader_ms - loop.evaluation_ms
     advice = {
         "The loader is the bottleneck: a step waits {} for its data. Give the loader workers, or "
@@ -39,7 +39,9 @@ def _finding(loop: LoopMetrics) -> str:
         "DataLoader, in logging or in other code of the loop.": other_ms,
     }
     text, ms = max(advice.items(), key=lambda pair: pair[1])
-    return text.format(f"{format_ms(ms)} ({loop._share(ms)})") * (ms > _BOTTLENECK * loop.mean_ms)
+    if not ms > _BOTTLENECK * loop.mean_ms:
+        return ""
+    return text.format(f"{format_ms(ms)} ({loop._share(ms)})")
 
 # %% ../../nbs/results/loop.ipynb #d8b63fc8
 @dataclass(frozen=True, eq=False)
@@ -94,15 +96,17 @@ class LoopMetrics(Metrics, Saved, kind="loop"):
         times = {"Forward": self.forward_ms, "Backward": self.backward_ms}
         times |= {"Optimizer": self.optimizer_ms, "Outside": self.outside_ms}
         rows = [(label, format_ms(ms), self._share(ms)) for label, ms in times.items()]
-        for label, ms in [("  data", self.loader_ms), ("  evaluation", self.evaluation_ms)]:
-            rows += [(label, format_ms(ms), self._share(ms))] * (ms > 0)
-        rows += [("Samples", format_rate(self.samples_s), "")]
-        rows += [("Tokens", format_rate(self.tokens_s), "with padding")] * (self.tokens_s > 0)
-        macs, mfu = (self._mark * (value > 0) for value in (self.macs, self.mfu))
-        peak = f"of {format_count(self.peak_flops)} FLOP/s" * (self.peak_flops > 0)
-        rows += [("MACs", macs + format_count(self.macs), "a step")]
-        rows += [("MFU", mfu + format_share(self.mfu), peak)]
-        rows += [("Peak memory", format_mib(self.peak_mib), "")] * (self.peak_mib > 0)
+        outside = {"  data": self.loader_ms, "  evaluation": self.evaluation_ms}
+        rows += [(label, format_ms(ms), self._share(ms)) for label, ms in outside.items() if ms > 0]
+        rows.append(("Samples", format_rate(self.samples_s), ""))
+        if self.tokens_s > 0:
+            rows.append(("Tokens", format_rate(self.tokens_s), "with padding"))
+        macs_mark, mfu_mark = (self._mark if value > 0 else "" for value in (self.macs, self.mfu))
+        peak = f"of {format_count(self.peak_flops)} FLOP/s" if self.peak_flops > 0 else ""
+        rows.append(("MACs", macs_mark + format_count(self.macs), "a step"))
+        rows.append(("MFU", mfu_mark + format_share(self.mfu), peak))
+        if self.peak_mib > 0:
+            rows.append(("Peak memory", format_mib(self.peak_mib), ""))
         details = f"median of {self.steps:,}, mean {format_ms(self.mean_ms)}"
         return [("Step", format_ms(self.step_ms), details), *rows]
 
@@ -110,29 +114,5 @@ class LoopMetrics(Metrics, Saved, kind="loop"):
         return Document(
             lead=conditions(self.environment),
             tables=[metrics_table([("", self)])],
-            notes=list(filter(None, [_finding(self), *notes_of([("", self)])])),
+            notes=list(filter(None, [_advice(self), *notes_of([("", self)])])),
         )
-
-# %% ../../nbs/results/loop.ipynb #e4550fe1
-def summarise_loop(totals: Totals, peak_flops: float = nan) -> LoopMetrics:
-    "The means and the rates of `totals`, which hold a step or more. No MACs is no count."
-    sums, steps = totals.sums, totals.steps
-    outside_ms = sums["loader"] + sums["evaluation"] + sums["other"]
-    times = [sums["forward"], sums["backward"], sums["optimizer"], outside_ms]
-    seconds, macs = sum(times) / 1e3 or nan, sums["macs"] or nan
-    forward_ms, backward_ms, optimizer_ms, outside_ms = (ms / steps for ms in times)
-    return LoopMetrics(
-        steps,
-        totals.median_ms,
-        forward_ms,
-        backward_ms,
-        optimizer_ms,
-        outside_ms,
-        loader_ms=sums["loader"] / steps,
-        evaluation_ms=sums["evaluation"] / steps,
-        samples_s=(sums["samples"] or nan) / seconds,
-        tokens_s=(sums["tokens"] or nan) / seconds,
-        macs=macs / steps,
-        mfu=2 * macs / seconds / peak_flops,
-        peak_flops=peak_flops,
-    )

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from math import inf, isnan, nan
+from math import isnan, nan
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
@@ -22,20 +22,21 @@ from fasterbench.display.formats import (
     format_mib,
     format_ms,
     format_rate,
+    format_score,
     format_share,
     format_watts,
     format_wh,
 )
-from ..stats.intervals import median_interval
-from ..timing.clock import TAIL_SAMPLES
+from ..stats.intervals import MIN_SAMPLES, TAIL_SAMPLES, median_interval
 from ..utils import warn
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 # %% auto #0
-__all__ = ['Row', 'IN_TABLE', 'Metrics', 'metrics_table', 'notes_of', 'warn_unavailable', 'SizeMetrics', 'ComputeMetrics',
-           'MemoryMetrics', 'EnergyMetrics', 'SpeedMetrics', 'summarise_speed']
+__all__ = ['Row', 'IN_TABLE', 'DRIFT', 'Metrics', 'label_on', 'metrics_table', 'notes_of', 'warn_unavailable', 'SizeMetrics',
+           'ComputeMetrics', 'MemoryMetrics', 'EnergyMetrics', 'SpeedMetrics', 'StartupMetrics', 'GenerationMetrics',
+           'QualityMetrics', 'summarise_speed']
 
 # %% ../../nbs/results/metrics.ipynb #df639f93
 Row = tuple[str, str, str]
@@ -60,17 +61,20 @@ class Metrics(Displayed):
         "A notebook's plain text is the table too, and not the dataclass's `repr`."
         return {"text/plain": str(self)}
 
-    def _has(self, code: str) -> bool:
-        return any(caveat.code == code for caveat in self.caveats)
-
     @property
-    def _is_lower_bound(self) -> bool:
-        return self._has("lower_bound")
+    def _codes(self) -> list[str]:
+        "The codes of the caveats, and of any that a field implies."
+        return [caveat.code for caveat in self.caveats]
+
+    def _has(self, code: str) -> bool:
+        return code in self._codes
 
     @property
     def _mark(self) -> str:
         "What goes before a number that is a lower bound or an estimate."
-        return "at least " if self._is_lower_bound else "est. " if self._has("estimate") else ""
+        if self._has("lower_bound"):
+            return "at least "
+        return "est. " if self._has("estimate") else ""
 
     @property
     def _method(self) -> str | None:
@@ -87,7 +91,8 @@ class Metrics(Displayed):
         )
 
 # %% ../../nbs/results/metrics.ipynb #1b1bad00
-def _label(label: str, device: str) -> str:
+def label_on(label: str, device: str | None) -> str:
+    "`label`, with the device if there is one."
     return f"{label} ({device})" if device else label
 
 
@@ -95,9 +100,9 @@ def metrics_table(entries: Iterable[tuple[str, Metrics]]) -> Table:
     "One table for these metrics, each given with its device or an empty name."
     details_of: dict[tuple[str, str], str] = {}  # a figure that two metrics give is shown once
     for device, entry in entries:
-        own = [(entry.title, "n/a", "")] if entry.unavailable else entry._rows()
-        for label, value, details in own:
-            details_of.setdefault((_label(label, device), value), details)
+        lines = [(entry.title, "n/a", "")] if entry.unavailable else entry._rows()
+        for label, value, details in lines:
+            details_of.setdefault((label_on(label, device), value), details)
     rows = [(*figure, details) for figure, details in details_of.items()]
     return Table(["Metric", "Value", "Details"], rows, align="lrl")
 
@@ -105,10 +110,15 @@ def metrics_table(entries: Iterable[tuple[str, Metrics]]) -> Table:
 IN_TABLE = ("few_samples", "estimate")  # the codes that `metrics_table` deals with in its rows
 
 
+DRIFT = 0.10  # how far a time moves by itself between two runs on a shared machine
+_STABLE_SPREAD, _STABLE_PASSES = 0.05, 5
+
+
 def _is_minor(caveat: Caveat, entry: Metrics) -> bool:
+    "Whether `caveat` only says that a latency is known no better than a repeat would differ."
     if caveat.code != "unstable" or not isinstance(entry, SpeedMetrics):
         return False
-    return entry._passes >= 5 and _spread(entry.p50_ms, entry.ci_ms) <= 0.10
+    return entry._passes >= _STABLE_PASSES and _spread(entry.p50_ms, entry.ci_ms) <= DRIFT
 
 
 def notes_of(entries: Iterable[tuple[str, Metrics]], skip: Collection[str] = ()) -> list[Caveat]:
@@ -118,7 +128,7 @@ def notes_of(entries: Iterable[tuple[str, Metrics]], skip: Collection[str] = ())
         reason = Caveat(f"unavailable: {entry.unavailable}", "unavailable")
         caveats = [c for c in entry.caveats if c.code not in skip and not _is_minor(c, entry)]
         for note in [reason] if entry.unavailable else caveats:
-            notes.append(note.within(f"{_label(entry.title, device)}: ", "."))
+            notes.append(note.within(f"{label_on(entry.title, device)}: ", "."))
     return notes
 
 # %% ../../nbs/results/metrics.ipynb #a17af217
@@ -127,7 +137,7 @@ def warn_unavailable(entries: Iterable[tuple[str, Metrics]]) -> None:
     labels: dict[str, list[str]] = {}
     for device, entry in entries:
         if entry.unavailable:
-            labels.setdefault(entry.unavailable, []).append(_label(entry.title.lower(), device))
+            labels.setdefault(entry.unavailable, []).append(label_on(entry.title.lower(), device))
     for reason, affected in labels.items():
         warn(f"{', '.join(affected)} unavailable: {reason}")
 
@@ -190,12 +200,13 @@ class ComputeMetrics(Metrics):
         return super().as_dict() | {"macs_available": self.macs_available}
 
     @property
-    def _is_lower_bound(self) -> bool:
-        return bool(self.uncounted_ops)
+    def _codes(self) -> list[str]:
+        return [*super()._codes, "lower_bound"] if self.uncounted_ops else super()._codes
 
     def _rows(self) -> list[Row]:
-        macs, flops = (self._mark + format_count(round(self.macs_m * n, 0)) for n in (1e6, 2e6))
-        return [("MACs", macs, f"{flops} FLOPs")]
+        macs = round(self.macs_m * 1e6, 0)
+        flops = self._mark + format_count(2 * macs)
+        return [("MACs", self._mark + format_count(macs), f"{flops} FLOPs")]
 
 # %% ../../nbs/results/metrics.ipynb #91568f92
 @dataclass(frozen=True)
@@ -232,7 +243,11 @@ class MemoryMetrics(Metrics):
 
     @property
     def _mark(self) -> str:
-        return "predicted " * (not self.measured) + super()._mark
+        return super()._mark if self.measured else f"predicted {super()._mark}"
+
+    @property
+    def _codes(self) -> list[str]:
+        return super()._codes if self.measured else [*super()._codes, "prediction"]
 
     @property
     def _method(self) -> str | None:
@@ -241,7 +256,8 @@ class MemoryMetrics(Metrics):
     def _rows(self) -> list[Row]:
         shares = self.at_peak or {"weights": self.weights_mib, "activations": self.activations_mib}
         shown = {name: mib for name, mib in shares.items() if mib >= self.peak_mib / 1000}
-        shown |= {} if isnan(self.reserved_mib) else {"reserved": self.reserved_mib}
+        if not isnan(self.reserved_mib):
+            shown["reserved"] = self.reserved_mib
         details = ", ".join(f"{name} {format_mib(mib)}" for name, mib in shown.items())
         when = f"in {self.peak_phase}: " if self.peak_phase else ""
         return [("Peak memory", self._mark + format_mib(self.peak_mib), when + details)]
@@ -278,8 +294,8 @@ class EnergyMetrics(Metrics):
     country_iso: str | None = None
 
     @property
-    def _mark(self) -> str:
-        return "" if self.measured else "est. "
+    def _codes(self) -> list[str]:
+        return super()._codes if self.measured else [*super()._codes, "estimate"]
 
     @property
     def _method(self) -> str | None:
@@ -295,8 +311,9 @@ class EnergyMetrics(Metrics):
 class SpeedMetrics(Metrics):
     """How long one call takes. Times are in milliseconds.
 
-    - `p50_ms`: the median, which is the figure to quote. `ci_ms`: its 95% interval, for the
-      machine as it was during the run. On a shared machine, a repeat often falls outside it.
+    - `p50_ms`: the median, which is the figure to quote. `ci_ms`: its 95% interval, on which
+      gates judge it. It is for the machine as it was during the run, and has no bounds (0 and
+      infinity) with fewer than eight calls.
     - `stable`: whether that interval is within 5% of the median.
     - `p90_ms`, `p99_ms`, `mean_ms`, `std_ms`: other statistics. A p99 needs 100 calls:
       with fewer it has a caveat, and tables leave it out.
@@ -328,27 +345,149 @@ class SpeedMetrics(Metrics):
     def _passes(self) -> int:
         return len(self.samples_ms) // max(self.items, 1)
 
+    def _spread_text(self) -> str:
+        "How far the median can be trusted."
+        if len(self.samples_ms) == 1:
+            return "one call"
+        low_ms, high_ms = self.ci_ms
+        text = f"95% in {format_ms(low_ms)} to {format_ms(high_ms)}"
+        if 0 < len(self.samples_ms) < MIN_SAMPLES:
+            text = f"from {format_ms(min(self.samples_ms))} to {format_ms(max(self.samples_ms))}"
+        return f"{text} (unstable)" if self._has("unstable") else text
+
     def _rows(self) -> list[Row]:
-        low, high, p90, p99 = map(format_ms, (*self.ci_ms, self.p90_ms, self.p99_ms))
-        count = len(self.samples_ms)
-        spread = f"{'from' if 0 < count < 5 else '95% in'} {low} to {high}"
-        spread += " (unstable)" * self._has("unstable")
-        spread = "one call" if count == 1 else "one pass" if self._passes == 1 else spread
-        tail = "" if 0 < count < 10 else f", p90 {p90}"
-        tail += "" if self._has("few_samples") else f", p99 {p99}"
+        count, details = len(self.samples_ms), [self._spread_text()]
+        if not 0 < count < 10:
+            details.append(f"p90 {format_ms(self.p90_ms)}")
+        if not self._has("few_samples"):
+            details.append(f"p99 {format_ms(self.p99_ms)}")
         calls = f"{count:,} timed calls, first call {format_ms(self.first_call_ms)}"
-        total = ("Total throughput", format_rate(self.total_throughput_s), "over the model's ranks")
-        return [
-            ("Latency", format_ms(self.p50_ms), spread + tail),
+        rows = [
+            ("Latency", format_ms(self.p50_ms), ", ".join(details)),
             ("Throughput", format_rate(self.throughput_s), calls),
-            *[total] * self._has("all_ranks"),
         ]
+        if self._has("all_ranks"):
+            total = format_rate(self.total_throughput_s)
+            rows.append(("Total throughput", total, "over the model's ranks"))
+        return rows
+
+# %% ../../nbs/results/metrics.ipynb #1de9384f
+@dataclass(frozen=True)
+class StartupMetrics(Metrics):
+    """What a fresh process needs to answer once. Each number is a median over the processes.
+
+    - `ready_ms`: from the start of the process to its first answer.
+    - `import_ms`, `load_ms`, `first_call_ms`: the parts of that which go to importing the runtime
+      and the model's libraries, to loading the model and its input, and to the first call.
+    - `process_mib`: the peak resident memory, through loading and three calls.
+    - `runtime_mib`: the same after the imports, before loading.
+    - `ready_samples_ms`, `process_samples_mib`: the figures of each process, in order.
+    - `unavailable`: why the numbers are NaN, or `None`. `caveats`: remarks, each with a `code`.
+    """
+
+    title = "Startup"
+    import_ms: float = nan
+    load_ms: float = nan
+    first_call_ms: float = nan
+    ready_ms: float = nan
+    process_mib: float = nan
+    runtime_mib: float = nan
+    ready_samples_ms: tuple[float, ...] = ()
+    process_samples_mib: tuple[float, ...] = ()
+
+    def _rows(self) -> list[Row]:
+        parts = {"import": self.import_ms, "load": self.load_ms, "first call": self.first_call_ms}
+        times = ", ".join(f"{name} {format_ms(ms)}" for name, ms in parts.items())
+        before = f"{format_mib(self.runtime_mib)} before loading"
+        return [
+            ("First answer", format_ms(self.ready_ms), times),
+            ("Process memory", format_mib(self.process_mib), before),
+        ]
+
+# %% ../../nbs/results/metrics.ipynb #7aa3eef3
+@dataclass(frozen=True)
+class GenerationMetrics(Metrics):
+    """What generating text costs. A number that was not measured is NaN.
+
+    - `ttft_ms`: the median time from the call to the first token, an encoder included.
+    - `token_p50_ms`, `token_p99_ms`: the time of each later token, over all runs. A p99 needs 100
+      tokens: with fewer it has a caveat, and the table leaves it out.
+    - `prefill_tokens_s`, `decode_tokens_s`: prompt tokens (without padding) and new tokens a
+      second, for the whole batch. Audio or an image alone has no prompt tokens.
+    - `kv_cache_mib`: the real cache at the end, when it holds every token but the last. An
+      encoder-decoder's also holds the encoded prompt.
+    - `peak_mib`: the peak memory of a run, weights included.
+    - `prefill_macs`, `decode_macs`: the MACs of the first token, and the mean of one later step,
+      for the whole batch.
+    - `new_tokens`, `prompt_tokens`, `batch_size`: the sizes that were measured. Where they vary,
+      as with `Samples`, they and the MACs are means, and the cache and the peak the largest.
+    - `ttft_ci_ms`, `token_ci_ms`: the 95% intervals of the two medians.
+    - `ttft_samples_ms`, `token_samples_ms`: every first token and every later one, in order.
+    - `items`: how many `Samples` the calls went round.
+    - `unavailable`: why there are no numbers, or `None`. `caveats`: remarks, each with a `code`.
+    """
+
+    title = "Generation"
+    ttft_ms: float = nan
+    token_p50_ms: float = nan
+    token_p99_ms: float = nan
+    prefill_tokens_s: float = nan
+    decode_tokens_s: float = nan
+    kv_cache_mib: float = nan
+    peak_mib: float = nan
+    prefill_macs: int | float = nan
+    decode_macs: float = nan
+    new_tokens: int | float = nan
+    prompt_tokens: int | float = nan
+    batch_size: int | float = nan
+    ttft_ci_ms: tuple[float, float] = (nan, nan)
+    token_ci_ms: tuple[float, float] = (nan, nan)
+    ttft_samples_ms: tuple[float, ...] = field(default=(), repr=False)
+    token_samples_ms: tuple[float, ...] = field(default=(), repr=False)
+    items: int = 1
+
+    @property
+    def _mark(self) -> str:
+        return ""  # a lower bound is one on the MACs or the peak, and not on the times
+
+    def _rows(self) -> list[Row]:
+        prompt = "" if isnan(self.prompt_tokens) else f"a prompt of {self.prompt_tokens:g} tokens, "
+        median, slow = format_ms(self.token_p50_ms), format_ms(self.token_p99_ms)
+        tail = "" if self._has("few_samples") or self._has("no_later_tokens") else f"p99 {slow}"
+        prefill, decode = format_count(self.prefill_macs), format_count(self.decode_macs)
+        return [
+            ("First token", format_ms(self.ttft_ms), f"{prompt}batch {self.batch_size:g}"),
+            ("Each later token", median, tail),
+            ("Prefill tokens", format_rate(self.prefill_tokens_s), f"{prefill} MACs"),
+            ("Decode tokens", format_rate(self.decode_tokens_s), f"{decode} MACs a step"),
+            ("KV cache", format_mib(self.kv_cache_mib), f"after {self.new_tokens:g} new tokens"),
+            ("Peak memory", format_mib(self.peak_mib), "weights included"),
+        ]
+
+# %% ../../nbs/results/metrics.ipynb #954988ee
+@dataclass(frozen=True)
+class QualityMetrics(Metrics):
+    """What the `quality` function gave, in its own units.
+
+    - `mean`, `std`: of its scores. One score has no deviation.
+    - `scores`: each score, in order.
+    - `unavailable`: why the numbers are NaN, or `None`. `caveats`: remarks, each with a `code`.
+    """
+
+    title = "Quality"
+    mean: float = nan
+    std: float = nan
+    scores: tuple[float, ...] = ()
+
+    def _rows(self) -> list[Row]:
+        spread = "" if isnan(self.std) else f"± {self.std:.2g} over {len(self.scores)} scores"
+        return [("Quality", format_score(self.mean), spread)]
 
 # %% ../../nbs/results/metrics.ipynb #2bc726e3
 def _spread(median_ms: float, ci_ms: tuple[float, float]) -> float:
     "The longer side of an interval, as a fraction of the median."
     side_ms = max(median_ms - ci_ms[0], ci_ms[1] - median_ms)
-    return side_ms / median_ms if median_ms else inf if side_ms else 0.0
+    return side_ms / max(median_ms, 1e-9)
 
 
 def summarise_speed(
@@ -360,23 +499,17 @@ def summarise_speed(
     items: int = 1,  # the inputs that the calls went round, in whole passes
 ) -> SpeedMetrics:
     "The statistics of `samples_ms`, with caveats where they are too few or too noisy."
-    count, mean_ms = len(samples_ms), float(np.mean(samples_ms))
-    median_ms, width_ms = median_interval(samples_ms, items)
-    ends_ms = median_ms - width_ms, median_ms + width_ms
-    low_ms, high_ms = np.clip(ends_ms, min(samples_ms), max(samples_ms)).tolist()
-    spread = _spread(median_ms, (low_ms, high_ms))
-    enough = count >= 5 * items
-    stable, caveats = enough and spread <= 0.05, list(known)
-    if not stable:
-        needed = (
-            "samples" if items == 1 else f"passes, so raise max_time_s or set steps={5 * items}"
-        )
-        why = f"is known only to ±{spread:.0%}" if enough else f"needs 5 {needed}"
+    count, mean_ms, caveats = len(samples_ms), float(np.mean(samples_ms)), list(known)
+    median_ms, low_ms, high_ms = median_interval(samples_ms, items)
+    spread, needed = _spread(median_ms, (low_ms, high_ms)), max(MIN_SAMPLES, _STABLE_PASSES * items)
+    if count < needed:
+        why = f"needs {needed} calls, so raise max_time_s or set steps={needed}"
         caveats.append(Caveat(f"unstable: the median {why}", "unstable"))
+    elif spread > _STABLE_SPREAD:
+        caveats.append(Caveat(f"unstable: the median is known only to ±{spread:.0%}", "unstable"))
     if count < TAIL_SAMPLES:
-        caveats.append(
-            Caveat(f"too few samples for p99 ({count} of {TAIL_SAMPLES})", "few_samples")
-        )
+        text = f"too few samples for p99 ({count} of {TAIL_SAMPLES})"
+        caveats.append(Caveat(text, "few_samples"))
     p90_ms, p99_ms = np.percentile(samples_ms, [90, 99]).tolist()
     return SpeedMetrics(
         median_ms,
@@ -387,7 +520,7 @@ def summarise_speed(
         throughput_s=batch_size * 1e3 / mean_ms if mean_ms else nan,
         samples_ms=tuple(samples_ms),
         ci_ms=(low_ms, high_ms),
-        stable=stable,
+        stable=count >= needed and spread <= _STABLE_SPREAD,
         first_call_ms=first_call_ms,
         threads=threads,
         items=items,

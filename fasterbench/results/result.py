@@ -7,16 +7,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from ..base.caveats import Caveat
 from ..display.documents import Displayed, Document, Table
 from ..display.formats import some_of
 from .budget import Budget, as_budget
 from fasterbench.results.files import (
-    FORMAT_1_FIELDS,
+    HEADER,
     Saved,
-    read_fields,
+    read_metric,
     saved_fields,
     strict_json,
     to_saved,
@@ -33,19 +33,19 @@ from fasterbench.results.metrics import (
     metrics_table,
     notes_of,
 )
-from .registry import METRICS, by_device, metrics_in_order
-from ..runtimes.environment import without_labels
+from .registry import METRICS, metrics_in_order
 from ..utils import FilePath, cached_property, warn
 
 if TYPE_CHECKING:
     import pandas
 
 # %% auto #0
-__all__ = ['Entries', 'entries_of', 'environment_text', 'conditions', 'result_of', 'BenchmarkResult', 'notes_by_model',
-           'environment_table']
+__all__ = ['LABELS', 'Entries', 'entries_of', 'without_labels', 'environment_text', 'conditions', 'result_of', 'with_entries',
+           'BenchmarkResult', 'notes_by_model', 'environment_table']
 
 # %% ../../nbs/results/result.ipynb #d19108be
 def _scalars(metrics: Metrics) -> Iterator[tuple[str, object]]:
+    "The fields of `metrics` that fit in one cell of a table."
     for name, value in metrics.as_dict().items():
         if name == "ci_ms":
             yield from zip(("ci_low_ms", "ci_high_ms"), value, strict=True)
@@ -55,19 +55,24 @@ def _scalars(metrics: Metrics) -> Iterator[tuple[str, object]]:
             yield name, value
 
 
-def _entries(result: BenchmarkResult) -> Iterator[tuple[str, str, Metrics]]:
-    for metric in metrics_in_order():
-        yield from ((metric.name, *entry) for entry in by_device(result, metric.name).items())
-
-
 def entries_of(result: BenchmarkResult) -> list[tuple[str, Metrics]]:
     "Each of the metrics in `result`, with its device or an empty name."
-    return [(device, metrics) for _, device, metrics in _entries(result)]
+    return [
+        entry for metric in metrics_in_order() for entry in result._entries(metric.name).items()
+    ]
 
 # %% ../../nbs/results/result.ipynb #e8eb79d1
+LABELS = ("name", "created", "host", "commit")  # they say which result it is, and change no figure
+
+
+def without_labels(environment: Mapping[str, object]) -> dict[str, object]:
+    "The conditions in `environment`."
+    return {key: value for key, value in environment.items() if key not in LABELS}
+
+
 def environment_text(value: object) -> str:
     "One value of an environment. A long list is cut short."
-    return some_of(value, 4) or "none" if isinstance(value, list) else str(value)
+    return (some_of(value, 4) or "none") if isinstance(value, list) else str(value)
 
 
 def conditions(environment: Mapping[str, object]) -> list[str]:
@@ -77,39 +82,35 @@ def conditions(environment: Mapping[str, object]) -> list[str]:
     text = {key: environment_text(value) for key, value in environment.items()}
     threads = "1 thread" if text["threads"] == "1" else f"{text['threads']} threads"
     hardware = f"{text['cpu']}, {threads}"
-    hardware += f", {text['accelerators']}" if environment["accelerators"] else ""
+    if environment["accelerators"]:
+        hardware += f", {text['accelerators']}"
     runtime = text.get("runtime", f"torch {text['torch']}")
     workload = text["workload"][:1].upper() + text["workload"][1:]
     return [f"{workload}, input {text['inputs']}", f"{hardware}, {runtime}"]
 
 # %% ../../nbs/results/result.ipynb #c06ee6f8
-Entries = dict[str, Metrics]  # by device; a metric that has no device is under an empty name
+Entries = Mapping[str, Metrics]  # by device; a metric that has no device is under an empty name
 
 
-def _read_entries(content: dict[str, object], name: str) -> Entries:
-    metric, saved = METRICS[name], content.get(name, False)
-    if name not in content and name not in FORMAT_1_FIELDS:
-        return {}
-    if not metric.per_device:
-        return {} if saved is None else {"": read_fields(metric, saved, name)}
-    if not isinstance(saved, dict):
-        raise ValueError(f"{name} is missing")
-    return {device: read_fields(metric, one, f"{name}.{device}") for device, one in saved.items()}
+def _is_field(metric: str) -> bool:
+    return metric in BenchmarkResult.__dataclass_fields__
 
 
-def _fields(found: Mapping[str, Entries]) -> dict[str, Any]:
-    values = {
-        name: entries if METRICS[name].per_device else entries[""]
-        for name, entries in found.items()
+def result_of(measured: Mapping[str, Entries], environment: dict[str, Any]) -> BenchmarkResult:
+    "A result from the entries of each metric."
+    values: dict[str, Any] = {
+        name: dict(entries) if METRICS[name].per_device else entries[""]
+        for name, entries in measured.items()
         if entries
     }
-    extra = {name: values.pop(name) for name in list(values) if name not in FORMAT_1_FIELDS}
-    return {**values, "extra": extra}
+    extra = {name: values.pop(name) for name in list(values) if not _is_field(name)}
+    return BenchmarkResult(**values, environment=environment, extra=extra)
 
 
-def result_of(found: Mapping[str, Entries], environment: dict[str, Any]) -> BenchmarkResult:
-    "A result from the entries of each metric."
-    return BenchmarkResult(**_fields(found), environment=environment)
+def with_entries(result: BenchmarkResult, measured: Mapping[str, Entries]) -> BenchmarkResult:
+    "A result with the metrics of `result` and those in `measured`, which take their place."
+    kept = {name: result._entries(name) for name in METRICS}
+    return result_of({**kept, **measured}, result.environment)
 
 # %% ../../nbs/results/result.ipynb #68487d18
 @dataclass(frozen=True, repr=False, eq=False)
@@ -141,11 +142,18 @@ class BenchmarkResult(Displayed, Saved, Mapping[str, Any], kind="result"):
             raise AttributeError(f"a BenchmarkResult has no attribute or metric {name!r}")
         return self.extra.get(name, {} if METRICS[name].per_device else None)
 
+    def _entries(self, metric: str) -> Entries:
+        value = getattr(self, metric)
+        if METRICS[metric].per_device:
+            return cast(Entries, value)
+        return {"": value} if value else {}
+
     @cached_property
     def _flat(self) -> dict[str, Any]:
         return {
-            "_".join(filter(None, (kind, device, name))): value
-            for kind, device, metrics in _entries(self)
+            "_".join(filter(None, (metric.name, device, name))): value
+            for metric in metrics_in_order()
+            for device, metrics in self._entries(metric.name).items()
             for name, value in _scalars(metrics)
         }
 
@@ -194,8 +202,8 @@ class BenchmarkResult(Displayed, Saved, Mapping[str, Any], kind="result"):
     def _saved(self) -> dict[str, object]:
         content: dict[str, object] = {}
         for name, metric in METRICS.items():
-            entries = {device: saved_fields(one) for device, one in by_device(self, name).items()}
-            if entries or name in FORMAT_1_FIELDS:
+            entries = {device: saved_fields(entry) for device, entry in self._entries(name).items()}
+            if entries or _is_field(name):
                 content[name] = entries if metric.per_device else entries.get("")
         return content | {"environment": self.environment}
 
@@ -203,11 +211,10 @@ class BenchmarkResult(Displayed, Saved, Mapping[str, Any], kind="result"):
     def _from_saved(cls, content: dict[str, Any], path: FilePath) -> BenchmarkResult:
         if not isinstance(content.get("environment"), dict):
             raise ValueError("environment is missing")
-        found = {name: _read_entries(content, name) for name in METRICS}
-        unknown = content.keys() - found.keys() - {"format", "format_version", "environment"}
-        if unknown and content.get("format_version") != 1:
+        if unknown := content.keys() - METRICS.keys() - {"environment", *HEADER}:
             warn(f"{path} has metrics that are not known here: {', '.join(sorted(unknown))}")
-        return cls(**_fields(found), environment=content["environment"])
+        measured = {name: read_metric(content, metric) for name, metric in METRICS.items()}
+        return result_of(measured, content["environment"])
 
     @classmethod
     def __get_pydantic_core_schema__(cls, *_: object) -> object:

@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 import platform
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timezone
 from statistics import mean
 from typing import TYPE_CHECKING, Any
@@ -20,6 +20,7 @@ from torch import Tensor
 from .. import __version__
 from ..base.children import output_of
 from ..display.formats import shape_text
+from ..results.result import LABELS
 from .base import Runtime
 from ..timing.ranks import world_size
 from ..workloads.devices import cpu_name, device_name
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['LABELS', 'available_cores', 'hardware_name', 'describe_tensors', 'labels', 'without_labels', 'describe_environment']
+__all__ = ['available_cores', 'hardware_name', 'describe_tensors', 'labels', 'describe_environment']
 
 # %% ../../nbs/runtimes/environment.ipynb #e7bfb6c5
 def available_cores() -> int:
@@ -59,19 +60,11 @@ def describe_tensors(value: object) -> list[str]:
     return [f"{_shape_of(array)} {str(array.dtype).removeprefix('torch.')}" for array in arrays]
 
 # %% ../../nbs/runtimes/environment.ipynb #4b6c84f6
-LABELS = ("name", "created", "host", "commit")
-
-
 def labels(name: str | None = None) -> dict[str, str | None]:
     "The `LABELS` of a result that is made at this moment."
     created = datetime.now(timezone.utc).isoformat(timespec="milliseconds")
     commit = output_of(["git", "rev-parse", "--verify", "HEAD"])
     return dict(zip(LABELS, (name, created, platform.node(), commit), strict=True))
-
-
-def without_labels(environment: Mapping[str, object]) -> dict[str, object]:
-    "The conditions in `environment`."
-    return {key: value for key, value in environment.items() if key not in LABELS}
 
 # %% ../../nbs/runtimes/environment.ipynb #95488955
 def _describe_inputs(inputs: Inputs) -> list[str]:
@@ -92,28 +85,29 @@ def _describe_samples(samples: Samples) -> list[str]:
     "Each array, with the range of every size that varies. Items of another form come apart."
     forms: dict[str, list[list[str]]] = {}
     for inputs in samples:
+        # Every second part is a size: a number before a × or a space, and not inside a name.
         parts = re.split(r"(?<![^=×\n])(\d+)(?=[× ])", "\n".join(_describe_inputs(inputs)))
         forms.setdefault("0".join(parts[::2]), []).append(parts)
     texts = ["".join(map(_span, zip(*items, strict=True))) for items in forms.values()]
-    count = [f"{len(samples)} items"] * (len(samples) > 1)
-    return count + [line for text in texts for line in text.splitlines()]
+    lines = [line for text in texts for line in text.splitlines()]
+    return [f"{len(samples)} items", *lines] if len(samples) > 1 else lines
 
 
 def describe_environment(
     runtime: Runtime, sample: Sample, devices: Iterable[torch.device]
 ) -> dict[str, Any]:
     "The hardware, versions, settings and input of a measurement on `devices`."
-    samples = as_samples(sample)
+    samples, description = as_samples(sample), runtime.describe()
     accelerators = [device for device in devices if device.type not in ("cpu", "meta")]
     return {
-        "workload": runtime.description(),
+        "workload": description.workload,
         "inputs": _describe_samples(samples),
         "batch_size": mean(runtime.batch(inputs).size for inputs in samples),
         "cpu": hardware_name(torch.device("cpu")),
         "cores": available_cores(),
-        "runtime": runtime.version(),
+        "runtime": description.runtime,
         "threads": runtime.threads(),
-        "precision": runtime.precision(),
+        "precision": description.precision,
         "accelerators": sorted({f"{device_name(d)}: {hardware_name(d)}" for d in accelerators}),
         **({"world_size": world_size()} if world_size() > 1 else {}),
         "os": f"{platform.system()} {platform.machine()}",

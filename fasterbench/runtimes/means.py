@@ -14,7 +14,7 @@ from statistics import mean
 from typing import TypeVar, cast
 
 from ..base.caveats import Caveat
-from .base import Allocations, Layer, Layers, Operators
+from .records import Allocations, Layer, Layers, Operators
 from .torch.ops.traffic import Traffic
 
 # %% auto #0
@@ -129,4 +129,5 @@ def mean_layers(records: Sequence[Layers]) -> Layers:
     for path, layer in zip(paths, layers, strict=True):
         layer.parent, layer.params = rows.get(path[:-1]), params[path]
     operators = mean_operators([record.operators for record in records])
-    return records[0]._replace(layers=layers, operators=operators)
+    caveats = {caveat.code: caveat for record in records for caveat in record.caveats}
+    return records[0]._replace(layers=layers, operators=operators, caveats=(*caveats.values(),))

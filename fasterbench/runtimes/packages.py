@@ -11,10 +11,10 @@ from importlib import import_module
 from types import ModuleType
 
 # %% auto #0
-__all__ = ['EXTRAS', 'NO_TELEMETRY', 'import_runtime']
+__all__ = ['NO_TELEMETRY', 'import_runtime']
 
 # %% ../../nbs/runtimes/packages.ipynb #d2a99226
-EXTRAS = {"onnx": "onnx", "onnxruntime": "onnx", "openvino": "openvino"}
+_EXTRAS = {"onnxruntime": "onnx"}  # any other package has an extra of its own name
 
 # The same switches as source text, for a process that does not import this package.
 NO_TELEMETRY = """\
@@ -34,5 +34,5 @@ def import_runtime(name: str) -> ModuleType:
     except ModuleNotFoundError as error:
         if error.name != package:
             raise
-        command = f'pip install "fasterbench[{EXTRAS[package]}]"'
+        command = f'pip install "fasterbench[{_EXTRAS.get(package, package)}]"'
         raise ImportError(f"this model needs {package}: {command}", name=package) from None

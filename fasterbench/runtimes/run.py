@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Collection
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -18,40 +18,30 @@ from ..base.caveats import Caveat
 from ..base.errors import TryAgain
 from ..base.exclusive import exclusively
 from ..display.progress import Progress, no_progress
-from .base import Allocations, Calls, Layers, Operators, Runtime
+from .base import LiveModel, Runtime, process_groups_of
+from .calls import Calls
+from .capabilities import Generates, HasLayers, HasMemory, HasOperators, require
 from .means import largest_allocations, mean_layers, mean_operators
-from fasterbench.timing.clock import (
+from .records import Allocations, Layers, Operators
+from ..stats.intervals import TAIL_SAMPLES
+from ..timing.clock import Timer, now_s
+from ..timing.ranks import Ranks
+from ..timing.scheduler import StoppingRule, Subject, schedule
+from fasterbench.timing.stopping import (
+    AUTOMATIC,
     MAX_TIME_S,
-    TAIL_SAMPLES,
-    Load,
-    Timer,
-    take_samples,
+    OutcomeOf,
+    Timing,
+    exactly,
+    until_known,
     warm_up,
 )
-from ..timing.ranks import Ranks
-from ..timing.stopping import take_until
-from ..utils import cached_property, check_calls
+from ..utils import cached_property
 from ..workloads.devices import Device, device_name
 from ..workloads.inputs import Inputs, Sample, as_samples
 
 # %% auto #0
-__all__ = ['AUTOMATIC', 'T', 'Timing', 'Run', 'retrying']
-
-# %% ../../nbs/runtimes/run.ipynb #02c8583e
-@dataclass(frozen=True)
-class Timing:
-    "How long to warm up and to time. `None` is decided from the data."
-
-    warmup: int | None = None
-    steps: int | None = None
-    max_time_s: float = MAX_TIME_S
-    decided: Callable[[Run, list[float]], bool] | None = None  # from the timed calls so far
-
-    def __post_init__(self) -> None:
-        check_calls(self.warmup, self.steps, self.max_time_s)
-
-
-AUTOMATIC = Timing()
+__all__ = ['T', 'Run', 'retrying']
 
 # %% ../../nbs/runtimes/run.ipynb #29cdc34f
 T = TypeVar("T")
@@ -69,13 +59,15 @@ class Run:
     metrics: Collection[str] = ()  # the names of all that will be measured on it
     traced_only: bool = False  # every call is traced, so a weight is copied only if written
     ranks: Ranks = field(default_factory=Ranks)
+    outcome_of: OutcomeOf | None = None  # that of a budget, which the timed calls then pursue
 
     def __post_init__(self) -> None:
         self.samples = as_samples(self.sample)
         self.batches = [self.runtime.batch(inputs) for inputs in self.samples]
         self._whole, self._open = ExitStack(), ExitStack()
-        self._samples_ms: list[float] = []
+        self.timed_calls: Subject | None = None  # a schedule of several runs sets this itself
         self._warm = self._protected = False
+        self._first_call_ms, self._start_s = math.nan, now_s()
 
     def __enter__(self) -> Run:
         self._whole.enter_context(exclusively())
@@ -83,15 +75,23 @@ class Run:
         return self
 
     def __exit__(self, *error: Any) -> None:
+        self._protected = False  # it may be entered again
         self._whole.callback(self.restore)
         self._whole.__exit__(*error)
 
     def restore(self) -> None:
         "Put the model back as it was. The next call opens it again."
         self._open.close()
-        self._warm = False
+        self._warm, self._first_call_ms = False, self.first_call_ms
         for name in ("calls", "timer"):
             vars(self).pop(name, None)
+
+    @property
+    def first_call_ms(self) -> float:
+        "The time of the model's first call, however often it has been restored since."
+        if math.isnan(self._first_call_ms) and "timer" in vars(self):
+            return self.timer.first_call_ms
+        return self._first_call_ms
 
     def caveats(self) -> list[Caveat]:
         "What qualifies any figure from the calls since the model was opened."
@@ -107,8 +107,8 @@ class Run:
 
     def protect(self) -> None:
         "Record the state that `restore` goes back to, unless that is done."
-        self.ranks.join(self.runtime.process_groups(timed=False))
-        if not self._protected:
+        self.ranks.join(process_groups_of(self.runtime, timed=False))
+        if isinstance(self.runtime, LiveModel) and not self._protected:
             every = Inputs(self.samples.items)
             self._whole.enter_context(self.runtime.protect(every, self.traced_only))
             self._protected = True
@@ -122,8 +122,13 @@ class Run:
 
     @cached_property
     def timer(self) -> Timer:
-        self.ranks.join(self.runtime.process_groups(timed=True))
-        return self.runtime.timer(self.calls, self.report)
+        self.ranks.join(process_groups_of(self.runtime, timed=True))
+        timer = self.calls.timer(self.report)
+        return (
+            self.runtime.token_timer(timer, self.calls)
+            if isinstance(self.runtime, Generates)
+            else timer
+        )
 
     def report(self, job: str, share: float = 0) -> None:
         "Show on the progress line that `job` is under way."
@@ -132,66 +137,65 @@ class Run:
     def warm_up(self) -> None:
         "Warm the model up, unless it is warm."
         if not self._warm:
-            longest_s = MAX_TIME_S if self.timing.decided else math.inf
-            warm_up(self.timer, self.timing.warmup, min(self.timing.max_time_s, longest_s))
+            warm_up(self.timer, self.timing.warmup, self.timing.warm_up_s)
             self._warm = True
 
-    def samples_ms(self, between: Callable[[], None] = lambda: None) -> list[float]:
-        "The timed calls, which are made once. `between` is called between their batches."
-        if not self._samples_ms:
+    def timed(self, between: Callable[[], None] = lambda: None) -> Subject:
+        "The timed calls, which are made once. `between` is called between their turns."
+        if self.timed_calls is None:
             self.warm_up()
-            steps, max_time_s = self.timing.steps, self.timing.max_time_s
-            load = Load()
-            if self.timing.decided and steps is None:
-                decided = partial(self.timing.decided, self)
-                self._samples_ms = take_until(self.timer, decided, max_time_s, between)
-            else:
-                self._samples_ms = take_samples(self.timer, steps, max_time_s, between)
-            self.busy = load.caveats()
-        return self._samples_ms
+            rule = self.timing.rule(self.outcome_of, setup_s=now_s() - self._start_s)
+            schedule([subject := Subject(self.timer)], rule, between=between)
+            self.timed_calls = subject
+        return self.timed_calls
 
     def each(self, job: str, record: Callable[[Calls], T]) -> list[T]:
         "The `record` of the calls on each item, with `job` on the progress line."
-        found: list[T] = []
+        records: list[T] = []
         for calls in self.calls.each():
-            self.report(job, len(found) / len(self.samples))
-            found.append(record(calls))
-        return found
+            self.report(job, len(records) / len(self.samples))
+            records.append(record(calls))
+        return records
 
     @cached_property
     def operators(self) -> Operators:
-        "Those of the mean call."
+        "The operators of the mean call, from the restored model."
+        count = require(self.runtime, HasOperators).operators
         self.restore()
-        return mean_operators(self.each("counting", self.runtime.operators))
+        return mean_operators(self.each("counting", count))
 
     def allocations(self, steps: int = 1) -> Allocations:
-        "Those of the item that needs the most, from `steps` calls or whole passes of a warm model."
-        record = partial(self.runtime.allocations, steps=math.ceil(steps / len(self.samples)))
+        "The memory of the item that needs the most, from `steps` calls of a warm model."
+        steps_of_each = math.ceil(steps / len(self.samples))
+        record = partial(require(self.runtime, HasMemory).allocations, steps=steps_of_each)
         return largest_allocations(self.each("recording memory", record))
 
-    def _steps_of_each(self) -> int | None:
-        "How often to time each item on its own, so that together they take the time of one."
+    def _rule_for_one_item(self, most_calls: float) -> StoppingRule:
+        "How to time an item on its own, so that all of them together take the time of one."
         items, steps = len(self.samples), self.timing.steps
-        if steps or items == 1:
-            return steps and math.ceil(steps / items)
-        return min(max(int(self.timing.max_time_s / self.timer.pace_s / items), 3), TAIL_SAMPLES)
+        if steps:
+            return exactly(math.ceil(steps / items))
+        if items > 1:
+            return StoppingRule(self.timing.max_time_s / items, 3, TAIL_SAMPLES)
+        rule = until_known(MAX_TIME_S)
+        return replace(rule, most_samples=min(rule.most_samples, most_calls))
 
     def layers(self, timed: bool, with_traffic: bool = False) -> Layers:
         "A record for every layer of the mean call, with its time after a warm-up if `timed`."
+        runtime = require(self.runtime, HasLayers)
+
+        def time_layers(calls: Calls) -> Layers:
+            with runtime.time_layers(calls, with_traffic) as profile:
+                subject = Subject(self.timer.for_calls(profile.next_call, calls.cycle))
+                schedule([subject], self._rule_for_one_item(profile.most_calls))
+                return profile.read(subject)._replace(caveats=tuple(subject.caveats()))
 
         def job() -> Layers:
             if timed:
                 self.warm_up()
-            steps = self._steps_of_each() if timed else None
-
-            def record(calls: Calls) -> Layers:
-                timer = self.timer.for_calls(calls.next_call, calls.cycle) if timed else None
-                found = self.runtime.layers(calls, timer, steps, with_traffic)
-                if timer:
-                    self.timer.graphs += timer.graphs
-                return found
-
-            return mean_layers(self.each("profiling", record))
+            return mean_layers(
+                self.each("profiling", time_layers if timed else runtime.count_layers)
+            )
 
         return retrying(job, self.restore)
 

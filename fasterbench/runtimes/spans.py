@@ -7,17 +7,20 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Sequence
-from statistics import mean, median
 from typing import NamedTuple
+
+import numpy as np
 
 from ..base.caveats import Caveat
 from ..display.formats import some_of
-from ..timing.clock import MAX_TIME_S, MIN_SAMPLES, Timer, warm_up
+from ..timing.clock import Timer
+from ..timing.scheduler import StoppingRule, Subject, schedule
+from ..timing.stopping import MAX_TIME_S, Timing, exactly, warm_up
 from ..workloads.private.modules import WRAPPED
 
 # %% auto #0
-__all__ = ['LayerPath', 'END_TO_END', 'Span', 'Spans', 'GraphBreak', 'layer_path', 'kernel_span', 'time_briefly', 'plain_time_ms',
-           'end_to_end']
+__all__ = ['LayerPath', 'PROFILED_CALLS', 'END_TO_END', 'Span', 'Spans', 'GraphBreak', 'layer_path', 'kernel_span',
+           'time_briefly', 'typical_ms', 'plain_time_ms', 'end_to_end']
 
 # %% ../../nbs/runtimes/spans.ipynb #64ba55a0
 LayerPath = tuple[str, ...]  # the parts of a layer's name; the root has none
@@ -62,27 +65,29 @@ def kernel_span(name: str, sources: Iterable[LayerPath], ns: int = 0) -> Span:
     return Span(f"{name} [{some_of(inner, 3)}]" if name and inner else name, layer, ns)
 
 # %% ../../nbs/runtimes/spans.ipynb #8472fdc9
-_ENOUGH_CALLS = 100
+PROFILED_CALLS = 100
 END_TO_END = Caveat(
     "the trace has the kernels end to end, and then the time between them", "end_to_end"
 )
 
 
-def time_briefly(timer: Timer, steps: int | None, max_time_s: float = MAX_TIME_S) -> list[float]:
+def time_briefly(timer: Timer, steps: int | None, max_time_s: float = MAX_TIME_S) -> Subject:
     "Time `steps` calls, or as many as a profile needs."
-
-    def done(samples_ms: list[float], seconds: float) -> float:
-        share = max(seconds / max_time_s, len(samples_ms) / _ENOUGH_CALLS)
-        return min(share, len(samples_ms) / MIN_SAMPLES)
-
-    return timer.run_until("timing", done, steps)
+    rule = exactly(steps) if steps else StoppingRule(max_time_s, most_samples=PROFILED_CALLS)
+    schedule([subject := Subject(timer)], rule)
+    return subject
 
 
-def plain_time_ms(timer: Timer, warmup: int | None, steps: int | None) -> float:
-    "The median time of a call that nothing watches, averaged over the inputs."
-    warm_up(timer, warmup, MAX_TIME_S)
-    samples_ms, items = time_briefly(timer, steps, MAX_TIME_S / 2), timer.cycle.items
-    return mean(median(samples_ms[item::items]) for item in range(items))
+def typical_ms(timed: Subject) -> float:
+    "The median time of a call of `timed`, averaged over the inputs."
+    passes = np.reshape(timed.samples_ms[timed.whole_passes], (-1, timed.timer.cycle.items))
+    return float(np.median(passes, axis=0).mean())
+
+
+def plain_time_ms(timer: Timer, timing: Timing) -> float:
+    "The typical time of a call that nothing watches."
+    warm_up(timer, timing.warmup)
+    return typical_ms(time_briefly(timer, timing.steps, MAX_TIME_S / 2))
 
 
 def end_to_end(kernels: Sequence[Span], call_ms: float) -> list[Span]:

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import torch
@@ -18,26 +19,28 @@ from ..base.errors import DeviceError, Unavailable, first_line, is_out_of_memory
 if TYPE_CHECKING:
     from torch.distributed import ProcessGroup
 
-    from fasterbench.runtimes.base import Allocations, Operators
-
 # %% auto #0
-__all__ = ['E', 'R', 'world_size', 'scope', 'RanksOutOfStep', 'Ranks']
+__all__ = ['E', 'R', 'is_distributed', 'world_size', 'scope', 'RanksOutOfStep', 'Ranks']
 
 # %% ../../nbs/timing/ranks.ipynb #2011d5fa
 _RECOVERABLE = DeviceError, Unavailable, MemoryError
 E = TypeVar("E", bound=BaseException)
-R = TypeVar("R", "Operators", "Allocations")
+R = TypeVar("R", bound=Any)  # a dataclass with `caveats`
+
+
+def is_distributed() -> bool:
+    "Whether this process has joined a job of `torch.distributed`."
+    return torch.distributed.is_available() and torch.distributed.is_initialized()
 
 
 def world_size() -> int:
     "The number of ranks in this job, which is 1 without `torch.distributed`."
-    ready = torch.distributed.is_available() and torch.distributed.is_initialized()
-    return torch.distributed.get_world_size() if ready else 1
+    return torch.distributed.get_world_size() if is_distributed() else 1
 
 
 def scope(text: str = "this rank's own", code: str = "one_rank") -> tuple[Caveat, ...]:
     "Under `torchrun`, the caveat that says whose figure this is."
-    return (Caveat(f"{text} (world size {world_size()})", code),) * (world_size() > 1)
+    return (Caveat(f"{text} (world size {world_size()})", code),) if world_size() > 1 else ()
 
 
 class RanksOutOfStep(Exception):
@@ -62,10 +65,12 @@ class Ranks:
         self.groups: list[ProcessGroup] = []
 
     def join(self, groups: Iterable[ProcessGroup]) -> None:
+        "Add the ranks of `groups`. Those of a prediction are fake, and cannot answer."
         real = (g for g in groups if g.size() > 1 and torch.distributed.get_backend(g) != "fake")
         self.groups = list(dict.fromkeys([*self.groups, *real]))
 
     def _exchange(self, step: str, value: object) -> dict[int, tuple[str, Any]]:
+        "Every rank's step and value. Each group passes on what the earlier groups told it."
         messages = {torch.distributed.get_rank(): (step, value)}
         for group in self.groups:
             gathered: list[Any] = [None] * group.size()
@@ -86,18 +91,22 @@ class Ranks:
             raise _settled(RanksOutOfStep(f"every rank must make the same call, but found {steps}"))
         return [sent for _, sent in messages.values()]
 
-    def slowest(self, values: list[float]) -> list[float]:
-        "Each value's largest among the ranks."
+    def max_over_ranks(self, values: list[float]) -> list[float]:
+        "Each value's largest among the ranks. A rank may have fewer values than another."
         if not self.groups:
             return values
-        return list(map(max, zip(*self.agree(f"{len(values)} timings", values), strict=True)))
+        return list(map(max, zip_longest(*self.agree("timings", values), fillvalue=0.0)))
+
+    def anywhere(self, flags: Iterable[bool]) -> list[bool]:
+        "Whether each flag is true on any rank."
+        return list(map(bool, self.max_over_ranks(list(flags))))
 
     def largest(self, record: R, among: Callable[[list[R]], R]) -> R:
         "The one of the ranks' records that `among` picks, with a caveat that says so."
         if not self.groups:
             return record
-        found: R = among(self.agree(f"the {type(record).__name__}", record))
-        return replace(found, caveats=(*found.caveats, *scope("one rank's, the largest")))
+        picked = among(self.agree(f"the {type(record).__name__}", record))
+        return replace(picked, caveats=(*picked.caveats, *scope("one rank's, the largest")))
 
     def total(self, value: float, among: Collection[int]) -> float:
         "The sum of this rank's `value` and those of the ranks in `among`."

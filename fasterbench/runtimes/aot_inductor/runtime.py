@@ -7,11 +7,10 @@ from __future__ import annotations
 
 import json
 import math
-import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import cast
@@ -22,7 +21,6 @@ from torch import Tensor, nn
 
 from ...base.caveats import Caveat, leaves_out
 from ...base.errors import DeviceError, Unavailable, first_line
-from ...base.file_kinds import FileKind, file_kind
 from ...display.formats import some_of
 from fasterbench.runtimes.aot_inductor.package import (
     DEVICE_KEY,
@@ -41,23 +39,17 @@ from fasterbench.runtimes.aot_inductor.private import (
     load_package,
     package_signature,
 )
-from fasterbench.runtimes.base import (
-    Allocations,
-    Calls,
-    ColdStart,
-    Layers,
-    Operators,
-    Runtime,
-    Weights,
-    register_runtime,
-)
+from ..base import Description, Runtime
+from ..calls import Calls
+from ..capabilities import HasColdStart, HasExample, HasMemory, HasWeights
 from ..environment import describe_tensors
-from ..graph.feeds import path_of, unused_caveats
+from ..graph.feeds import unused_caveats
+from ..records import Allocations, ColdStart, Weights
+from ..registry import path_of
 from ..torch.allocator import record_allocations, usage_of
 from ..torch.guard.settings import preserve_global_state
 from ..torch.guard.writes import Args, Kwargs
-from ..torch.ops.trace import Observer
-from ...timing.clock import Call, Timer
+from ...timing.clock import Call
 from ...utils import cached_property
 from ...workloads.callables import Model
 from ...workloads.devices import Device, resolve_device, synchronizers
@@ -136,11 +128,9 @@ _UNCHECKED = Caveat(
     "the package's inputs are not known, and it does not check that the sample fits them",
     "unchecked_input",
 )
-_NO_OPERATORS = "a compiled package does not list its {}: measure the export that it was made from"
 
 
-@register_runtime
-class AOTInductor(Runtime):
+class AOTInductor(Runtime, HasExample, HasWeights, HasMemory, HasColdStart):
     "A package that AOTInductor compiled."
 
     name = "AOTInductor"
@@ -155,12 +145,6 @@ class AOTInductor(Runtime):
             self._kind = self.package.get_metadata().get(DEVICE_KEY, "cpu")
             names = self.package.get_constant_fqns()
             self._contents = find_loaded(package_signature(self.package), names)
-
-    @staticmethod
-    def accepts(model: Model) -> bool:
-        if path := path_of(model):
-            return os.path.isfile(path) and file_kind(path) is FileKind.AOTINDUCTOR
-        return type(model).__name__ == "AOTICompiledModel"
 
     @cached_property
     def package(self) -> LoadedPackage:
@@ -212,37 +196,24 @@ class AOTInductor(Runtime):
     def threads(self) -> int:
         return max(torch.get_num_threads(), self._contents.threads if self._contents else 0)
 
-    def version(self) -> str:
-        return f"AOTInductor, torch {torch.__version__}"
-
-    def precision(self) -> str:
+    def describe(self) -> Description:
         constants = self._contents.constants if self._contents else []
         dtypes = {c.dtype for c in constants if len(c.shape) > 1} - {torch.int64, torch.bool}
         names = sorted(str(dtype).removeprefix("torch.") for dtype in dtypes)
-        return f"{' and '.join(names)} weights" if names else "unknown"
+        precision = f"{' and '.join(names)} weights" if names else "unknown"
+        return Description(f"AOTInductor, torch {torch.__version__}", precision)
 
-    def open(self, device: Device | None) -> AbstractContextManager[object]:
-        return preserve_global_state(self.devices(Inputs(), device))
+    @contextmanager
+    def open(self, device: Device | None) -> Iterator[object]:
+        with preserve_global_state(self.devices(Inputs(), device)):
+            yield self.package
 
     def caveats(self) -> list[Caveat]:
         found = unused_caveats(self._left_over)
         return found if self._contents else [*found, _UNCHECKED]
 
-    @contextmanager
-    def evaluating(self, device: Device | None) -> Iterator[object]:
-        with self.open(device):
-            yield self.package
-
     def weights(self) -> Weights:
         return _weights(self.contents)
-
-    def operators(self, calls: Calls, observe: Observer | None = None) -> Operators:
-        raise Unavailable(_NO_OPERATORS.format("operators"))
-
-    def layers(
-        self, calls: Calls, timer: Timer | None, steps: int | None, with_traffic: bool = False
-    ) -> Layers:
-        raise Unavailable(_NO_OPERATORS.format("layers"))
 
     def allocations(self, calls: Calls, steps: int) -> Allocations:
         if self._kind not in ("cpu", "cuda"):
@@ -257,7 +228,9 @@ class AOTInductor(Runtime):
             + total_bytes(tensors_in(self._arguments(*calls.arguments))),
             peak_bytes=max(usage.peak_bytes for usage in usages),
             mean_bytes=sum(usage.mean_bytes for usage in usages) / steps,
-            caveats=(leaves_out(["the kernels' own buffers"]),) * self.contents.has_scratch,
+            caveats=(leaves_out(["the kernels' own buffers"]),)
+            if self.contents.has_scratch
+            else (),
         )
 
     def cold_start(

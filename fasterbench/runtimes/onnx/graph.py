@@ -16,8 +16,8 @@ import numpy as np
 
 from ...base.caveats import Caveat
 from ...base.errors import first_line
-from ..base import Weights
 from ..packages import import_runtime
+from ..records import Weights
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -15,7 +15,6 @@ from typing import NamedTuple
 import torch
 
 from ...display.formats import MIB
-from ..base import ROOT, Layer, Layers
 from .costs import ONNX_RULES
 from .graph import OnnxGraph, OnnxNode, onnx_parameters
 from fasterbench.runtimes.onnx.profile import (
@@ -26,6 +25,7 @@ from fasterbench.runtimes.onnx.profile import (
     kernel_precision,
     nodes_named_in,
 )
+from ..records import ROOT, Layer, Layers
 from ..spans import Span, kernel_span, layer_path
 from ..torch.ops.traffic import Traffic
 

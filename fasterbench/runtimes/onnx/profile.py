@@ -11,6 +11,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -19,17 +20,17 @@ import numpy as np
 
 from ...base.children import scratch
 from ...base.errors import Unavailable, first_line
-from ..base import Allocations, Operators
 from .costs import ONNX_FREE, onnx_macs
 from .graph import OnnxGraph, OnnxNode, read_onnx
 from ..packages import import_runtime
+from ..records import Allocations, Operators
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession, SessionOptions
 
 # %% auto #0
-__all__ = ['EXTERNAL_FOLDER', 'ONNX_DTYPES', 'OnnxKernel', 'nodes_named_in', 'OnnxProfile', 'profile_onnx', 'OnnxCount',
-           'count_onnx', 'onnx_allocations', 'kernel_precision']
+__all__ = ['EXTERNAL_FOLDER', 'ONNX_DTYPES', 'OnnxKernel', 'nodes_named_in', 'OnnxProfile', 'ProfiledSession', 'profiling',
+           'profile_onnx', 'OnnxCount', 'count_onnx', 'onnx_allocations', 'kernel_precision']
 
 # %% ../../../nbs/runtimes/onnx/profile.ipynb #1344bc4b
 @dataclass
@@ -125,15 +126,22 @@ class OnnxProfile(NamedTuple):
     optimised: OnnxGraph | None
 
 
-def profile_onnx(
+class ProfiledSession(NamedTuple):
+    "A session that records its calls, until `finish` gives the record."
+
+    run: Callable[..., object]
+    finish: Callable[[], OnnxProfile]
+
+
+@contextmanager
+def profiling(
     session: InferenceSession,
     graph: OnnxGraph,
-    drive: Callable[[Callable[..., object]], object],  # is given `run`, and makes the calls
     optimised: bool = True,
     saved: bool = False,
     planned: bool = True,  # whether a call may take one block that is planned from an earlier one
-) -> OnnxProfile:
-    "Profile a second session of `graph`, made like `session`."
+) -> Iterator[ProfiledSession]:
+    "A second session of `graph`, made like `session` but with its profiler on."
     settings = session.get_provider_options()
     providers = [(name, settings.get(name, {})) for name in session.get_providers()]
     if not optimised:  # other providers compile the graph into kernels of their own
@@ -148,15 +156,29 @@ def profile_onnx(
             second = make(_numbered(graph, options), options, providers, enable_fallback=False)
         except Exception as error:  # its errors have no base class
             raise Unavailable(f"the model cannot be profiled: {first_line(error)}") from None
+
+        def finish() -> OnnxProfile:
+            report = Path(second.end_profiling()).read_text("utf-8", "replace")
+            if not (calls := list(_calls(json.loads(report, strict=False)))):
+                raise Unavailable("a call runs more kernels than ONNX Runtime's profiler records")
+            return OnnxProfile(calls, read_onnx(folder / "optimised.onnx") if saved else None)
+
         try:
-            drive(second.run)
+            yield ProfiledSession(second.run, finish)
         finally:
-            report = Path(second.end_profiling())
-            del second
-        calls = list(_calls(json.loads(report.read_text("utf-8", "replace"), strict=False)))
-        if not calls:
-            raise Unavailable("a call runs more kernels than ONNX Runtime's profiler records")
-        return OnnxProfile(calls, read_onnx(folder / "optimised.onnx") if saved else None)
+            second.end_profiling()  # or it would write its report later, into a folder that is gone
+
+
+def profile_onnx(
+    session: InferenceSession,
+    graph: OnnxGraph,
+    drive: Callable[[Callable[..., object]], object],  # is given `run`, and makes the calls
+    **options: bool,  # those of `profiling`
+) -> OnnxProfile:
+    "The profile of the calls that `drive` makes."
+    with profiling(session, graph, **options) as profiled:
+        drive(profiled.run)
+        return profiled.finish()
 
 # %% ../../../nbs/runtimes/onnx/profile.ipynb #53207680
 @dataclass

@@ -19,27 +19,20 @@ import torch
 
 from ...base.caveats import Caveat
 from ...base.errors import DeviceError, Unavailable, first_line
-from fasterbench.runtimes.base import (
-    Allocations,
-    Calls,
-    ColdStart,
-    Layers,
-    LayerValues,
-    Operators,
-    Runtime,
-    Visit,
-    Weights,
-    register_runtime,
+from ..base import Description, Runtime
+from ..calls import Calls
+from fasterbench.runtimes.capabilities import (
+    HasColdStart,
+    HasExample,
+    HasLayers,
+    HasLayerValues,
+    HasMemory,
+    HasOperators,
+    HasSpans,
+    HasWeights,
+    Profile,
 )
-from fasterbench.runtimes.graph.feeds import (
-    Port,
-    example_for,
-    feed,
-    is_instance_of,
-    path_of,
-    unused,
-    unused_caveats,
-)
+from ..graph.feeds import Port, example_for, feed, unused, unused_caveats
 from .costs import ONNX_RULES
 from .graph import OnnxGraph, onnx_parameters, onnx_weights, read_onnx
 from .layers import onnx_layers, onnx_spans
@@ -52,14 +45,33 @@ from fasterbench.runtimes.onnx.profile import (
     kernel_precision,
     onnx_allocations,
     profile_onnx,
+    profiling,
 )
 from .values import OnnxPieces
 from ..packages import NO_TELEMETRY, import_runtime
-from ..spans import END_TO_END, Spans, end_to_end, plain_time_ms, time_briefly
+from fasterbench.runtimes.records import (
+    Allocations,
+    ColdStart,
+    Layers,
+    LayerValues,
+    Operators,
+    Visit,
+    Weights,
+)
+from ..registry import path_of
+from fasterbench.runtimes.spans import (
+    END_TO_END,
+    PROFILED_CALLS,
+    Spans,
+    end_to_end,
+    plain_time_ms,
+    time_briefly,
+)
 from ..torch.guard.settings import preserve_global_state
 from ..torch.guard.writes import Args, Kwargs
-from ..torch.ops.trace import Observer
 from ...timing.clock import Call, Timer
+from ...timing.scheduler import Subject
+from ...timing.stopping import Timing, warm_up
 from ...utils import cached_property
 from ...workloads.callables import Model
 from ...workloads.devices import CPU, Device, resolve_device
@@ -238,8 +250,17 @@ def _fallbacks(provider: str, kernels: list[OnnxKernel]) -> list[Caveat]:
 _WARM_UP = 3
 
 
-@register_runtime
-class OnnxRuntime(Runtime):
+class OnnxRuntime(
+    Runtime,
+    HasExample,
+    HasWeights,
+    HasOperators,
+    HasMemory,
+    HasLayers,
+    HasSpans,
+    HasLayerValues,
+    HasColdStart,
+):
     "A model that ONNX Runtime runs."
 
     name = "ONNX Runtime"
@@ -253,12 +274,6 @@ class OnnxRuntime(Runtime):
         self._arrays: dict[str, NDArray[np.generic]] | None = None  # of the latest call
         self._profiles: dict[Calls, OnnxProfile] = {}  # of the items that are still to be asked for
         self._loaded: dict[tuple[torch.device, int], InferenceSession] = {}
-
-    @staticmethod
-    def accepts(model: Model) -> bool:
-        if path := path_of(model):
-            return path.suffix.lower() == ".onnx"
-        return is_instance_of(model, "onnxruntime", "InferenceSession")
 
     def _session_on(self, device: torch.device) -> InferenceSession:
         if not self._path:
@@ -296,17 +311,12 @@ class OnnxRuntime(Runtime):
         return [_device_of(session)]
 
     @contextmanager
-    def open(self, device: Device | None) -> Iterator[None]:
+    def open(self, device: Device | None) -> Iterator[object]:
         [self._device] = self.devices(Inputs(), device)
         with preserve_global_state(), ExitStack() as stack:
             if self._session._enable_fallback:
                 stack.callback(self._session.enable_fallback)
                 self._session.disable_fallback()
-            yield
-
-    @contextmanager
-    def evaluating(self, device: Device | None) -> Iterator[object]:
-        with self.open(device):
             yield self._session
 
     def example(self) -> Inputs | None:
@@ -322,9 +332,6 @@ class OnnxRuntime(Runtime):
             return math.nan
         return int(options.intra_op_num_threads) or psutil.cpu_count(logical=False) or math.nan
 
-    def version(self) -> str:
-        return f"{self.name} {import_runtime('onnxruntime').__version__}"
-
     @cached_property
     def _kernels(self) -> list[OnnxKernel]:
         "Those of an optimised call, or none if the model cannot be profiled."
@@ -333,10 +340,12 @@ class OnnxRuntime(Runtime):
             return profile_onnx(self._session, self._graph, lambda run: run(None, arrays)).calls[0]
         return []
 
-    def precision(self) -> str:
+    def describe(self) -> Description:
+        release = f"{self.name} {import_runtime('onnxruntime').__version__}"
         with suppress(Unavailable):
-            return _precision(self._graph, [] if self._arrays is None else self._kernels)
-        return "unknown"
+            kernels = [] if self._arrays is None else self._kernels
+            return Description(release, _precision(self._graph, kernels))
+        return Description(release)
 
     def caveats(self) -> list[Caveat]:
         if self._arrays is None:
@@ -364,7 +373,12 @@ class OnnxRuntime(Runtime):
                     run(None, arrays)
 
             whole = profile_onnx(
-                self._session, self._graph, drive, optimised, saved=optimised, planned=False
+                self._session,
+                self._graph,
+                drive,
+                optimised=optimised,
+                saved=optimised,
+                planned=False,
             )
             self._profiles = {
                 item: whole._replace(calls=whole.calls[:end])
@@ -375,7 +389,7 @@ class OnnxRuntime(Runtime):
     def _counted(self, calls: Calls) -> list[OnnxKernel]:
         return self._profile(calls, optimised=False).calls[-1]
 
-    def operators(self, calls: Calls, observe: Observer | None = None) -> Operators:
+    def operators(self, calls: Calls) -> Operators:
         kernels = self._counted(calls)
         return count_onnx(self._graph, kernels)[1]
 
@@ -389,38 +403,46 @@ class OnnxRuntime(Runtime):
         calls.new_call()
         return onnx_allocations(profile, sum(a.nbytes for a in (self._arrays or {}).values()))
 
-    def _timed(self, timer: Timer, steps: int | None) -> tuple[OnnxProfile, list[float]]:
-        "A profile of warm calls, and the time of each."
-        calls_ms: list[float] = []
+    @contextmanager
+    def _timed(self, calls: Calls) -> Iterator[Profile[OnnxProfile]]:
+        "A context in which warm calls of the optimised graph are recorded."
+        with profiling(self._session, self._graph, saved=True) as profiled:
 
-        def drive(run: Callable[..., object]) -> None:
             def next_call() -> Call:
-                timer.next_call()  # which converts the next input
-                return partial(run, None, self._arrays)
+                calls.next_call()  # which converts the next input
+                return partial(profiled.run, None, self._arrays)
 
-            (profiled := timer.for_calls(next_call)).run_until("warming up", count=_WARM_UP)
-            calls_ms.extend(time_briefly(profiled, steps))
+            def read(timed: Subject) -> OnnxProfile:
+                whole = profiled.finish()
+                warm = whole.calls[first.calls :]  # the profiler may have run out of room
+                kept = [warm[number] for number in timed.numbers if number < len(warm)]
+                return whole._replace(calls=kept or whole.calls)
 
-        first, items = timer.cycle.position, timer.cycle.items
-        profile = profile_onnx(self._session, self._graph, drive, saved=True)
-        warm = profile.calls[_WARM_UP + -(first + _WARM_UP) % items :]
-        return profile._replace(calls=warm or profile.calls), calls_ms
+            warm_up(first := Timer(next_call, calls.cycle), _WARM_UP)
+            yield Profile(next_call, read, PROFILED_CALLS)
 
-    def layers(
-        self, calls: Calls, timer: Timer | None, steps: int | None, with_traffic: bool = False
-    ) -> Layers:
+    def count_layers(self, calls: Calls) -> Layers:
+        return onnx_layers(self._graph, self._counted(calls))
+
+    @contextmanager
+    def time_layers(self, calls: Calls, with_traffic: bool) -> Iterator[Profile[Layers]]:
         counted = self._counted(calls)
-        if not timer:
-            return onnx_layers(self._graph, counted)
         self._check_on_cpu("the time of layers")
-        return onnx_layers(self._graph, counted, self._timed(timer, steps)[0])
+        with self._timed(calls) as profile:
 
-    def spans(self, calls: Calls, timer: Timer, warmup: int | None, steps: int | None) -> Spans:
+            def read(timed: Subject) -> Layers:
+                return onnx_layers(self._graph, counted, profile.read(timed))
+
+            yield Profile(profile.next_call, read, profile.most_calls)
+
+    def spans(self, calls: Calls, timer: Timer, timing: Timing) -> Spans:
         self._check_on_cpu("the time of operators")
-        plain_ms = plain_time_ms(timer, warmup, steps)
-        profile, calls_ms = self._timed(timer, steps)
-        spans = list(map(end_to_end, onnx_spans(self._graph, profile), calls_ms))
-        return Spans(spans, plain_ms, (END_TO_END,), timer.cycle.items)
+        plain_ms = plain_time_ms(timer, timing)
+        with self._timed(calls) as profile:
+            timed = time_briefly(timer.for_calls(profile.next_call), timing.steps)
+            kernels = onnx_spans(self._graph, profile.read(timed))
+        spans = list(map(end_to_end, kernels, timed.samples_ms))
+        return Spans(spans, plain_ms, (*timed.caveats(), END_TO_END), timer.cycle.items)
 
     def layer_values(self, calls: Calls) -> LayerValues:
         self._check_on_cpu("the values of layers")

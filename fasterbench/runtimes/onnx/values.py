@@ -14,10 +14,10 @@ import torch
 from torch import Tensor
 
 from ...base.errors import Unavailable, first_line
-from ..base import Passing, Visit
 from .graph import OnnxGraph, OnnxNode, constant_values
 from .layers import homes_of, outward, serves_reader
 from ..packages import import_runtime
+from ..records import Passing, Visit
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -16,8 +16,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..base import Operators, Weights
 from ..packages import import_runtime
+from ..records import Operators, Weights
 from ...utils import cached_property
 
 if TYPE_CHECKING:

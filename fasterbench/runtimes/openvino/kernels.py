@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import torch
 
 from ...display.formats import MIB
-from ..base import ROOT, Layer, Operators
+from ..capabilities import Profile
 from fasterbench.runtimes.openvino.graph import (
     FREE_IN_GRAPH,
     GRAPH_RULES,
@@ -23,16 +23,19 @@ from fasterbench.runtimes.openvino.graph import (
     dtype_name,
     graph_parameters,
 )
+from ..records import ROOT, Layer, Operators
 from ..spans import Span, end_to_end, kernel_span
 from ..torch.ops.traffic import Traffic
-from ...timing.clock import MAX_TIME_S, Timer, take_samples
+from ...timing.clock import Timer
+from ...timing.scheduler import Subject
+from ...timing.stopping import warm_up
 
 if TYPE_CHECKING:
     from openvino import CompiledModel, InferRequest, Output
     from openvino import Model as Graph
 
 # %% auto #0
-__all__ = ['RowPath', 'Operand', 'Kernel', 'kernels_of', 'precision_of', 'kernel_costs', 'time_kernels', 'kernel_layers',
+__all__ = ['RowPath', 'Operand', 'Kernel', 'kernels_of', 'precision_of', 'kernel_costs', 'kernel_profile', 'kernel_layers',
            'kernel_spans']
 
 # %% ../../../nbs/runtimes/openvino/kernels.ipynb #04efea4c
@@ -143,21 +146,27 @@ def kernel_costs(kernels: Sequence[Kernel]) -> dict[str, Operators]:
 _FIRST_CALLS = 3
 
 
-def time_kernels(request: InferRequest, timer: Timer, steps: int | None) -> dict[str, float]:
-    "Each kernel's mean milliseconds, given a new `request` and `timer`. `ROOT` has the rest."
+def kernel_profile(request: InferRequest, timer: Timer) -> Profile[dict[str, float]]:
+    "The calls of `timer` on a new `request`, read as each kernel's mean ms. `ROOT` has the rest."
 
-    def totals_ms() -> dict[str, float]:
-        means = ((one.node_name, one.real_time.total_seconds()) for one in request.profiling_info)
-        return {name: 1e3 * mean_s * timer.calls for name, mean_s in means}
+    def totals_ms(calls: int) -> dict[str, float]:
+        "OpenVINO gives only each kernel's mean over all the request's calls."
+        kernels = request.profiling_info
+        return {
+            kernel.node_name: 1e3 * kernel.real_time.total_seconds() * calls for kernel in kernels
+        }
 
-    timer.run_until("warming up", count=_FIRST_CALLS)
-    before = totals_ms()
-    samples_ms = take_samples(timer, steps, MAX_TIME_S)
-    times_ms = {
-        name: max(total - before.get(name, 0), 0) / len(samples_ms)
-        for name, total in totals_ms().items()
-    }
-    return times_ms | {ROOT: max(sum(samples_ms) / len(samples_ms) - sum(times_ms.values()), 0)}
+    def read(timed: Subject) -> dict[str, float]:
+        calls = timed.timer.calls
+        times_ms = {
+            name: max(total_ms - before_ms.get(name, 0), 0) / calls
+            for name, total_ms in totals_ms(timer.calls + calls).items()
+        }
+        return times_ms | {ROOT: max(timed.timer.busy_ms / calls - sum(times_ms.values()), 0)}
+
+    warm_up(timer, _FIRST_CALLS)
+    before_ms = totals_ms(timer.calls)
+    return Profile(timer.next_call, read)
 
 # %% ../../../nbs/runtimes/openvino/kernels.ipynb #220fdb21
 RowPath = tuple[str, ...]

@@ -5,7 +5,7 @@
 # %% ../../../nbs/runtimes/openvino/runtime.ipynb #39735286
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from math import nan
 from pathlib import Path
@@ -16,25 +16,18 @@ import torch
 
 from ...base.caveats import Caveat
 from ...base.errors import DeviceError, Unavailable, is_out_of_memory
-from fasterbench.runtimes.base import (
-    Allocations,
-    Calls,
-    ColdStart,
-    Layers,
-    Operators,
-    Runtime,
-    Weights,
-    register_runtime,
+from ..base import Description, Runtime
+from ..calls import Calls
+from fasterbench.runtimes.capabilities import (
+    HasColdStart,
+    HasExample,
+    HasLayers,
+    HasOperators,
+    HasSpans,
+    HasWeights,
+    Profile,
 )
-from fasterbench.runtimes.graph.feeds import (
-    Port,
-    example_for,
-    feed,
-    is_instance_of,
-    path_of,
-    unused,
-    unused_caveats,
-)
+from ..graph.feeds import Port, example_for, feed, unused, unused_caveats
 from fasterbench.runtimes.openvino.graph import (
     dtype_name,
     graph_costs,
@@ -47,17 +40,19 @@ from fasterbench.runtimes.openvino.graph import (
 from fasterbench.runtimes.openvino.kernels import (
     kernel_costs,
     kernel_layers,
+    kernel_profile,
     kernel_spans,
     kernels_of,
     precision_of,
-    time_kernels,
 )
 from ..packages import NO_TELEMETRY, import_runtime
-from ..spans import END_TO_END, Spans, plain_time_ms
+from ..records import ColdStart, Layers, Operators, Weights
+from ..registry import path_of
+from ..spans import END_TO_END, Spans, plain_time_ms, time_briefly
 from ..torch.guard.settings import preserve_global_state
 from ..torch.guard.writes import Args, Kwargs
-from ..torch.ops.trace import Observer
 from ...timing.clock import Call, Timer
+from ...timing.stopping import Timing
 from ...utils import cached_property
 from ...workloads.callables import Model
 from ...workloads.devices import CPU, Device, parse_device, resolve_device
@@ -185,8 +180,9 @@ def _profiled_copy(compiled: CompiledModel) -> CompiledModel:
 _NO_FILES = "a compiled model does not keep its files: pass the path of its .xml file"
 
 
-@register_runtime
-class OpenVinoRuntime(Runtime):
+class OpenVinoRuntime(
+    Runtime, HasExample, HasWeights, HasOperators, HasLayers, HasSpans, HasColdStart
+):
     "A model that OpenVINO runs."
 
     name = "OpenVINO"
@@ -199,12 +195,6 @@ class OpenVinoRuntime(Runtime):
         self._request: InferRequest | None = None
         self._setting = "CPU", torch.get_num_threads()  # of a path
         self._unused: list[str] = []
-
-    @staticmethod
-    def accepts(model: Model) -> bool:
-        if path := path_of(model):
-            return path.suffix.lower() == ".xml"
-        return is_instance_of(model, "openvino", "CompiledModel")
 
     @cached_property
     def _graph(self) -> Graph | None:
@@ -241,21 +231,16 @@ class OpenVinoRuntime(Runtime):
         return own
 
     @contextmanager
-    def open(self, device: Device | None) -> Iterator[None]:
+    def open(self, device: Device | None) -> Iterator[object]:
         if self.path and (setting := (_target(device), torch.get_num_threads())) != self._setting:
             self._setting, self._compiled, self._request = setting, None, None
         with preserve_global_state():
-            yield
+            yield self._ready()
 
     def _ready(self) -> CompiledModel:
         if self._compiled is None:
             self._compiled = self._compile()
         return self._compiled
-
-    @contextmanager
-    def evaluating(self, device: Device | None) -> Iterator[object]:
-        with self.open(device):
-            yield self._ready()
 
     def bind(self, args: Args, kwargs: Kwargs) -> Call:
         ports, arrays = self._feed(args, kwargs)
@@ -270,14 +255,12 @@ class OpenVinoRuntime(Runtime):
     def threads(self) -> int | float:
         return nan if self._compiled is None else _threads(self._compiled)
 
-    def version(self) -> str:
-        return f"{self.name} {self._release}"
-
-    def precision(self) -> str:
+    def describe(self) -> Description:
+        release = f"{self.name} {self._release}"
         with suppress(RuntimeError):  # a plugin need not show its kernels
             if self._compiled is not None:
-                return precision_of(kernels_of(self._compiled))
-        return "unknown"
+                return Description(release, precision_of(kernels_of(self._compiled)))
+        return Description(release)
 
     def caveats(self) -> list[Caveat]:
         found = unused_caveats(self._unused)
@@ -299,49 +282,58 @@ class OpenVinoRuntime(Runtime):
         except RuntimeError as error:
             raise _refusal(error, ports) from None
 
-    def operators(self, calls: Calls, observe: Observer | None = None) -> Operators:
+    def operators(self, calls: Calls) -> Operators:
         if self.path:
             return total_cost(self._costs(calls).values())
-        return self.layers(calls, None, None).operators
-
-    def allocations(self, calls: Calls, steps: int) -> Allocations:
-        raise Unavailable(
-            "OpenVINO does not report its allocations; startup has the process's peak"
-        )
+        return self.count_layers(calls).operators
 
     def _profiled(self) -> CompiledModel:
         if self._targets() != ["CPU"]:
             raise Unavailable("OpenVINO's kernels are read only on the CPU")
         return self._compile(PERF_COUNT=True) if self.path else _profiled_copy(self.model)
 
-    def spans(self, calls: Calls, timer: Timer, warmup: int | None, steps: int | None) -> Spans:
+    def _timer_on(self, request: InferRequest, calls: Calls) -> Timer:
+        "A timer that makes `calls` on another `request`."
+
+        def next_call() -> Call:
+            calls.next_call()  # which chooses the next input
+            return _bind(request, *self._feed(*calls.arguments))
+
+        return Timer(next_call, calls.cycle)
+
+    def spans(self, calls: Calls, timer: Timer, timing: Timing) -> Spans:
         request = (profiled := self._profiled()).create_infer_request()
+        plain_ms = plain_time_ms(timer, timing)
+        profile = kernel_profile(request, self._timer_on(request, calls))
+        timed = time_briefly(timer.for_calls(profile.next_call), timing.steps)
+        spans = kernel_spans(kernels_of(profiled), profile.read(timed))
+        return Spans([spans], plain_ms, (*timed.caveats(), END_TO_END))
 
-        def next_call() -> Call:
-            timer.next_call()  # which chooses the next input
-            return _bind(request, *self._feed(*calls.arguments))
-
-        plain_ms = plain_time_ms(timer, warmup, steps)
-        times_ms = time_kernels(request, timer.for_calls(next_call), steps)
-        return Spans([kernel_spans(kernels_of(profiled), times_ms)], plain_ms, (END_TO_END,))
-
-    def layers(
-        self, calls: Calls, timer: Timer | None, steps: int | None, with_traffic: bool = False
+    def _layers(
+        self,
+        calls: Calls,
+        profiled: CompiledModel,
+        times_ms: Mapping[str, float] | None = None,
+        with_traffic: bool = False,
     ) -> Layers:
-        profiled = self._profiled()
-        request = profiled.create_infer_request()
-
-        def next_call() -> Call:
-            calls.next_call()
-            return _bind(request, *self._feed(*calls.arguments))
-
-        times_ms = time_kernels(request, timer.for_calls(next_call), steps) if timer else None
-        if not timer:
-            next_call()()  # which gives the kernels their shapes
         kernels = kernels_of(profiled)
         costs = self._costs(calls) if self.path else kernel_costs(kernels)
         layers = kernel_layers(kernels, costs, self._graph, times_ms, with_traffic)
         return Layers(layers, total_cost(costs.values()))
+
+    def count_layers(self, calls: Calls) -> Layers:
+        request = (profiled := self._profiled()).create_infer_request()
+        self._timer_on(request, calls).run(1)  # which gives the kernels their shapes
+        return self._layers(calls, profiled)
+
+    @contextmanager
+    def time_layers(self, calls: Calls, with_traffic: bool) -> Iterator[Profile[Layers]]:
+        request = (profiled := self._profiled()).create_infer_request()
+        profile = kernel_profile(request, self._timer_on(request, calls))
+        yield Profile(
+            profile.next_call,
+            lambda timed: self._layers(calls, profiled, profile.read(timed), with_traffic),
+        )
 
     def cold_start(
         self, folder: Path, args: Args, kwargs: Kwargs, device: torch.device

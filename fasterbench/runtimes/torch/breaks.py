@@ -20,7 +20,7 @@ from torch import nn
 
 from ...base.caveats import Caveat
 from ...base.errors import Unavailable
-from ..base import Calls
+from ..calls import Calls
 from ..spans import GraphBreak
 from .private.compiler import is_compiled
 from .private.twin import on_graph_break

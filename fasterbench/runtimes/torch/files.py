@@ -5,7 +5,6 @@
 # %% ../../../nbs/runtimes/torch/files.ipynb #caac60aa
 from __future__ import annotations
 
-import os
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -13,7 +12,7 @@ import torch
 
 from ...base.errors import Unavailable
 from ...base.file_kinds import MODEL_FILES, FileKind, file_kind, wrong_file
-from ..base import register_runtime
+from ..capabilities import HasExample
 from .runtime import TorchRuntime
 from ...workloads.callables import Model
 from ...workloads.inputs import Inputs
@@ -32,8 +31,7 @@ def _load_torchscript(file: BinaryIO, path: Path) -> Model:
     return load(file, None if torch.cuda.is_available() else "cpu")
 
 
-@register_runtime
-class TorchFile(TorchRuntime):
+class TorchFile(TorchRuntime, HasExample):
     "The module in a file that torch wrote."
 
     def __init__(self, model: Model) -> None:
@@ -51,10 +49,6 @@ class TorchFile(TorchRuntime):
             else:
                 raise wrong_file(path)
         super().__init__(module)
-
-    @staticmethod
-    def accepts(model: Model) -> bool:
-        return isinstance(model, str | os.PathLike)
 
     def example(self) -> Inputs | None:
         return self._example

@@ -5,19 +5,22 @@
 # %% ../../../nbs/runtimes/torch/generation.ipynb #b39c5873
 from __future__ import annotations
 
+from collections.abc import Callable, Sized
+from contextlib import AbstractContextManager
+from dataclasses import fields
 from math import nan
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from torch import Tensor
 
 from ...base.caveats import Caveat
-from ...display.progress import Progress
-from ..base import Calls, Decoding, register_runtime
+from ..calls import Calls
+from ..capabilities import Generates
+from ..records import Decoding, TokenTimes
 from .private.dispatcher import Op
 from .runtime import TorchRuntime
-from .tokens import StepTimer
-from ...timing.clock import Timer, stamps_for
-from ...workloads.callables import Model
+from ...timing.clock import Timer, Timestamps
+from ...timing.scheduler import Subject
 from ...workloads.inputs import Batch, Inputs
 from ...workloads.private.modules import unwrapped
 from ...workloads.tensors import total_bytes
@@ -28,7 +31,7 @@ if TYPE_CHECKING:
     from transformers import PreTrainedConfig
 
 # %% auto #0
-__all__ = ['GenerationRuntime']
+__all__ = ['Listening', 'TokenTimer', 'GenerationRuntime']
 
 # %% ../../../nbs/runtimes/torch/generation.ipynb #601dea1b
 _PROMPTS = "input_ids", "inputs_embeds", "inputs"
@@ -66,22 +69,46 @@ def _check_context(config: PreTrainedConfig, prompt_tokens: int, new_tokens: int
                 f"the model's context of {context}"
             )
 
+# %% ../../../nbs/runtimes/torch/generation.ipynb #a03e0fed
+Listening = Callable[[Callable[[int], object]], AbstractContextManager[object]]
+
+
+class TokenTimer(Timer):
+    "A timer for calls that tell a listener 0 as they start, and then the tokens of each step."
+
+    def __init__(self, timer: Timer, listening: Listening, stamps: Timestamps) -> None:
+        super().__init__(*(getattr(timer, field.name) for field in fields(timer)))
+        self.listening, self.stamps = listening, stamps
+        self.steps: list[TokenTimes] = []  # of every call
+
+    def run(self, count: int, keep: Callable[[object], None] | None = None) -> list[float]:
+        marks: list[tuple[object, int]] = []
+        calls: list[TokenTimes] = []
+
+        def after_call(output: object) -> None:
+            steps_ms = self.stamps.gaps_ms([stamp for stamp, _ in marks]).tolist()
+            tokens = [count for _, count in marks[1:]]
+            calls.append(TokenTimes(steps_ms, tokens, len(cast(Sized, output))))
+            marks.clear()
+            if keep:
+                keep(output)
+
+        with self.listening(lambda tokens: marks.append((self.stamps.stamp(), tokens))):
+            samples_ms = super().run(count, after_call)
+        for call in calls:
+            self.steps.append(call._replace(steps_ms=self.ranks.max_over_ranks(call.steps_ms)))
+        return samples_ms
+
 # %% ../../../nbs/runtimes/torch/generation.ipynb #5d9dc955
 _RAN_EAGERLY = Caveat(
     "generate skips torch.compile(model) and ran eagerly: use model.compile()", "ran_eagerly"
 )
 
 
-@register_runtime
-class GenerationRuntime(TorchRuntime):
+class GenerationRuntime(TorchRuntime, Generates):
     "A `Generate`."
 
-    timed_metrics, returns_tokens = ("generation",), True
     workload: Generate
-
-    @staticmethod
-    def accepts(model: Model) -> bool:
-        return isinstance(model, Generate)
 
     def _prompt(self, inputs: Inputs) -> tuple[Tensor, bool]:
         return _prompt_of(inputs, getattr(self.workload.model, "main_input_name", "input_ids"))
@@ -95,12 +122,15 @@ class GenerationRuntime(TorchRuntime):
         return Batch(inputs.batch_size or len(prompt))
 
     def caveats(self) -> list[Caveat]:
-        compiled = unwrapped(self.workload.model) is not self.workload.model
-        return [*super().caveats(), *[_RAN_EAGERLY] * compiled]
+        is_compiled = unwrapped(self.workload.model) is not self.workload.model
+        return [*super().caveats(), _RAN_EAGERLY] if is_compiled else super().caveats()
 
-    def timer(self, calls: Calls, progress: Progress) -> Timer:
-        plain = super().timer(calls, progress)
-        return StepTimer(plain, self.workload.listening, stamps_for(*calls.devices))
+    def token_timer(self, timer: Timer, calls: Calls) -> Timer:
+        return TokenTimer(timer, self.workload.listening, Timestamps(calls.devices))
+
+    def token_times(self, timed: Subject) -> list[TokenTimes]:
+        steps = cast(TokenTimer, timed.timer).steps
+        return [steps[number] for number in timed.numbers[timed.whole_passes]]
 
     def decoding(self, calls: Calls) -> Decoding:
         macs: list[int] = []
@@ -110,7 +140,9 @@ class GenerationRuntime(TorchRuntime):
             macs[-1] += count or 0
 
         def on_step(tokens: int) -> None:
-            macs[:] = [*macs, 0] if tokens else [0]
+            if not tokens:  # the loop begins, perhaps for the second time
+                macs.clear()
+            macs.append(0)
 
         def on_cache(cache: object) -> None:
             sizes.append(total_bytes(tensor for tensor in tensors_in(cache) if tensor.dim() > 1))
@@ -119,8 +151,11 @@ class GenerationRuntime(TorchRuntime):
             operators = self.operators(calls, observe)
         record = Decoding(macs[:-1], operators, sizes[-1], self.workload.new_tokens or nan)
         inputs = calls.inputs
-        if not (inputs.args or inputs.kwargs) or not (found := self._prompt(inputs))[1]:
+        if not (inputs.args or inputs.kwargs):
             return record
-        (rows, length), mask = found[0].shape[:2], inputs.kwargs.get("attention_mask")
+        prompt, is_text = self._prompt(inputs)
+        if not is_text:
+            return record
+        (rows, length), mask = prompt.shape[:2], inputs.kwargs.get("attention_mask")
         unpadded = int(mask.sum()) if isinstance(mask, Tensor) else rows * length
         return record._replace(prompt_tokens=length, unpadded_tokens=unpadded)

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 from math import isnan
@@ -20,28 +20,19 @@ from torch.utils.weak import WeakIdKeyDictionary
 
 from ...base.private import optional
 from ...display.formats import MIB
-from fasterbench.runtimes.base import (
-    ROOT,
-    Calls,
-    Layer,
-    Layers,
-    Operators,
-)
+from ..calls import Calls
+from ..capabilities import Profile
+from ..records import ROOT, Layer, Layers, Operators
 from .guard.writes import Args, Kwargs
 from .ops.cost_rules import operator_name
+from .ops.trace import Observer
 from .parameters import owned, parameters_by_module
 from .private.compiler import is_compiled
 from .private.dispatcher import Op
 from .storage_tracker import StorageTracker
 from .timeline import Owner, Timeline
-from fasterbench.timing.clock import (
-    MAX_TIME_S,
-    Call,
-    HostStamps,
-    Timer,
-    stamps_for,
-    take_samples,
-)
+from ...timing.clock import Call, Timestamps
+from ...timing.scheduler import Subject
 from ...workloads.callables import Function
 from ...workloads.private.modules import WRAPPED, has_forward_hooks, unwrapped
 from ...workloads.traversal import tensors_in
@@ -52,7 +43,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['Holders', 'is_plain_sequence', 'Rows', 'give_names', 'measure_layers']
+__all__ = ['Holders', 'Tracing', 'is_plain_sequence', 'Rows', 'give_names', 'count_layers', 'layer_profile']
 
 # %% ../../../nbs/runtimes/torch/layers.ipynb #51182047
 Holders = dict[nn.Module, dict[nn.Module, str]]  # each module's holders, with its name in each
@@ -178,21 +169,8 @@ class Rows:
         return self._called[row, module]
 
 # %% ../../../nbs/runtimes/torch/layers.ipynb #f12e769f
-def _time_layers(timer: Timer, timeline: Timeline, rows: Rows, steps: int | None) -> None:
-    runs: list[NDArray[np.float64]] = []
-
-    def timed(call: Call) -> object:
-        with timeline.installed():
-            return timeline.run(call)
-
-    def next_call() -> Call:
-        if timeline.entered:
-            runs.append(timeline.collect())
-        return partial(timed, timer.next_call())
-
-    take_samples(watching := timer.for_calls(next_call), steps, MAX_TIME_S)
-    timer.graphs += watching.graphs
-    runs.append(timeline.collect())
+def _add_times(rows: Rows, timeline: Timeline, runs: Sequence[NDArray[np.float64]]) -> None:
+    "Give each row its time in each of `runs`, and its mean over their middle half."
     times_ms = np.zeros((len(rows.layers), len(runs), 2))
     for call, run in enumerate(runs):
         times_ms[: len(run), call] = run
@@ -207,8 +185,11 @@ def _time_layers(timer: Timer, timeline: Timeline, rows: Rows, steps: int | None
             layer.samples_ms = times_ms[row].sum(axis=1).tolist()
 
 # %% ../../../nbs/runtimes/torch/layers.ipynb #bedafd9b
-def _count_layers(
-    calls: Calls,
+Tracing = Callable[[Observer], Operators]  # makes one call, and tells an observer of each operator
+
+
+def _add_counts(
+    trace: Tracing,
     rows: Rows,
     timed: Container[int] | None,
     backward: nn.Module | None,
@@ -236,7 +217,8 @@ def _count_layers(
         while row and is_plain_sequence(rows.modules[row]):
             row = layers[row].parent or 0
         layers[row].macs += macs or 0
-        layers[row].backward_macs += (macs or 0) * in_backward
+        if in_backward:
+            layers[row].backward_macs += macs or 0
         if macs is None:
             layers[row].uncounted.add(operator_name(op))
         if with_traffic:
@@ -245,10 +227,10 @@ def _count_layers(
             tracker.row = row
             tracker(op, macs, args, kwargs, output)
 
-    timeline = Timeline(rows.watched, row_of, HostStamps(), backward, on_return)
+    timeline = Timeline(rows.watched, row_of, Timestamps(), backward, on_return)
     with timeline.installed():
         timeline.switch((0, False))
-        operators = calls.runtime.operators(calls, observe)
+        operators = trace(observe)
     for row, saved_bytes in tracker.saved_by_row().items():
         layers[row].saved_mib = saved_bytes / MIB
     return operators
@@ -311,19 +293,8 @@ def _absorb(rows: Rows, params: dict[nn.Module, int]) -> None:
             layer.absorbed = hosts[module].absorbed
 
 # %% ../../../nbs/runtimes/torch/layers.ipynb #6b4f5ec4
-def measure_layers(
-    workload: Workload, calls: Calls, timer: Timer | None, steps: int | None, with_traffic: bool
-) -> Layers:
-    "A record for every module under each of its callers, timed if a warm `timer` is given."
-    rows, backward, timed = Rows(workload), workload.backward_phase(), None
-    if timer:
-        timeline = Timeline(rows.watched, rows.row_of, stamps_for(calls.devices[0]), backward)
-        _time_layers(timer, timeline, rows, steps)
-        timed = timeline.entered
-    operators = _count_layers(calls, rows, timed, backward, with_traffic)
-    if not timer and _find_holders(workload).keys() - rows.holders.keys():
-        rows = Rows(workload)
-        operators = _count_layers(calls, rows, None, backward, with_traffic)
+def _finished(rows: Rows, workload: Workload, operators: Operators) -> Layers:
+    "The records of `rows`, with their names and parameters, in the model's order."
     for layer in rows.layers:
         if layer.parent is None or not isnan(layer.time_ms):
             layer.calls = layer.calls or 1
@@ -332,5 +303,42 @@ def measure_layers(
     layers = _in_order(rows)
     unplaced = operators.uncounted.difference(*(layer.uncounted for layer in layers))
     for layer in layers:
-        layer.uncounted |= unplaced if layer.absorbed or layer.parent is None else set()
-    return Layers(layers, operators, has_backward=backward is not None)
+        if layer.absorbed or layer.parent is None:
+            layer.uncounted |= unplaced
+    return Layers(layers, operators, has_backward=workload.backward_phase() is not None)
+
+
+def count_layers(workload: Workload, trace: Tracing) -> Layers:
+    "A record for every module under each of its callers, without times."
+    rows, backward = Rows(workload), workload.backward_phase()
+    operators = _add_counts(trace, rows, None, backward, with_traffic=False)
+    if _find_holders(workload).keys() - rows.holders.keys():  # the first call made new modules
+        rows = Rows(workload)
+        operators = _add_counts(trace, rows, None, backward, with_traffic=False)
+    return _finished(rows, workload, operators)
+
+
+def layer_profile(
+    workload: Workload, calls: Calls, trace: Tracing, with_traffic: bool
+) -> Profile[Layers]:
+    "Calls in which every module is timed. The modules are watched only during each call."
+    rows, backward = Rows(workload), workload.backward_phase()
+    timeline = Timeline(rows.watched, rows.row_of, Timestamps(calls.devices[:1]), backward)
+    runs: list[NDArray[np.float64]] = []
+
+    def watched(call: Call) -> object:
+        with timeline.installed():
+            return timeline.run(call)
+
+    def next_call() -> Call:
+        if timeline.entered:  # the times of the last call are read here, off the clock
+            runs.append(timeline.collect())
+        return partial(watched, calls.next_call())
+
+    def read(timed: Subject) -> Layers:
+        runs.append(timeline.collect())
+        _add_times(rows, timeline, [runs[number] for number in timed.numbers])
+        operators = _add_counts(trace, rows, timeline.entered, backward, with_traffic)
+        return _finished(rows, workload, operators)
+
+    return Profile(next_call, read)

@@ -28,7 +28,7 @@ from ...base.exclusive import around_measurements, exclusively
 from ...base.private import PrivateNameError
 from ..environment import describe_environment
 from .guard.writes import Args, Kwargs
-from .loop_steps import Steps, has_events, moments_on
+from .loop_steps import Steps
 from .loop_work import OutsideProducts, Work, continues
 from .private.autograd import node_number
 from .private.interception import CallInterceptor
@@ -42,6 +42,8 @@ from fasterbench.runtimes.torch.private.loop import (
     rerouting,
 )
 from .runtime import TorchRuntime
+from ...timing.clock import Timestamps, has_events
+from ...timing.machine import Load
 from ...timing.ranks import scope
 from ...utils import warn
 from ...workloads.callables import Function
@@ -155,6 +157,7 @@ class LoopRecorder:
         self.environment: dict[str, Any] = {}  # and so is this
         self.scope = scope("every figure is this rank's own")
         self.has_updated = self.is_over = False
+        self.load = Load()
         self.unavailable: str | None = None  # why the loop is not followed at all
         self._interceptor = _OuterCalls(model, self._on_module)
         self.outside = OutsideProducts()
@@ -207,6 +210,7 @@ class LoopRecorder:
         self._refers_to_model.cache_clear()
         self.work.release()
         self.peak.freeze()
+        self.load.stop()
 
     def _show(self) -> None:
         "Install or remove the interceptor and the optimizer hooks, as `_hidden` and `_inside` say."
@@ -327,7 +331,7 @@ class LoopRecorder:
         if self._thread is None:
             self._thread, self.devices = get_ident(), devices_of(self._interceptor.model)
             self.environment = _environment(self._interceptor.model, inputs, self.devices)
-            self.steps.start(moments_on(self.devices[0]))
+            self.steps.start(Timestamps(self.devices[:1], waits=False))
             self.peak = Peak(self.devices[0])
         goes_on = self.work.first is not None and continues(tensors_in(inputs))
         self._end_gap(_UNSURE if goes_on else None)

@@ -6,60 +6,19 @@
 from __future__ import annotations
 
 import threading
-from bisect import bisect_right
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Mapping
 from functools import partial
-from itertools import accumulate
 from math import ceil, floor, nan
-from time import perf_counter_ns
-from typing import Any, NamedTuple, Protocol, cast
+from statistics import fmean
+from typing import NamedTuple
 
-import torch
+import numpy as np
+
+from ...timing.clock import Timestamps
 
 # %% auto #0
-__all__ = ['TIMES', 'Amounts', 'Moment', 'HostMoment', 'has_events', 'moments_on', 'Totals', 'Steps']
-
-# %% ../../../nbs/runtimes/torch/loop_steps.ipynb #c7cc60da
-class Moment(Protocol):
-    "A point in a device's work, as `torch.cuda.Event` is."
-
-    def query(self) -> bool: ...
-    def synchronize(self) -> None: ...
-    def elapsed_time(self, later: Any, /) -> float: ...
-
-
-class HostMoment:
-    "Now, on the host's clock."
-
-    def __init__(self) -> None:
-        self.ns = perf_counter_ns()
-
-    def query(self) -> bool:
-        return True
-
-    def synchronize(self) -> None:
-        pass
-
-    def elapsed_time(self, later: HostMoment) -> float:
-        return (later.ns - self.ns) / 1e6
-
-
-def _device_moment(device: torch.device) -> Moment:
-    backend = getattr(torch, device.type)
-    event = backend.Event(enable_timing=True)
-    event.record(backend.current_stream(device))
-    return cast(Moment, event)
-
-
-def has_events(device: torch.device) -> bool:
-    "Whether the work of `device` can be timed without waiting for it."
-    return device.type in ("cuda", "xpu")
-
-
-def moments_on(device: torch.device) -> Callable[[], Moment]:
-    "A function that marks the present moment of `device`."
-    return partial(_device_moment, device) if has_events(device) else HostMoment
+__all__ = ['TIMES', 'Amounts', 'Totals', 'Steps']
 
 # %% ../../../nbs/runtimes/torch/loop_steps.ipynb #31d83065
 TIMES = "forward", "backward", "optimizer", "loader", "evaluation", "other"
@@ -85,18 +44,19 @@ class Totals(NamedTuple):
 
 
 def _median(lengths: Counter[float]) -> float:
+    "The median of values that are given with how often each occurred."
     values = sorted(lengths)
-    ends, middle = list(accumulate(map(lengths.__getitem__, values))), (lengths.total() - 1) / 2
-    return sum(values[bisect_right(ends, place(middle))] for place in (floor, ceil)) / 2
+    ends = np.cumsum([lengths[value] for value in values])
+    middle = (lengths.total() - 1) / 2
+    return fmean(values[i] for i in np.searchsorted(ends, [floor(middle), ceil(middle)], "right"))
 
 # %% ../../../nbs/runtimes/torch/loop_steps.ipynb #23b9ee70
 class Steps:
     "The accounts of a loop. One thread writes them, and any may read them."
 
     def __init__(self) -> None:
-        self._now: Callable[[], Moment] = HostMoment
-        self._last: Moment = self._now()
-        self._queue: deque[tuple[Moment | None, Callable[[], object]]] = deque()
+        self.start(Timestamps())
+        self._queue: deque[tuple[object, Callable[[], object]]] = deque()  # each after a stamp
         self._booked: set[str] = set()  # the names in `_open`, once the queue has run
         self._lock = threading.RLock()
         self._open: Amounts = defaultdict(float)  # since the last update
@@ -105,15 +65,16 @@ class Steps:
         self._lengths: Counter[float] = Counter()
         self._is_first = True
 
-    def start(self, now: Callable[[], Moment]) -> None:
-        "From here on, take moments from `now`."
-        self._now, self._last = now, now()
+    def start(self, stamps: Timestamps) -> None:
+        "From here on, take the time from `stamps`."
+        self._stamps, self._last = stamps, stamps.stamp()
 
-    def _do(
-        self, action: Callable[..., object], *args: object, after: Moment | None = None
-    ) -> None:
+    def _has_passed(self, stamp: object) -> bool:
+        return stamp is None or self._stamps.has_passed(stamp)
+
+    def _do(self, action: Callable[..., object], *args: object, after: object = None) -> None:
         with self._lock:
-            if self._queue or not (after is None or after.query()):
+            if self._queue or not self._has_passed(after):
                 self._queue.append((after, partial(action, *args)))
                 self._catch_up()
             else:
@@ -121,12 +82,12 @@ class Steps:
 
     def _catch_up(self) -> None:
         with self._lock:
-            while self._queue and ((moment := self._queue[0][0]) is None or moment.query()):
+            while self._queue and self._has_passed(self._queue[0][0]):
                 self._queue.popleft()[1]()
 
     def spend(self, name: str | None) -> None:
         "Book the time since the last call to `name`, or with `None`, leave it out."
-        start, end = self._last, self._now()
+        start, end = self._last, self._stamps.stamp()
         self._last = end
         if name:
             self._booked.add(name)
@@ -152,8 +113,8 @@ class Steps:
         "A forward pass begins, so any update before it has ended a step."
         self._do(self._close)
 
-    def _spend(self, name: str, start: Moment, end: Moment) -> None:
-        self._open[name] += start.elapsed_time(end)
+    def _spend(self, name: str, start: object, end: object) -> None:
+        self._open[name] += self._stamps.between_ms(start, end)
 
     def _move(self, source: str, name: str) -> None:
         self._open[name] += self._open.pop(source, 0)
@@ -173,7 +134,7 @@ class Steps:
 
     def wait(self) -> None:
         "Wait for the device, so that `totals` has every step."
-        self._last.synchronize()
+        self._stamps.wait_for(self._last)
 
     def totals(self) -> Totals:
         "The steps that the device has finished."

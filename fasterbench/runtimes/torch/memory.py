@@ -15,7 +15,8 @@ from torch.nn.parallel import DistributedDataParallel
 
 from ...base.caveats import Caveat, leaves_out
 from ...base.errors import Unavailable
-from ..base import OUTSIDE, Allocations, Calls, Operators
+from ..calls import Calls
+from ..records import OUTSIDE, Allocations, Operators
 from fasterbench.runtimes.torch.allocator import (
     Events,
     Usage,

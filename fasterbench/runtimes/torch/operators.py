@@ -45,7 +45,8 @@ from fasterbench.runtimes.torch.profiler import (
     record_events,
 )
 from .timeline import Owner, Timeline
-from ...timing.clock import MAX_TIME_S, Call, HostStamps, Timer, warm_up
+from ...timing.clock import Call, Timer, Timestamps
+from ...timing.stopping import Timing, warm_up
 from ...workloads.devices import CPU
 from ...workloads.private.torchscript import ScriptModule
 from ...workloads.workload import Workload
@@ -194,9 +195,7 @@ def _spans(
     return calls
 
 # %% ../../../nbs/runtimes/torch/operators.ipynb #cbd4e1eb
-def measure_spans(
-    workload: Workload, device: torch.device, timer: Timer, warmup: int | None, steps: int | None
-) -> Spans:
+def measure_spans(workload: Workload, device: torch.device, timer: Timer, timing: Timing) -> Spans:
     "The spans of the calls that `timer` makes. It need not be warm."
     rows, marks = Rows(workload), _Marks()
     scripted = [m for m in rows.holders if isinstance(m, ScriptModule) and [*m.children()]]
@@ -215,7 +214,7 @@ def measure_spans(
         return output
 
     modules = [module for module in rows.holders if module not in subgraphs]
-    timeline = Timeline(modules, rows.row_of, HostStamps(stamp), workload.backward_phase())
+    timeline = Timeline(modules, rows.row_of, Timestamps(clock=stamp), workload.backward_phase())
     watched = timer.for_calls(lambda: partial(watched_call, timer.next_call()))
     compile_graph = partial(_compile, marks, lambda: rows.modules[timeline.owner[0]], caveats)
     check_marks()
@@ -230,12 +229,13 @@ def measure_spans(
         for graph in graphs:
             watching.enter_context(patch.object(graph, "forward", _marked(marks, graph).forward))
         watching.enter_context(timeline.installed())
-        warm_up(watched, warmup if warmup is None else max(warmup, 1), MAX_TIME_S)
-        events = record_events(partial(time_briefly, watched, steps), device)
-        caveats += watched.caveats()
+        warm_up(watched, 1 if timing.warmup == 0 else timing.warmup)  # the twin must be compiled
+        events = record_events(
+            lambda: caveats.extend(time_briefly(watched, timing.steps).caveats()), device
+        )
         if _TWIN not in caveats:
             watching.close()
-        plain_ms = plain_time_ms(timer, warmup, steps)
+        plain_ms = plain_time_ms(timer, timing)
     for row in timeline.entered:
         rows.layers[row].calls = 1
     give_names(rows)

@@ -20,7 +20,7 @@ from ...base.caveats import Caveat
 from ...base.errors import TryAgain, Unavailable
 from ...base.exclusive import exclusively
 from ...core import _measuring
-from ..base import Allocations, Operators
+from ..records import Allocations, Operators
 from .allocator import without_collections
 from .as_on_cuda import CUDA_BLOCK_BYTES, as_on_cuda
 from fasterbench.runtimes.torch.fakes import (

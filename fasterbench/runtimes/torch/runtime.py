@@ -20,17 +20,27 @@ from ...base.caveats import Caveat
 from ...base.errors import DeviceError, TryAgain, Unavailable, is_out_of_memory
 from ...base.exclusive import exclusively
 from ...core import _measuring, _on_device
-from fasterbench.runtimes.base import (
-    OUTSIDE,
+from ..base import Description, LiveModel, Runtime, process_groups_of
+from ..calls import Calls
+from fasterbench.runtimes.capabilities import (
+    HasColdStart,
+    HasGraphBreaks,
+    HasLayers,
+    HasLayerValues,
+    HasMemory,
+    HasOperators,
+    HasSpans,
+    HasWeights,
+    PredictsMemory,
+    Profile,
+)
+from fasterbench.runtimes.records import (
     Allocations,
-    Calls,
     ColdStart,
     Layers,
     LayerValues,
     Operators,
-    Runtime,
     Weights,
-    register_runtime,
 )
 from ..spans import GraphBreak, Spans
 from .breaks import find_breaks
@@ -42,7 +52,7 @@ from fasterbench.runtimes.torch.guard.distributed import (
 from .guard.reach import reach
 from .guard.snapshot import Snapshot, protect
 from .guard.writes import Args, Kwargs, Watching
-from .layers import measure_layers
+from .layers import count_layers, layer_profile
 from .memory import FOUND_ONLY, measure_allocations
 from .operators import measure_spans
 from .ops.blind_spots import trace_model
@@ -63,6 +73,7 @@ from .sparsity import has_hidden_zeros, sparsity_of
 from .start import send_model
 from .values import layer_values
 from ...timing.clock import Call, Timer
+from ...timing.stopping import Timing
 from ...workloads.callables import Function, Model, as_module, unwrapped_callable
 from ...workloads.devices import Device, check_placement, device_name, devices_of
 from ...workloads.inputs import Batch, Inputs, batch_of
@@ -109,7 +120,8 @@ def _weights(model: nn.Module) -> Weights:
         stored, counts = bytes_by_dtype(tensors), parameters_by_module(parameters)
         caveats = [FOUND_ONLY] if found_only else []
         caveats += count_caveats(model, parameters)
-        caveats += [_STORED_SPARSITY] if has_hidden_zeros(model) else []
+        if has_hidden_zeros(model):
+            caveats.append(_STORED_SPARSITY)
         caveats += unsaved_caveats(model, tensors, sum(stored.values()))
         return Weights(length, sum(counts.values()), stored, trainable, sparsity, tuple(caveats))
 
@@ -123,6 +135,7 @@ _OWN_STEP = Caveat(
 
 
 def _lacked_gradients(error: RuntimeError) -> bool:
+    "Whether `error` is that of a model that differentiates, and was run without gradients."
     *_, (frame, _) = walk_tb(error.__traceback__)
     in_autograd = str(frame.f_globals.get("__name__")).startswith("torch.autograd.")
     return not is_out_of_memory(error) and (in_autograd or "require grad" in str(error))
@@ -140,6 +153,7 @@ def _noting_gradients(model: nn.Module) -> Iterator[list[Tensor]]:
 
 # %% ../../../nbs/runtimes/torch/runtime.ipynb #095a7178
 def _description(workload: Workload) -> str:
+    # The place of the argument that says whether the operator trains.
     flags = {"aten.dropout.default": 2, "aten.batch_norm.default": 5}
     graphs = [m.graph for m in workload.modules() if isinstance(m, torch.fx.GraphModule)]
     nodes = [node for graph in graphs for node in graph.nodes if str(node.target) in flags]
@@ -157,11 +171,22 @@ def _precision(model: nn.Module) -> str:
     return f"{' and '.join(names)} weights" if names else "unknown"
 
 # %% ../../../nbs/runtimes/torch/runtime.ipynb #8165be9f
-@register_runtime
-class TorchRuntime(Runtime):
+class TorchRuntime(
+    Runtime,
+    LiveModel,
+    HasWeights,
+    HasOperators,
+    HasMemory,
+    HasLayers,
+    HasSpans,
+    HasLayerValues,
+    HasColdStart,
+    HasGraphBreaks,
+    PredictsMemory,
+):
     "A model that torch runs."
 
-    name, follows_threads = "torch", True
+    name = "torch"
     model: nn.Module
 
     def __init__(self, model: Model) -> None:
@@ -171,15 +196,12 @@ class TorchRuntime(Runtime):
         self._has_run = not isinstance(self.workload, Inference)
         self._needs_fakes = False
 
-    @staticmethod
-    def accepts(model: Model) -> bool:
-        return True  # `as_module` says what is wrong with anything that is no model
-
     def bind(self, args: Args, kwargs: Kwargs) -> Call:
         call = partial(self.workload.entry(), *args, **kwargs)
         return call if self._has_run else partial(self._first_call, call)
 
     def _first_call(self, call: Call) -> object:
+        "Make `call`, and start over as another workload if it needs gradients or trains."
         try:
             with _noting_gradients(self.model) as reached:
                 output = call()
@@ -202,25 +224,19 @@ class TorchRuntime(Runtime):
     def batch(self, inputs: Inputs) -> Batch:
         return batch_of(inputs, self.workload.model)
 
-    def resized(self, size: int | None, batch: Batch | None) -> AbstractContextManager[object]:
-        return self.workload.resized(size, batch) if size else nullcontext()
+    def resized(self, size: int, batch: Batch | None) -> AbstractContextManager[object]:
+        return self.workload.resized(size, batch)
 
     def threads(self) -> int:
         return torch.get_num_threads()
 
-    def version(self) -> str:
-        return f"torch {torch.__version__}"
-
-    def precision(self) -> str:
-        stored, cast_to = _precision(self.workload.model), self.workload.autocast
-        return f"{stored}, {str(cast_to).removeprefix('torch.')} autocast" if cast_to else stored
-
-    def description(self) -> str:
-        return _description(self.workload)
+    def describe(self) -> Description:
+        precision = _precision(self.workload.model)
+        if cast_to := self.workload.autocast:
+            precision += f", {str(cast_to).removeprefix('torch.')} autocast"
+        return Description(f"torch {torch.__version__}", precision, _description(self.workload))
 
     def process_groups(self, timed: bool) -> list[ProcessGroup]:
-        if not (torch.distributed.is_available() and torch.distributed.is_initialized()):
-            return []
         owned = (value for value, _ in reach(self.workload))
         return process_groups(owned, replicas_send=timed or self.workload.trains)
 
@@ -237,14 +253,13 @@ class TorchRuntime(Runtime):
                 del self._snapshot  # it holds copies of the weights
 
     @contextmanager
-    def open(self, device: Device | None) -> Iterator[None]:
+    def open(self, device: Device | None) -> Iterator[object]:
         with _measuring(self.workload, device, snapshot=self._snapshot):
             self._modes = self._current_modes()
-            yield
+            yield self.model
 
-    def check_runs(self, calls: Calls) -> None:
-        super().check_runs(calls)
-        tensors = [*self._snapshot.tensors, *tensors_in(calls.arguments)]
+    def check_runs(self, arguments: object) -> None:
+        tensors = [*self._snapshot.tensors, *tensors_in(arguments)]
         if any(map(is_fake, {type(tensor): tensor for tensor in tensors}.values())):
             raise Unavailable("fake tensors take neither time nor memory")
 
@@ -269,11 +284,6 @@ class TorchRuntime(Runtime):
     def weights(self) -> Weights:
         with exclusively():
             return _weights(self.workload.model)
-
-    def weights_after_call(self, calls: Calls) -> Weights:
-        if self.operators(calls).saw_nothing and not stored_tensors(self.model):
-            raise Unavailable(OUTSIDE)
-        return self.weights()
 
     def _trace(self, calls: Calls, observe: Observer | None) -> Trace:
         if self._needs_fakes:
@@ -300,7 +310,7 @@ class TorchRuntime(Runtime):
     def predicted_allocations(
         self, inputs: Inputs, device: torch.device, world_size: int, batch_size: int | None = None
     ) -> Allocations:
-        if self.process_groups(timed=True):
+        if process_groups_of(self, timed=True):
             raise Unavailable("this model is spread over ranks: pass the plain one, and world_size")
         if batch_size is None:
             return predict_allocations(self.workload, self.bind, inputs, device, world_size)
@@ -318,20 +328,23 @@ class TorchRuntime(Runtime):
                 f"{what} cannot be timed in DataParallel's threads: pass model.module"
             )
 
-    def spans(self, calls: Calls, timer: Timer, warmup: int | None, steps: int | None) -> Spans:
+    def spans(self, calls: Calls, timer: Timer, timing: Timing) -> Spans:
         self._check_one_device(calls, "operators")
-        return measure_spans(self.workload, calls.devices[0], timer, warmup, steps)
+        return measure_spans(self.workload, calls.devices[0], timer, timing)
 
     def graph_breaks(self, calls: Calls) -> tuple[list[GraphBreak], list[Caveat]]:
         self._snapshot.before_compiling()
         return find_breaks(self.workload.model, calls)
 
-    def layers(
-        self, calls: Calls, timer: Timer | None, steps: int | None, with_traffic: bool = False
-    ) -> Layers:
-        if timer:
-            self._check_one_device(calls, "layers")
-        return measure_layers(self.workload, calls, timer, steps, with_traffic)
+    def count_layers(self, calls: Calls) -> Layers:
+        return count_layers(self.workload, partial(self.operators, calls))
+
+    def time_layers(
+        self, calls: Calls, with_traffic: bool
+    ) -> AbstractContextManager[Profile[Layers]]:
+        self._check_one_device(calls, "layers")
+        trace = partial(self.operators, calls)
+        return nullcontext(layer_profile(self.workload, calls, trace, with_traffic))
 
     def layer_values(self, calls: Calls) -> LayerValues:
         if self.workload.uses_gradients:
@@ -341,6 +354,6 @@ class TorchRuntime(Runtime):
     def cold_start(
         self, folder: Path, args: Args, kwargs: Kwargs, device: torch.device
     ) -> ColdStart:
-        if self.process_groups(timed=True):
+        if process_groups_of(self, timed=True):
             raise Unavailable("a model that is spread over ranks cannot start in one process")
         return send_model(self.workload, folder, args, kwargs, device)

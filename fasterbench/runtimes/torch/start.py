@@ -18,7 +18,7 @@ from torch import nn
 from torch.nn.utils import parametrize
 
 from ...base.errors import Unavailable, first_line
-from ..base import ColdStart
+from ..records import ColdStart
 from .guard.writes import Args, Kwargs
 from .private.compiler import is_compiled
 from ...workloads.callables import Function, unwrapped_callable

@@ -23,7 +23,7 @@ from torch.compiler import is_compiling
 
 from .private.autograd import after_backward, node_number
 from .private.interception import CallInterceptor
-from ...timing.clock import Call, Stamps
+from ...timing.clock import Call, Timestamps
 from ...workloads.private.torchscript import ScriptModule
 from ...workloads.traversal import is_machinery, tensors_in
 
@@ -96,7 +96,7 @@ class Timeline:
         self,
         modules: Collection[nn.Module],  # those whose calls it is told of while `installed`
         row_of: Callable[[nn.Module, Owner], int | None],
-        stamps: Stamps,
+        stamps: Timestamps,
         backward: nn.Module | None = None,  # the module that runs the backward pass, in row 0
         on_return: Callable[[int, object], None] | None = None,  # given each forward row and output
     ) -> None:

@@ -16,16 +16,12 @@ from torch.compiler import is_compiling
 from torch.func import debug_unwrap
 
 from ..aot_inductor.private import flattened
-from fasterbench.runtimes.base import (
-    Calls,
-    LayerValues,
-    Passing,
-    Visit,
-)
+from ..calls import Calls
+from ..records import LayerValues, Passing, Visit
 from .layers import Rows, give_names, is_plain_sequence
 from .timeline import Timeline
 from fasterbench.timing.clock import (
-    HostStamps,
+    Timestamps,
 )
 from ...workloads.tensors import has_values
 from ...workloads.workload import Workload
@@ -79,7 +75,7 @@ class _Visiting(Timeline):
     "A timeline that shows `visit` the calls of the rows that have `names`."
 
     def __init__(self, rows: Rows, names: Mapping[int, str], visit: Visit) -> None:
-        super().__init__(rows.watched, rows.row_of, HostStamps())
+        super().__init__(rows.watched, rows.row_of, Timestamps())
         self.names, self.visit = names, visit
 
     def _call(
@@ -119,7 +115,7 @@ def layer_values(workload: Workload, calls: Calls) -> LayerValues:
     def count(row: int, _: object) -> None:
         rows.layers[row].calls += not (row and is_plain_sequence(rows.modules[row]))
 
-    call_under(Timeline(rows.watched, rows.row_of, HostStamps(), on_return=count), calls)
+    call_under(Timeline(rows.watched, rows.row_of, Timestamps(), on_return=count), calls)
     give_names(rows)
     taken = {layer.name for layer in rows.layers if layer.calls}
     names = {
