@@ -25,6 +25,9 @@ from ...workloads.devices import CPU
 __all__ = ['DEVICE_KEY', 'CompiledInput', 'fitted', 'Constant', 'Contents', 'contents_of', 'read_package', 'find_loaded']
 
 # %% ../../../nbs/runtimes/aot_inductor/package.ipynb #492c435a
+_UNBOUNDED = 2**62  # the size that stands for no upper bound
+
+
 class CompiledInput(NamedTuple):
     "A tensor that the code was compiled for: the sizes each axis may have, and the fixed strides."
 
@@ -35,29 +38,35 @@ class CompiledInput(NamedTuple):
 
     def __str__(self) -> str:
         def text(sizes: range) -> str:
-            most = "any" if sizes.stop > 2**62 else sizes[-1]
+            most = "any" if sizes.stop > _UNBOUNDED else sizes[-1]
             return str(most) if len(sizes) == 1 else f"{sizes.start} to {most}"
 
         return f"{str(self.dtype).removeprefix('torch.')}[{', '.join(map(text, self.sizes))}]"
 
 
 def _by_axis(pattern: str, source: str) -> dict[int, int]:
-    return {int(found["axis"]): int(found["n"]) for found in re.finditer(pattern, source)}
+    "The number `n` that `pattern` finds in `source` for each `axis`."
+    return {int(match["axis"]): int(match["n"]) for match in re.finditer(pattern, source)}
 
 
 def _input_of(check: str) -> CompiledInput:
+    "The input that the C++ source of one `check_input` function accepts."
     fixed = _by_axis(r"\((?P<n>\d+) != \w+_size\[(?P<axis>\d+)", check)
     least = _by_axis(r"\(\w+_size\[(?P<axis>\d+)\] < (?P<n>\d+)", check)
     most = _by_axis(r"\(\w+_size\[(?P<axis>\d+)\] > (?P<n>\d+)", check) | fixed
-    least = {axis: n if n > 2 else 1 for axis, n in least.items()} | fixed
+    # Export gives every dynamic axis a lower bound of 2, although 1 works.
+    least = {axis: size if size > 2 else 1 for axis, size in least.items()} | fixed
     strides = _by_axis(r"\((?P<n>\d+) != \w+_stride\[(?P<axis>\d+)", check)
     axes = range(max([*least, *most, *strides], default=-1) + 1)
-    sizes = tuple(range(least.get(axis, 1), min(most.get(axis, 2**62), 2**62) + 1) for axis in axes)
+    sizes = tuple(
+        range(least.get(axis, 1), min(most.get(axis, _UNBOUNDED), _UNBOUNDED) + 1) for axis in axes
+    )
     (dtype,) = re.findall(r"_expected_dtype = aoti_torch_dtype_(\w+)", check)
     return CompiledInput(getattr(torch, dtype), sizes, strides, "device_type = 0;" in check)
 
 
 def _layouts(tensor: Tensor, strides: Mapping[int, int]) -> Iterator[Tensor]:
+    "`tensor` in each layout that may have these `strides`."
     if len(strides) == tensor.dim():
         yield tensor
         yield tensor.new_empty_strided(tensor.shape, [*strides.values()]).copy_(tensor)
@@ -72,11 +81,12 @@ def fitted(tensor: Tensor, wanted: CompiledInput, device: torch.device) -> Tenso
     cast = tensor.detach().to(CPU if wanted.on_cpu else device, wanted.dtype)
     if tensor.is_floating_point() != cast.is_floating_point():
         return None
+    # Integers must survive the cast.
     if not (cast.is_floating_point() or torch.equal(cast.to(tensor), tensor)):
         return None
-    strides = {axis: n for axis, n in wanted.strides.items() if tensor.size(axis) > 1}
+    strides = {axis: stride for axis, stride in wanted.strides.items() if tensor.size(axis) > 1}
     for layout in _layouts(cast, wanted.strides) if tensor.dim() > 1 else [cast.contiguous()]:
-        if all(layout.stride(axis) == n for axis, n in strides.items()):
+        if all(layout.stride(axis) == stride for axis, stride in strides.items()):
             return layout
     return None
 
@@ -107,37 +117,43 @@ class Contents(NamedTuple):
 
 
 def _constants_of(source: str) -> list[Constant]:
+    "The constants that a package's C++ `source` lists."
     fields: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for number, name, value in re.findall(r"constants_info_\[(\d+)\]\.(\w+) = (.*);", source):
         fields[number][name] = value
     return [
         Constant(
-            own["name"].strip('"'),
-            own["type"].rpartition(":")[2].rstrip(")"),
-            getattr(torch, own["dtype"].removeprefix("cached_torch_dtype_")),
-            tuple(map(int, re.findall(r"\d+", own["shape"]))),
+            entry["name"].strip('"'),
+            entry["type"].rpartition(":")[2].rstrip(")"),
+            getattr(torch, entry["dtype"].removeprefix("cached_torch_dtype_")),
+            tuple(map(int, re.findall(r"\d+", entry["shape"]))),
         )
-        for own in fields.values()
+        for entry in fields.values()
     ]
 
 
 def contents_of(source: str, disk_bytes: int) -> Contents | None:
     "The contents of the package with this source, if it has the known form."
-    head = re.search(r": AOTInductorModelBase\((\d+),\s*\d+,\s*(\d+),([^{]*)", source)
+    constructor = re.search(r": AOTInductorModelBase\((\d+),\s*\d+,\s*(\d+),([^{]*)", source)
     try:
         checks = re.findall(r"void check_input_\d+\((.*?)\n\}", source, re.DOTALL)
         inputs, constants = list(map(_input_of, checks)), _constants_of(source)
     except (AttributeError, KeyError, ValueError):
         return None
-    if not head or (int(head[1]), int(head[2])) != (len(inputs), len(constants)):
+    # Other counts than the source states mean that a release of torch has changed its form.
+    if not constructor or (int(constructor[1]), int(constructor[2])) != (
+        len(inputs),
+        len(constants),
+    ):
         return None
-    targets = set(re.findall(r"(?:\([\w:]+\*\)\(|aoti_torch_copy_\()(\w+)", source))
+    # A constant is written if a kernel gets a pointer to it that is not `const`, or a copy does.
+    written_names = set(re.findall(r"(?:\([\w:]+\*\)\(|aoti_torch_copy_\()(\w+)", source))
     return Contents(
         disk_bytes,
         inputs,
         constants,
-        has_weights="false" not in head[3] or not constants,
-        written=[constant.name for constant in constants if constant.name in targets],
+        has_weights="false" not in constructor[3] or not constants,
+        written=[constant.name for constant in constants if constant.name in written_names],
         threads=max(map(int, re.findall(r"omp parallel num_threads\((\d+)", source)), default=0),
         has_scratch=bool(re.search(r"make_unique<[^>]*\[\]>", source)),
     )
@@ -153,23 +169,26 @@ def read_package(path: Path) -> tuple[str, Contents | None]:
         models = {name.partition("/data/aotinductor/")[2].partition("/")[0] for name in names}
         if models - {""} != {"model"}:
             raise ValueError(f"{path} holds {', '.join(sorted(models))}: load one, and pass that")
-        notes = [archive.read(name) for name in names if name.endswith("_metadata.json")]
+        metadata = [archive.read(name) for name in names if name.endswith("_metadata.json")]
         source = b"".join(archive.read(name) for name in names if name.endswith(".cpp"))
-    device = json.loads(notes[0] if notes else "{}").get(DEVICE_KEY, "cpu")
+    device = json.loads(metadata[0] if metadata else "{}").get(DEVICE_KEY, "cpu")
     return device, contents_of(source.decode(errors="replace"), path.stat().st_size)
 
 
 def find_loaded(signature: Sequence[str], weights: Collection[str]) -> Contents | None:
     "The contents of the loaded package with this call signature and these weights' names."
-    found = []
+    candidates = []
     with suppress(OSError):
+        # A package does not remember its path, but Linux lists the library that it unpacked.
         mapped = Path("/proc/self/maps").read_text(errors="replace")  # some end in "(deleted)"
         for folder in set(re.findall(r"(?m) (/.*/data/aotinductor/[^/\n]+)/.*\.so$", mapped)):
             files = sorted(Path(folder).iterdir())
-            source = "".join(f.read_text(errors="replace") for f in files if f.suffix == ".cpp")
+            source = "".join(
+                file.read_text(errors="replace") for file in files if file.suffix == ".cpp"
+            )
             names = set(re.findall(r'\.original_fqn = "(.*)";', source))
-            if not source or (all(s in source for s in signature) and names == set(weights)):
-                found.append(contents_of(source, sum(file.stat().st_size for file in files)))
-        if found and found.count(found[0]) == len(found):
-            return found[0]
+            if not source or (all(part in source for part in signature) and names == set(weights)):
+                candidates.append(contents_of(source, sum(file.stat().st_size for file in files)))
+        if candidates and candidates.count(candidates[0]) == len(candidates):
+            return candidates[0]
     return None

@@ -20,6 +20,7 @@ _C: Any = torch._C
 
 # %% ../../../nbs/runtimes/aot_inductor/private.ipynb #d87e84d4
 LoadedPackage = Any  # torch's class for it is private
+# Source for a fresh process: what it imports, and the function that loads a package there.
 PACKAGE_IMPORT, PACKAGE_LOADER = (
     "import torch._inductor.package",
     "torch._inductor.aoti_load_package",
@@ -28,6 +29,7 @@ PACKAGE_IMPORT, PACKAGE_LOADER = (
 
 @private
 def _package_classes() -> tuple[Any, Any]:
+    "torch's classes for a compiled model and for its loader."
     from torch.export.pt2_archive._package import AOTICompiledModel
 
     return AOTICompiledModel, _C._aoti.AOTIModelPackageLoader

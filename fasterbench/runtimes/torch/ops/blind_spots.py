@@ -6,9 +6,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from threading import get_ident
 from typing import TYPE_CHECKING
+from unittest.mock import patch
 
 import numpy as np
 from torch import nn
@@ -42,6 +43,7 @@ _DIRECT_CALLS = {
 
 
 def _direct_calls(scripted: list[nn.Module]) -> set[str]:
+    "The TorchScript nodes that call a kernel without going through the dispatcher."
     kinds = {node.kind() for module in scripted for node in graph_nodes(module)}
     if kinds and torchscript_function("onednn_fusion_enabled")():
         kinds.add("prim::oneDNNFusionGroup")
@@ -50,13 +52,15 @@ def _direct_calls(scripted: list[nn.Module]) -> set[str]:
 # %% ../../../../nbs/runtimes/torch/ops/blind_spots.ipynb #ddd7ae23
 @contextmanager
 def _watching_threads(modules: list[nn.Module]) -> Iterator[set[str]]:
+    "Yield a set that gains `OTHER_THREAD` if one of `modules` runs in an untraced thread."
     missed: set[str] = set()
-    home = get_ident()
+    caller_thread = get_ident()
 
     def watch(
         _: nn.Module, call: Callable[..., object], /, *args: object, **kwargs: object
     ) -> object:
-        if not is_compiling() and get_ident() != home and not in_dispatch_mode():
+        # Autograd's own threads, which recompute checkpoints on a GPU, inherit the trace.
+        if not is_compiling() and get_ident() != caller_thread and not in_dispatch_mode():
             missed.add(OTHER_THREAD)
         return call(*args, **kwargs)
 
@@ -66,14 +70,11 @@ def _watching_threads(modules: list[nn.Module]) -> Iterator[set[str]]:
 # %% ../../../../nbs/runtimes/torch/ops/blind_spots.ipynb #e6f0d38b
 @contextmanager
 def _on_first_device(wrappers: list[nn.DataParallel[nn.Module]]) -> Iterator[None]:
-    saved = [(wrapper, wrapper.device_ids) for wrapper in wrappers]
-    try:
-        for wrapper, ids in saved:
-            wrapper.device_ids = ids[:1]
+    "Keep each `DataParallel` to its first GPU: the MACs are the same, and no thread is started."
+    with ExitStack() as stack:
+        for wrapper in wrappers:
+            stack.enter_context(patch.object(wrapper, "device_ids", wrapper.device_ids[:1]))
         yield
-    finally:
-        for wrapper, ids in saved:
-            wrapper.device_ids = ids
 
 # %% ../../../../nbs/runtimes/torch/ops/blind_spots.ipynb #6b49ed2c
 def _arrays(value: object) -> list[NDArray[np.generic]]:
@@ -81,10 +82,13 @@ def _arrays(value: object) -> list[NDArray[np.generic]]:
 
 
 def _went_outside(trace: Trace, arguments: object, output: object) -> bool:
-    given, returned = _arrays(arguments), {array.ctypes.data for array in _arrays(output)}
-    gone = [floating for address, floating in trace.exported.items() if address not in returned]
+    "Whether data left torch for NumPy or another runtime, and was worked on there."
+    given = _arrays(arguments)
+    returned = {array.ctypes.data for array in _arrays(output)}
+    # For each tensor that left and was not simply returned, whether it was floating.
+    left = [floating for address, floating in trace.exported.items() if address not in returned]
     arrived = trace.imported - {array.shape for array in given} or returned - set(trace.exported)
-    return any(gone) or bool((gone or given) and (arrived or not trace.by_op))
+    return any(left) or bool((left or given) and (arrived or not trace.by_op))
 
 # %% ../../../../nbs/runtimes/torch/ops/blind_spots.ipynb #efec1b0b
 def trace_model(
@@ -94,16 +98,22 @@ def trace_model(
     may_idle: bool = True,  # whether handing the input back is believed to be all that it does
 ) -> Trace:
     "The trace of one call, with every blind spot among its `uncounted`."
-    (call, arguments), compiler = new_call(), loaded_compiler()
-    parallel = snapshot.modules_of_class(nn.DataParallel)
+    call, arguments = new_call()
+    had_compiler = loaded_compiler() is not None
     generators = python_generators(snapshot.generators)
-    with _watching_threads(snapshot.modules) as missed, _on_first_device(parallel):
+    with (
+        _watching_threads(snapshot.modules) as missed,
+        _on_first_device(snapshot.modules_of_class(nn.DataParallel)),
+    ):
         trace, output = trace_call(call, observe, snapshot.backups.before_write)
-    if not compiler and not observe and graphs_compiled():
+    if not had_compiler and not observe and graphs_compiled():
+        # The call imported the compiler and used it. This time it can be switched off.
         return trace_model(new_call, snapshot, may_idle=may_idle)
     trace.random_control |= generators.changed()
     trace.uncounted |= missed | _direct_calls(snapshot.modules_of_class(ScriptModule))
-    idle = may_idle and any(output is tensor for tensor in tensors_in(arguments))
-    if _went_outside(trace, arguments, output) or not (trace.operators or idle or trace.uncounted):
+    returned_input = may_idle and any(output is tensor for tensor in tensors_in(arguments))
+    if _went_outside(trace, arguments, output) or not (
+        trace.operators or returned_input or trace.uncounted
+    ):
         trace.uncounted.add(OUTSIDE_TORCH)
     return trace

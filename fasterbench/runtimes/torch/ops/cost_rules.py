@@ -34,36 +34,44 @@ Rule = Callable[[Args, Any], int | None]
 
 
 def _table(namespace: str, groups: dict[str, Rule]) -> dict[str, Rule]:
+    "One entry for each operator, from keys that list several names between spaces."
     return {f"{namespace}.{name}": rule for names, rule in groups.items() for name in names.split()}
 
 
-def _at(args: Args, position: int, default: object = None) -> Any:
+def _argument(args: Args, position: int, default: object = None) -> Any:
+    "The argument at `position`. The dispatcher drops trailing ones that have their default."
     return args[position] if position < len(args) else default
 
 # %% ../../../../nbs/runtimes/torch/ops/cost_rules.ipynb #4211a185
-def _linear(a: Args, out: Tensor) -> int:
-    return stored_values(a[0]) * out.size(-1)
+def _linear_macs(args: Args, out: Tensor) -> int:
+    "The MACs of a linear layer, from its input and output, since its weight may be packed."
+    return stored_values(args[0]) * out.size(-1)
 
 
-def _matmul_backward(a: Args, out: object) -> int:
-    each = product_macs(a[1], a[2]) if a[0].is_nested else a[0].numel() * a[1].size(-1)
-    return int(each * sum(a[3]))
+def _matmul_backward(args: Args, out: object) -> int:
+    "The MACs of one product for each gradient that the mask in `args[3]` asks for."
+    macs_per_gradient = (
+        product_macs(args[1], args[2]) if args[0].is_nested else args[0].numel() * args[1].size(-1)
+    )
+    return int(macs_per_gradient * sum(args[3]))
 
 
 _PRODUCTS = _table(
     "aten",
     {
         "mm bmm mv dot vdot matmul hspmm _int_mm _scaled_mm _scaled_mm_v2 _sparse_sparse_matmul "
-        "_sparse_mm_reduce_impl": lambda a, out: product_macs(a[0], a[1]),
-        "addmm addmv addbmm baddbmm sspaddmm _addmm_activation _sparse_addmm": lambda a, out: (
-            product_macs(a[1], a[2])
+        "_sparse_mm_reduce_impl": lambda args, out: product_macs(args[0], args[1]),
+        "addmm addmv addbmm baddbmm sspaddmm _addmm_activation _sparse_addmm": lambda args, out: (
+            product_macs(args[1], args[2])
         ),
-        "_foreach_mm": lambda a, out: sum(map(product_macs, a[0], a[1])),
-        "addr": lambda a, out: a[1].numel() * a[2].numel(),
+        "_foreach_mm": lambda args, out: sum(map(product_macs, args[0], args[1])),
+        "addr": lambda args, out: args[1].numel() * args[2].numel(),
         "linear mkldnn_linear _weight_int8pack_mm _weight_int4pack_mm "
         "_weight_int4pack_mm_for_cpu _weight_int4pack_mm_with_scales_and_zeros "
-        "_dyn_quant_matmul_4bit _mixed_dtypes_linear": _linear,
-        "linear_backward mkldnn_linear_backward": lambda a, out: _linear(a, a[1]) * sum(a[3][:2]),
+        "_dyn_quant_matmul_4bit _mixed_dtypes_linear": _linear_macs,
+        "linear_backward mkldnn_linear_backward": lambda args, out: (
+            _linear_macs(args, args[1]) * sum(args[3][:2])
+        ),
         "matmul_backward": _matmul_backward,
     },
 )
@@ -72,40 +80,48 @@ _PRODUCTS = _table(
 _SPECIAL_PRODUCTS = _table(
     "aten",
     {
-        "sparse_sampled_addmm": lambda a, out: stored_values(out) * a[1].size(-1),
-        "_sparse_mm_reduce_impl_backward": lambda a, out: product_macs(a[0], a[2]) * sum(a[5]),
-        "_sparse_semi_structured_mm": lambda a, out: product_macs(a[0], a[2]),
-        "_sparse_semi_structured_addmm": lambda a, out: product_macs(a[1], a[3]),
-        "_sparse_semi_structured_linear": lambda a, out: _linear(a, out) // 2,
-        "_cslt_sparse_mm": lambda a, out: out.numel() * a[1].size(0) // 2,
-        "_grouped_mm": lambda a, out: grouped_macs(a[0], a[1], _at(a, 2)),
-        "_scaled_grouped_mm": lambda a, out: grouped_macs(a[0], a[1], _at(a, 4)),
-        "_scaled_grouped_mm_v2": lambda a, out: grouped_macs(a[0], a[1], _at(a, 8)),
-        "_trilinear": lambda a, out: trilinear_macs(a[:3], a[3:6], a[6], _at(a, 7, 1)),
-        "_euclidean_dist _cdist_forward": lambda a, out: out.numel() * a[0].size(-1),
-        "_cdist_backward": lambda a, out: a[0].numel() * a[1].size(-1),
-        "_compute_linear_combination": lambda a, out: a[0].numel() * a[1].size(0),
+        "sparse_sampled_addmm": lambda args, out: stored_values(out) * args[1].size(-1),
+        "_sparse_mm_reduce_impl_backward": lambda args, out: (
+            product_macs(args[0], args[2]) * sum(args[5])
+        ),
+        # Two-to-four sparse kernels skip half of the left operand, so they count half.
+        "_sparse_semi_structured_mm": lambda args, out: product_macs(args[0], args[2]),
+        "_sparse_semi_structured_addmm": lambda args, out: product_macs(args[1], args[3]),
+        "_sparse_semi_structured_linear": lambda args, out: _linear_macs(args, out) // 2,
+        "_cslt_sparse_mm": lambda args, out: out.numel() * args[1].size(0) // 2,
+        "_grouped_mm": lambda args, out: grouped_macs(args[0], args[1], _argument(args, 2)),
+        "_scaled_grouped_mm": lambda args, out: grouped_macs(args[0], args[1], _argument(args, 4)),
+        "_scaled_grouped_mm_v2": lambda args, out: grouped_macs(
+            args[0], args[1], _argument(args, 8)
+        ),
+        "_trilinear": lambda args, out: trilinear_macs(
+            args[:3], args[3:6], args[6], _argument(args, 7, 1)
+        ),
+        "_euclidean_dist _cdist_forward": lambda args, out: out.numel() * args[0].size(-1),
+        "_cdist_backward": lambda args, out: args[0].numel() * args[1].size(-1),
+        "_compute_linear_combination": lambda args, out: args[0].numel() * args[1].size(0),
     },
 )
 
 # %% ../../../../nbs/runtimes/torch/ops/cost_rules.ipynb #fee8c9a1
-def _convolution(a: Args, out: Tensor) -> int:
-    return convolution_macs(a[0], a[1], out)
+def _convolution(args: Args, out: Tensor) -> int:
+    return convolution_macs(args[0], args[1], out)
 
 
-def _transposed(a: Args, out: Tensor) -> int:
-    return convolution_macs(a[0], a[1], out, transposed=True)
+def _transposed(args: Args, out: Tensor) -> int:
+    return convolution_macs(args[0], args[1], out, transposed=True)
 
 
-def _convolution_backward(a: Args, out: object) -> int:
-    return convolution_macs(a[1], a[2], a[0], transposed=a[-4]) * int(sum(a[-1][:2]))
+def _convolution_backward(args: Args, out: object) -> int:
+    "The MACs of one forward pass for each of the input's and the weight's gradients, if asked for."
+    return convolution_macs(args[1], args[2], args[0], transposed=args[-4]) * int(sum(args[-1][:2]))
 
 
 _CONVOLUTIONS = _table(
     "aten",
     {
-        "convolution _convolution convolution_overrideable": lambda a, out: convolution_macs(
-            a[0], a[1], out, a[6]
+        "convolution _convolution convolution_overrideable": lambda args, out: convolution_macs(
+            args[0], args[1], out, args[6]
         ),
         "convolution_backward convolution_backward_overrideable": _convolution_backward,
         "mkldnn_convolution cudnn_convolution cudnn_convolution_relu cudnn_convolution_add_relu "
@@ -115,27 +131,37 @@ _CONVOLUTIONS = _table(
         "slow_conv_dilated2d slow_conv_dilated3d": _convolution,
         "cudnn_convolution_transpose miopen_convolution_transpose _mps_convolution_transpose "
         "slow_conv_transpose2d slow_conv_transpose3d": _transposed,
-        "conv_tbc": lambda a, out: out.numel() * a[1].size(0) * a[1].size(1),
+        "conv_tbc": lambda args, out: out.numel() * args[1].size(0) * args[1].size(1),
     },
 ) | _table(
     "torchvision",
     {
         "deform_conv2d": _convolution,
-        "_deform_conv2d_backward": lambda a, out: 2 * convolution_macs(a[1], a[2], a[0]),
+        "_deform_conv2d_backward": lambda args, out: (
+            2 * convolution_macs(args[1], args[2], args[0])
+        ),
     },
 )
 
 # %% ../../../../nbs/runtimes/torch/ops/cost_rules.ipynb #3bd44850
-def _attention(a: Args, out: object) -> int:
-    return attention_macs(*a[:3])
+def _attention(args: Args, out: object) -> int:
+    return attention_macs(*args[:3])
 
 
-def _attention_backward(first: int) -> Rule:
-    return lambda a, out: attention_macs(a[first], a[first + 1], a[first + 2], backward=True)
+def _attention_backward(query_at: int) -> Rule:
+    "The rule for a backward kernel whose query, key and value start at `query_at`."
+    return lambda args, out: attention_macs(
+        args[query_at], args[query_at + 1], args[query_at + 2], backward=True
+    )
 
 
-_BACKENDS = ["flash_attention", "flash_attention_for_cpu", "efficient_attention", "cudnn_attention"]
-_BACKENDS += ["fused_attention_overrideable"]
+_BACKENDS = [
+    "flash_attention",
+    "flash_attention_for_cpu",
+    "efficient_attention",
+    "cudnn_attention",
+    "fused_attention_overrideable",
+]
 _ATTENTION: dict[str, Rule] = {
     **{f"aten._scaled_dot_product_{name}": _attention for name in _BACKENDS},
     **{f"aten._scaled_dot_product_{name}_backward": _attention_backward(1) for name in _BACKENDS},
@@ -145,26 +171,29 @@ _ATTENTION: dict[str, Rule] = {
 }
 
 # %% ../../../../nbs/runtimes/torch/ops/cost_rules.ipynb #28da2595
-def _ragged(first: int, bounds: int, backward: bool = False) -> Rule:
+def _ragged_attention(query_at: int, bounds_at: int, backward: bool = False) -> Rule:
     "The rule for a kernel whose query and whose sequence bounds start at these places."
-    return lambda a, out: ragged_attention_macs(
-        a[first : first + 3], a[bounds : bounds + 2], backward
+    return lambda args, out: ragged_attention_macs(
+        args[query_at : query_at + 3], args[bounds_at : bounds_at + 2], backward
     )
 
 
-def _encoder_layer(a: Args, out: object) -> int:
-    return multi_head_macs(a[0], a[0]) + per_token_macs(a[0], [a[14], a[16]])
+def _encoder_layer(args: Args, out: object) -> int:
+    "The MACs of a fused encoder layer: its attention and its two feed-forward weights."
+    return multi_head_macs(args[0], args[0]) + per_token_macs(args[0], [args[14], args[16]])
 
 
 _OTHER_ATTENTION = _table(
     "aten",
     {
-        "_flash_attention_forward": _ragged(0, 3),
-        "_flash_attention_forward_no_dropout_inplace": _ragged(1, 4),
-        "_efficient_attention_forward _cudnn_attention_forward": _ragged(0, 4),
-        "_flash_attention_backward _efficient_attention_backward": _ragged(1, 6, backward=True),
-        "_cudnn_attention_backward": _ragged(1, 9, backward=True),
-        "_native_multi_head_attention": lambda a, out: multi_head_macs(a[0], a[1]),
+        "_flash_attention_forward": _ragged_attention(0, 3),
+        "_flash_attention_forward_no_dropout_inplace": _ragged_attention(1, 4),
+        "_efficient_attention_forward _cudnn_attention_forward": _ragged_attention(0, 4),
+        "_flash_attention_backward _efficient_attention_backward": _ragged_attention(
+            1, 6, backward=True
+        ),
+        "_cudnn_attention_backward": _ragged_attention(1, 9, backward=True),
+        "_native_multi_head_attention": lambda args, out: multi_head_macs(args[0], args[1]),
         "_transformer_encoder_layer_fwd": _encoder_layer,
     },
 )
@@ -173,14 +202,16 @@ _OTHER_ATTENTION = _table(
 _RECURRENT = _table(
     "aten",
     {
-        "mkldnn_rnn_layer": lambda a, out: per_token_macs(a[0], a[1:3]),
-        "mkldnn_rnn_layer_backward": lambda a, out: 2 * per_token_macs(a[0], a[1:3]),
-        "_cudnn_rnn miopen_rnn": lambda a, out: per_token_macs(a[0], a[1]),
-        "_cudnn_rnn_backward miopen_rnn_backward": lambda a, out: (
-            per_token_macs(a[0], a[1]) * (1 + a[-1][3])
+        "mkldnn_rnn_layer": lambda args, out: per_token_macs(args[0], args[1:3]),
+        # oneDNN always forms the gradients of both the data and the weights.
+        "mkldnn_rnn_layer_backward": lambda args, out: 2 * per_token_macs(args[0], args[1:3]),
+        "_cudnn_rnn miopen_rnn": lambda args, out: per_token_macs(args[0], args[1]),
+        # cuDNN forms the weights' gradient only if its output mask asks for it.
+        "_cudnn_rnn_backward miopen_rnn_backward": lambda args, out: (
+            per_token_macs(args[0], args[1]) * (1 + args[-1][3])
         ),
-        "_lstm_mps": lambda a, out: per_token_macs(a[0], a[2]),
-        "lstm_mps_backward": lambda a, out: 2 * per_token_macs(a[5], a[8]),
+        "_lstm_mps": lambda args, out: per_token_macs(args[0], args[2]),
+        "lstm_mps_backward": lambda args, out: 2 * per_token_macs(args[5], args[8]),
     },
 )
 
@@ -189,64 +220,81 @@ _DENSE = _PRODUCTS | _SPECIAL_PRODUCTS | _CONVOLUTIONS | _ATTENTION | _OTHER_ATT
 # %% ../../../../nbs/runtimes/torch/ops/cost_rules.ipynb #2da3ede5
 def packed_weights(args: Args) -> list[Tensor]:
     "The weights of the packed objects among `args`."
-    flat = [item for arg in args for item in (arg if isinstance(arg, list) else [arg])]
-    return [weight for item in flat if isinstance(item, ScriptObject) for weight in unpack(item)]
+    values = [item for arg in args for item in (arg if isinstance(arg, list) else [arg])]
+    return [weight for item in values if isinstance(item, ScriptObject) for weight in unpack(item)]
 
 
-def _packed_recurrent(a: Args, out: object) -> int:
-    return per_token_macs(a[0], packed_weights(a))
+def _packed_recurrent(args: Args, out: object) -> int:
+    return per_token_macs(args[0], packed_weights(args))
 
 
-def _packed_convolution(a: Args, out: Tensor) -> int:
+def _packed_convolution(args: Args, out: Tensor) -> int:
     packed: Any = next(arg for arg in a if isinstance(arg, ScriptObject))
-    return convolution_macs(a[0], packed.weight(), out, packed.transpose())
+    return convolution_macs(args[0], packed.weight(), out, packed.transpose())
 
 
-_FORMS = ["conv{}d", "conv{}d_relu", "conv{}d_dynamic", "conv_transpose{}d"]
-_FORMS += ["conv_transpose{}d_dynamic"]
-_EAGER = _table("aten", {"quantized_lstm quantized_gru": _packed_recurrent}) | _table(
+_CONVOLUTION_NAMES = [
+    "conv{}d",
+    "conv{}d_relu",
+    "conv{}d_dynamic",
+    "conv_transpose{}d",
+    "conv_transpose{}d_dynamic",
+]
+_QUANTIZED = _table("aten", {"quantized_lstm quantized_gru": _packed_recurrent}) | _table(
     "quantized",
     {
-        **{form.format(rank): _packed_convolution for form in _FORMS for rank in (1, 2, 3)},
+        **{
+            form.format(rank): _packed_convolution
+            for form in _CONVOLUTION_NAMES
+            for rank in (1, 2, 3)
+        },
         "conv2d_add conv2d_add_relu": _packed_convolution,
         "linear linear_relu linear_leaky_relu linear_tanh linear_dynamic linear_relu_dynamic "
         "linear_dynamic_fp16 linear_relu_dynamic_fp16 linear_dynamic_fp16_unpacked_weight "
         "linear_with_input_q_dq_qweight_dq_output_fp32 int4mm_packed_weight_cpu "
-        "linear_with_input_q_dq_qweight_dq_relu_output_fp32": _linear,
-        "matmul": lambda a, out: out.numel() * a[0].size(-1),
+        "linear_with_input_q_dq_qweight_dq_relu_output_fp32": _linear_macs,
+        "matmul": lambda args, out: out.numel() * args[0].size(-1),
         "quantized_lstm_cell_dynamic quantized_gru_cell_dynamic "
         "quantized_rnn_relu_cell_dynamic quantized_rnn_tanh_cell_dynamic": _packed_recurrent,
     },
 )
 
 # %% ../../../../nbs/runtimes/torch/ops/cost_rules.ipynb #cba67b59
-def _pointwise_convolution(a: Args, out: Tensor) -> int:
-    return convolution_macs(a[0], a[2 if isinstance(a[3], Tensor | None) else 1], out)
+def _pointwise_convolution(args: Args, out: Tensor) -> int:
+    "The MACs of oneDNN's convolution, whose second form takes a tensor to add before its weight."
+    return convolution_macs(args[0], args[2 if isinstance(args[3], Tensor | None) else 1], out)
 
 
-_LINEAR = {
+_LINEAR_KERNELS = {
     "onednn": "qlinear_pointwise linear_dynamic_fp16 linear_relu_dynamic_fp16",
     "mkldnn": "_linear_pointwise",
     "mkl": "_mkl_linear",
     "torchao": "int_matmul int_scaled_matmul da8w4_linear_cpu float8_linear_cpu",
 }
 _PACKED: dict[str, Rule] = {
-    **_EAGER,
-    **{f"{lib}.{name}": _linear for lib, names in _LINEAR.items() for name in names.split()},
+    **_QUANTIZED,
+    **{
+        f"{lib}.{name}": _linear_macs
+        for lib, names in _LINEAR_KERNELS.items()
+        for name in names.split()
+    },
     "mkldnn._convolution_pointwise": _pointwise_convolution,
 }
 
 # %% ../../../../nbs/runtimes/torch/ops/cost_rules.ipynb #4d143eeb
-def _mixed_int8(a: Args, out: object) -> int:
-    outliers = 0 if _at(a, 5) is None else a[5].numel()
-    return int(a[1].numel() // a[1].size(-1) * (a[1].size(-1) + outliers) * a[2].size(0))
+def _mixed_int8(args: Args, out: object) -> int:
+    "The MACs of an int8 product whose outlier columns are multiplied again, in floating point."
+    outliers = 0 if _argument(args, 5) is None else args[5].numel()
+    return int(
+        args[1].numel() // args[1].size(-1) * (args[1].size(-1) + outliers) * args[2].size(0)
+    )
 
 
 _BITSANDBYTES = _table(
     "bitsandbytes",
     {
-        "gemm_4bit gemv_4bit": lambda a, out: a[0].numel() * a[2][0],
-        "int8_linear_matmul int8_scaled_mm": lambda a, out: a[0].numel() * a[1].size(0),
+        "gemm_4bit gemv_4bit": lambda args, out: args[0].numel() * args[2][0],
+        "int8_linear_matmul int8_scaled_mm": lambda args, out: args[0].numel() * args[1].size(0),
         "int8_mixed_scaled_mm": _mixed_int8,
     },
 )

@@ -27,6 +27,7 @@ def stored_values(tensor: Tensor) -> int:
     "How many values `tensor` really holds."
     if _is_sparse(tensor):
         return parts(tensor)[0].numel()
+    # Each element of this type packs two 4-bit values.
     return tensor.numel() * (2 if tensor.dtype == torch.float4_e2m1fn_x2 else 1)
 
 
@@ -35,26 +36,26 @@ def product_macs(left: Tensor, right: Tensor) -> int:
     if left.is_nested and right.is_nested:
         return sum(map(product_macs, left.unbind(), right.unbind()))
     if _is_sparse(left) and _is_sparse(right):
-        columns, rows = (
-            coo_parts(left.to_sparse_coo())[1][1],
-            coo_parts(right.to_sparse_coo())[1][0],
+        # Each value in a column of `left` meets each value in the same row of `right`.
+        columns = coo_parts(left.to_sparse_coo())[1][1]
+        rows = coo_parts(right.to_sparse_coo())[1][0]
+        return int(
+            (columns.bincount(minlength=left.size(1)) * rows.bincount(minlength=left.size(1))).sum()
         )
-        inner = left.size(1)
-        return int((columns.bincount(minlength=inner) * rows.bincount(minlength=inner)).sum())
     if _is_sparse(right):
         return stored_values(right) * left.size(-2)
     return stored_values(left) * (right.size(-1) if right.dim() > 1 else 1)
 
 # %% ../../../../nbs/runtimes/torch/ops/formulas.ipynb #5fa2b581
 def grouped_macs(left: Tensor, right: Tensor, offsets: Tensor | None) -> int:
-    "The MACs of a grouped product."
+    "The MACs of a product with one axis cut into groups at `offsets`. The rest of it is skipped."
     if offsets is None or not has_values(offsets):
         columns_are_grouped = left.dim() == 3 and right.dim() == 2
         return (left[0].numel() if columns_are_grouped else stored_values(left)) * right.size(-1)
-    used = int(offsets[-1]) if offsets.numel() else 0
+    last_offset = int(offsets[-1]) if offsets.numel() else 0
     if right.dim() == 3:
-        return used * stored_values(left[:1]) * right.size(-1)
-    return used * left.size(-2) * right.size(-1 if left.dim() == 2 else -2)
+        return last_offset * stored_values(left[:1]) * right.size(-1)
+    return last_offset * left.size(-2) * right.size(-1 if left.dim() == 2 else -2)
 
 # %% ../../../../nbs/runtimes/torch/ops/formulas.ipynb #b8b4a18d
 def trilinear_macs(
@@ -65,14 +66,14 @@ def trilinear_macs(
     axes = [[axis for axis in range(rank) if axis not in missing] for missing in absent]
     sizes = {
         axis: size
-        for own, t in zip(axes, tensors, strict=True)
-        for axis, size in zip(own, t.shape, strict=True)
+        for tensor_axes, tensor in zip(axes, tensors, strict=True)
+        for axis, size in zip(tensor_axes, tensor.shape, strict=True)
     }
-    early = {axis for axis in summed if axis in absent[2] and axis != looped}
-    late = set(summed) - early - {looped}
-    first = math.prod(sizes[axis] for axis in {*axes[0], *axes[1]})
-    second = math.prod(size for axis, size in sizes.items() if axis not in early)
-    return (first if early else 0) + (second if late else 0)
+    summed_first = {axis for axis in summed if axis in absent[2] and axis != looped}
+    summed_second = set(summed) - summed_first - {looped}
+    first_macs = math.prod(sizes[axis] for axis in {*axes[0], *axes[1]})
+    second_macs = math.prod(size for axis, size in sizes.items() if axis not in summed_first)
+    return (first_macs if summed_first else 0) + (second_macs if summed_second else 0)
 
 # %% ../../../../nbs/runtimes/torch/ops/formulas.ipynb #a2cbe543
 def convolution_macs(
@@ -88,6 +89,7 @@ def attention_macs(query: Tensor, key: Tensor, value: Tensor, backward: bool = F
         entries = zip(query.unbind(), key.unbind(), value.unbind(), strict=True)
         return sum(attention_macs(*entry, backward) for entry in entries)
     pairs = math.prod(query.shape[:-1]) * key.size(-2)
+    # A fused backward pass forms the scores again, and then four gradients.
     return pairs * (
         3 * query.size(-1) + 2 * value.size(-1) if backward else query.size(-1) + value.size(-1)
     )
@@ -96,21 +98,22 @@ def attention_macs(query: Tensor, key: Tensor, value: Tensor, backward: bool = F
 def ragged_attention_macs(
     tensors: Sequence[Tensor], bounds: Sequence[Tensor | None], backward: bool = False
 ) -> int | None:
-    "The same for (..., tokens, heads, width), with sequences laid end to end between `bounds`."
+    "The MACs of attention over (..., tokens, heads, width), with sequences cut at `bounds`."
     query, key, value = (tensor.transpose(-2, -3) for tensor in tensors)
     if bounds[0] is None or bounds[1] is None:
         return attention_macs(query, key, value, backward) if bounds[0] is None else None
     if not (has_values(bounds[0]) and has_values(bounds[1])):
         return None
-    queries, keys = bounds[0].diff().tolist(), bounds[1].diff().tolist()
-    one_pair = attention_macs(query[..., :1, :], key[..., :1, :], value, backward)
-    return one_pair * int(sum(q * k for q, k in zip(queries, keys, strict=True)))
+    query_lengths, key_lengths = bounds[0].diff().tolist(), bounds[1].diff().tolist()
+    pair_macs = attention_macs(query[..., :1, :], key[..., :1, :], value, backward)
+    return pair_macs * int(sum(map(math.prod, zip(query_lengths, key_lengths, strict=True))))
 
 
 def multi_head_macs(query: Tensor, key: Tensor) -> int:
     "The MACs of `nn.MultiheadAttention` on (batch, tokens, width), projections included."
     if query.is_nested:
         return sum(map(multi_head_macs, query.unbind(), key.unbind()))
+    # Four projections (query, output, key and value), then the scores and their weighted sum.
     return 2 * (query.numel() + key.numel()) * query.size(-1) + 2 * query.numel() * key.size(-2)
 
 # %% ../../../../nbs/runtimes/torch/ops/formulas.ipynb #189a601b

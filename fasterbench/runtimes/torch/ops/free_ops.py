@@ -14,6 +14,7 @@ from ..private.dispatcher import Op
 __all__ = ['is_free']
 
 # %% ../../../../nbs/runtimes/torch/ops/free_ops.ipynb #d90aa335
+# What is stripped from a name before it is looked up: underscores, and a variant's ending.
 _VARIANT = re.compile(r"^_+|(_backward(_data|_impl)?|_forward(_only)?|_functional|_impl|_out)?_*$")
 
 _NAMES = """
@@ -41,8 +42,10 @@ xlogy zero zeros zeros_like irshift ilshift lshift rshift cummax_helper cummin_h
 _FREE_NAMES = frozenset(_NAMES.split())
 
 # %% ../../../../nbs/runtimes/torch/ops/free_ops.ipynb #173ecc72
-_MOVING = "prim profiler c10d _c10d_functional _c10d_functional_autograd _dtensor fsdp"
-_FAMILIES = {
+_DATA_MOVING_NAMESPACES = (
+    "prim profiler c10d _c10d_functional _c10d_functional_autograd _dtensor fsdp"
+)
+_FREE_PATTERNS = {
     "aten": r"""
         .*(_norm|pool[123]d|pad[123n]d|pad_nd|softmax|_loss|cross_entropy|_window|scatter).*|.*dropout
         |(upsample|embedding|index|masked|unsafe|unique|empty|new|rand|resize|is|to|sym|q)(_.*|\d|n.*)?
@@ -60,19 +63,21 @@ _FAMILIES = {
     "bitsandbytes": r"((de)?quantize|optimizer_update)_.*|int8_.*_(de)?quant",
     "prims": r"(?!fft|svd).*",
     "quantized_decomposed": ".*",
-    **dict.fromkeys(_MOVING.split(), ".*"),
+    **dict.fromkeys(_DATA_MOVING_NAMESPACES.split(), ".*"),
 }
 
 
-_TAGS = {"pointwise", "reduction", "view_copy", "inplace_view"}
+_FREE_TAGS = {"pointwise", "reduction", "view_copy", "inplace_view"}
 
 
 def is_free(op: Op) -> bool:
     "Whether `op` is known to hold no contraction."
     namespace, name = operator_name(op).split(".")
     name = _VARIANT.sub("", name)
-    if namespace == "aten":
-        tagged = op.is_view or any(tag.name in _TAGS for tag in op.tags)
-        if tagged or name in _FREE_NAMES:
-            return True
-    return namespace in _FAMILIES and bool(re.fullmatch(_FAMILIES[namespace], name, re.VERBOSE))
+    if namespace == "aten" and (
+        op.is_view or name in _FREE_NAMES or any(tag.name in _FREE_TAGS for tag in op.tags)
+    ):
+        return True
+    return namespace in _FREE_PATTERNS and bool(
+        re.fullmatch(_FREE_PATTERNS[namespace], name, re.VERBOSE)
+    )

@@ -20,8 +20,9 @@ __all__ = ['DRAWING', 'Draws', 'python_generators']
 # %% ../../../../nbs/runtimes/torch/ops/random_control.ipynb #5cb0924e
 _SOURCES = "rand randn randint randperm rand_like randn_like randint_like uniform_ normal_ random_"
 DRAWING = {f"aten.{name}" for name in [*_SOURCES.split(), "bernoulli", "bernoulli_"]}
+# These operators hand a tensor's value to Python.
 _READING = {"aten._local_scalar_dense", "aten.equal"}
-_MOST_ELEMENTS = 1024
+_MOST_ELEMENTS = 1024  # a draw that is followed is kept alive, so only small ones are
 
 
 class Draws:
@@ -33,16 +34,25 @@ class Draws:
 
     def follow(self, name: str, args: Args, output: object) -> None:
         "Take note of one operator call."
-        given = [arg for arg in args if isinstance(arg, Tensor)]
-        drawn = any(id(tensor) in self.tensors for tensor in given)
-        self.were_read |= drawn and name in _READING
-        pure = drawn and all(id(t) in self.tensors or t.numel() == 1 for t in given)
-        if name in DRAWING or pure:
-            small = [t for t in tensors_in(output) if t.numel() <= _MOST_ELEMENTS]
-            self.tensors.update((id(tensor), tensor) for tensor in small)
+        operands = [arg for arg in args if isinstance(arg, Tensor)]
+        reads_draw = any(id(tensor) in self.tensors for tensor in operands)
+        self.were_read |= reads_draw and name in _READING
+        is_only_chance = reads_draw and all(
+            id(operand) in self.tensors or operand.numel() == 1 for operand in operands
+        )
+        if name in DRAWING or is_only_chance:
+            self.tensors |= {
+                id(tensor): tensor
+                for tensor in tensors_in(output)
+                if tensor.numel() <= _MOST_ELEMENTS
+            }
 
 # %% ../../../../nbs/runtimes/torch/ops/random_control.ipynb #d55ccf24
-def python_generators(held: Iterable[object]) -> Settings:
-    "The present states of the generators outside torch."
-    own = [generator_setting(one) for one in held if not isinstance(one, torch.Generator)]
-    return Settings([*GLOBAL_GENERATORS, *own])
+def python_generators(generators: Iterable[object]) -> Settings:
+    "The present states of Python's and NumPy's global generators, and of `generators`."
+    settings = [
+        generator_setting(generator)
+        for generator in generators
+        if not isinstance(generator, torch.Generator)
+    ]
+    return Settings([*GLOBAL_GENERATORS, *settings])

@@ -51,23 +51,29 @@ class Operator:
 
     op: Op
     name: str
-    run: Callable[..., object]
+    run: Callable[..., object]  # calls the operator
     rule: Rule | None
-    free: bool
-    composite: bool = False
-    written: Written = ()
+    free: bool  # it is known to have no MACs
+    composite: bool = False  # torch defines it in terms of other operators
+    written: Written = ()  # the arguments that it changes
 
 # %% ../../../../nbs/runtimes/torch/ops/trace.ipynb #c2d6312c
 def _on_tensors(function: Callable[..., object], *args: object) -> object:
-    return function(*(a if isinstance(a, Tensor) else torch.from_numpy(np.array(a)) for a in args))
+    "Call `function` with each number among `args` made a tensor."
+    return function(
+        *(arg if isinstance(arg, Tensor) else torch.from_numpy(np.array(arg)) for arg in args)
+    )
 
 
+# TorchScript's first call compares and reads a graph's constants. One that stands for a Python
+# number reaches a dispatch mode as that number, which these operators would refuse.
 _GIVEN_NUMBERS = {"aten.equal", "aten._local_scalar_dense"}
 
 
 def describe(op: Op) -> Operator:
     "What is known of `op`."
     name = operator_name(op)
+    # An in-place operator shares the rule of its plain form.
     rule = RULES.get(name) or RULES.get(name.removesuffix("_"))
     if name.startswith(("higher_order.", "prim.")):
         return Operator(op, name, op, rule, free=name.startswith("prim."))
@@ -87,28 +93,31 @@ def macs_of(operator: Operator, args: Args, kwargs: Kwargs, output: object) -> i
     if operator.rule:
         count = operator.rule(args, output)
         is_complex = any(isinstance(arg, Tensor) and arg.is_complex() for arg in args[:2])
-        return 4 * count if count and is_complex else count
+        return 4 * count if count and is_complex else count  # a complex MAC is four real ones
     registry = getattr(sys.modules.get("torch.utils.flop_counter"), "flop_registry", {})
     formula = registry.get(getattr(operator.op, "overloadpacket", operator.op))
     return index(formula(*args, **kwargs, out_val=output)) // 2 if formula else None
 
 # %% ../../../../nbs/runtimes/torch/ops/trace.ipynb #713a0071
-_CROSSINGS = {"aten.detach", "aten.lift_fresh"}
+# How `tensor.numpy()` and `torch.from_numpy` show at the dispatcher.
+_NUMPY_CROSSINGS = {"aten.detach", "aten.lift_fresh"}
 
 
 @dataclass
 class Trace:
-    "What one call did."
+    "The MACs of one call by operator, what could not be counted, and the data that left torch."
 
     by_op: Counter[str] = field(default_factory=Counter)
     uncounted: set[str] = field(default_factory=set)
     operators: int = 0
+    # The address of each tensor that NumPy can reach, and whether floating data surely left.
     exported: dict[int, bool] = field(default_factory=dict)
-    imported: set[tuple[int, ...]] = field(default_factory=set)
+    imported: set[tuple[int, ...]] = field(default_factory=set)  # shapes that came from NumPy
     detached: Tensor | None = field(default=None, repr=False)
     random_control: bool = False
 
     def add(self, name: str, macs: int | None, output: object) -> None:
+        "Record one operator call. `macs` is `None` if it could not be counted."
         if macs:
             self.by_op[name] += macs
         elif macs is None:
@@ -124,6 +133,7 @@ class Trace:
             self.imported.add(tuple(output.shape))
 
     def check_export(self) -> None:
+        "Note the last detached tensor as exported if NumPy has since fixed the size of its storage."
         if self.detached is not None and not self.detached.untyped_storage().resizable():
             self.exported[self.detached.data_ptr()] = self.detached.is_floating_point()
         self.detached = None
@@ -136,26 +146,27 @@ wrap wrap_with_set_grad_enabled wrap_with_autocast hints_wrapper out_dtype
 _CONTROL_FLOW = {f"higher_order.{name}" for name in _HIGHER_ORDER.split()}
 
 
-def _inside(
-    mode: _Mode, function: Callable[..., object], /, *args: object, **kwargs: object
+def _call_in_mode(
+    mode: _TracingMode, function: Callable[..., object], /, *args: object, **kwargs: object
 ) -> object:
     with mode:
         return function(*args, **kwargs)
 
 
-def _follow(mode: _Mode, op: Op, args: Args, kwargs: Kwargs) -> object:
-    if op.name() == "out_dtype":
+def _trace_control_flow(mode: _TracingMode, op: Op, args: Args, kwargs: Kwargs) -> object:
+    "Run a higher-order operator, such as `cond`, with the functions that it takes traced too."
+    if op.name() == "out_dtype":  # it takes an operator, the type of its result, and its arguments
         mode.trace.operators += 1
         return mode.record(describe(args[0]), args[2:], {}, op(*args, **kwargs))
-    traced = map_functions(lambda function: partial(_inside, mode, function), args)
+    traced = map_functions(lambda function: partial(_call_in_mode, mode, function), args)
     return op(*traced, **kwargs)
 
 # %% ../../../../nbs/runtimes/torch/ops/trace.ipynb #3f8d5ab4
 Observer = Callable[[Op, int | None, Args, Kwargs, object], None]
-_KNOWN: dict[int, Operator] = {}
+_OPERATORS_BY_ID: dict[int, Operator] = {}  # an operator's own hash is slow Python code
 
 
-class _Mode(Watching):
+class _TracingMode(Watching):
     supports_higher_order_operators = True
 
     def __init__(self, observe: Observer | None, before_write: Announce) -> None:
@@ -167,29 +178,30 @@ class _Mode(Watching):
         self, op: Op, types: Iterable[type], args: Args = (), kwargs: Kwargs | None = None
     ) -> object:
         if any(map(is_wrapper, types)):
-            return NotImplemented
-        if self.began_real and in_fake_mode():
-            return op(*args, **(kwargs or {}))
-        operator = _KNOWN.get(id(op)) or _KNOWN.setdefault(id(op), describe(op))
+            return NotImplemented  # the wrapper unwraps itself, and what it runs comes back here
         kwargs = kwargs or {}
+        if self.began_real and in_fake_mode():  # a `DTensor` works out a shape, which is no work
+            return op(*args, **kwargs)
+        operator = _OPERATORS_BY_ID.get(id(op)) or _OPERATORS_BY_ID.setdefault(id(op), describe(op))
         if self.trace.detached is not None:
             self.trace.check_export()
         if operator.name not in USER_RULES:
             if operator.composite and not has_own_kernel(op, args):
-                return _inside(self, decomposition_of(op), *args, **kwargs)
+                return _call_in_mode(self, decomposition_of(op), *args, **kwargs)
             if operator.name in _CONTROL_FLOW:
-                return _follow(self, op, args, kwargs)
+                return _trace_control_flow(self, op, args, kwargs)
         if operator.written:
             announce_writes(self.before_write, operator.written, args, kwargs)
         output = operator.run(*args, **kwargs)
         self.trace.operators += 1
         if self.draws.tensors or operator.name in DRAWING:
             self.draws.follow(operator.name, args, output)
-        if not operator.free or operator.name in _CROSSINGS or self.observe or USER_RULES:
+        if not operator.free or operator.name in _NUMPY_CROSSINGS or self.observe or USER_RULES:
             self.record(operator, args, kwargs, output)
         return output
 
     def record(self, operator: Operator, args: Args, kwargs: Kwargs, output: object) -> object:
+        "Count one operator call, tell the observer of it, and return its `output`."
         macs = macs_of(operator, args, kwargs, output)
         self.trace.add(operator.name, macs, output)
         if self.observe:
@@ -201,7 +213,7 @@ def trace_call(
     call: Call, observe: Observer | None = None, before_write: Announce = lambda tensor: None
 ) -> tuple[Trace, object]:
     "Run `call`, telling `observe` of each operator. Return its trace and its output."
-    mode = _Mode(observe, before_write)
+    mode = _TracingMode(observe, before_write)
     with eagerly(), mode:
         output = call()
     mode.trace.check_export()

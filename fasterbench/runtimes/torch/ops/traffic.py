@@ -32,34 +32,48 @@ _LOOK_UP = re.compile(r"\.(embedding(_byte|_4bit)?|index|_unsafe_index|index_sel
 _INDEXED_WRITE = re.compile(r"\._?(index_(put|copy|add|fill)|scatter)\w*_$")
 
 
-def _touched(tensor: Tensor) -> int:
+def _touched_bytes(tensor: Tensor) -> int:
+    "The bytes that one pass over `tensor` reads or writes."
     if not has_values(tensor):
         return sum(map(part_bytes, parts(tensor)))
-    sizes = (size for size, step in zip(tensor.shape, tensor.stride(), strict=True) if step)
+    # A broadcast axis has stride 0, and is read only once.
+    sizes = (size for size, stride in zip(tensor.shape, tensor.stride(), strict=True) if stride)
     return math.prod(sizes) * tensor.element_size() if tensor.numel() else 0
 
 
-def _total(tensors: list[Tensor]) -> int:
-    return sum(map(_touched, distinct(tensors)))
+def _total_bytes(tensors: list[Tensor]) -> int:
+    return sum(map(_touched_bytes, distinct(tensors)))
 
 
-def _bytes(op: Op, name: str, args: Args, kwargs: Kwargs, outputs: list[Tensor]) -> tuple[int, int]:
-    "The bytes moved, and the bytes of memory that they cover."
+def _moved_and_footprint(
+    op: Op, name: str, args: Args, kwargs: Kwargs, outputs: list[Tensor]
+) -> tuple[int, int]:
+    "The bytes that an operator moves, and the bytes of memory that they cover."
     inputs = tensors_in((args, {key: value for key, value in kwargs.items() if key != "out"}))
-    view = getattr(op, "is_view", False) or torch.Tag.inplace_view in getattr(op, "tags", ())
-    if view or _NO_TRAFFIC.search(name):
+    is_view = getattr(op, "is_view", False) or torch.Tag.inplace_view in getattr(op, "tags", ())
+    if is_view or _NO_TRAFFIC.search(name):
         return 0, 0
+    # A look-up reads only the rows that it returns.
     if _LOOK_UP.search(name) or ("embedding_bag" in name and "backward" not in name):
-        indices = [t for t in tensors_in(args[1:]) if not t.is_floating_point()]
-        rows = indices[0].numel() * _touched(outputs[0][:1]) if "bag" in name else _total(outputs)
-        return (rows + _total(indices) + _total(outputs[:1]),) * 2
+        indices = [tensor for tensor in tensors_in(args[1:]) if not tensor.is_floating_point()]
+        row_bytes = (
+            indices[0].numel() * _touched_bytes(outputs[0][:1])
+            if "bag" in name
+            else _total_bytes(outputs)
+        )
+        moved = row_bytes + _total_bytes(indices) + _total_bytes(outputs[:1])
+        return moved, moved
+    # An indexed write touches only the values that it is given.
     if _INDEXED_WRITE.search(name):
-        return (_total(inputs[1:]) + _total(inputs[-1:]),) * 2
+        moved = _total_bytes(inputs[1:]) + _total_bytes(inputs[-1:])
+        return moved, moved
     read = inputs[1:] if _WRITES_ONLY.search(name) else inputs + packed_weights(args)
     written = tensors_in(args[:1]) if name.endswith("_") and not outputs else outputs
-    return _total(read) + _total(written), _total(read + written)
+    return _total_bytes(read) + _total_bytes(written), _total_bytes(read + written)
 
 # %% ../../../../nbs/runtimes/torch/ops/traffic.ipynb #03480b4c
+_POOLING = re.compile(r"\w+\.(?:quantized_|mkldnn_)?(?:max|avg)_pool(\d)d(?:_with_indices)?")
+# The first match counts. Rough figures are enough, since these operators are limited by memory.
 _FLOPS_PER_ELEMENT = [
     (re.compile(pattern), flops)
     for pattern, flops in [
@@ -76,22 +90,20 @@ _FLOPS_PER_ELEMENT = [
 
 
 def _other_flops(name: str, args: Args, outputs: list[Tensor]) -> int:
-    if pooling := re.fullmatch(
-        r"\w+\.(?:quantized_|mkldnn_)?(?:max|avg)_pool(\d)d(?:_with_indices)?", name
-    ):
-        window = list(args[1])
-        return int(outputs[0].numel() * math.prod(window * (int(pooling[1]) // len(window))))
-    many = "_foreach" in name or "_fused_" in name
-    sizes = [
-        tensor.numel() for tensor in (tensors_in(args[:1]) if many else tensors_in(args) + outputs)
-    ]
-    elements = sum(sizes) if many else max(sizes, default=0)
+    "The approximate FLOPs of an operator that is not a product."
+    if pooling := _POOLING.fullmatch(name):
+        repeats = int(pooling[1]) // len(args[1])  # one size may stand for every axis
+        return int(outputs[0].numel() * math.prod(args[1]) ** repeats)
+    if "_foreach" in name or "_fused_" in name:  # its first argument is a list of tensors
+        elements = sum(tensor.numel() for tensor in tensors_in(args[:1]))
+    else:
+        elements = max((tensor.numel() for tensor in tensors_in(args) + outputs), default=0)
     if any(tensor.is_complex() for tensor in tensors_in(args)):
-        elements *= 6 if re.search(r"[._]mul_?$", name) else 2
+        elements *= 6 if re.search(r"[._]mul_?$", name) else 2  # in real operations
     return elements * next(flops for pattern, flops in _FLOPS_PER_ELEMENT if pattern.search(name))
 
 # %% ../../../../nbs/runtimes/torch/ops/traffic.ipynb #ef4630c1
-Precision = tuple[torch.dtype, bool]
+Precision = tuple[torch.dtype, bool]  # the type, and whether it is multiplied in TF32
 
 
 def has_tf32(device: torch.device, dtype: torch.dtype) -> bool:
@@ -113,13 +125,16 @@ def uses_tf32(device: torch.device, dtype: torch.dtype, kind: str = "matmul") ->
 
 
 def _precision(name: str, args: Args) -> Precision:
-    first, *_ = operands = tensors_in(args)[:1] + packed_weights(args)
-    rounded = name.startswith("bitsandbytes.int8") or any(t.is_quantized for t in operands)
-    if rounded or first.dtype in (torch.int8, torch.uint8):
+    "The precision that a product really multiplies in."
+    operands = tensors_in(args)[:1] + packed_weights(args)
+    is_quantized = name.startswith("bitsandbytes.int8") or any(
+        operand.is_quantized for operand in operands
+    )
+    if is_quantized or operands[0].dtype in (torch.int8, torch.uint8):
         return torch.int8, False
-    kind = "conv" if "conv" in name else "rnn" if "rnn" in name else "matmul"
-    dtype = first.dtype.to_real()
-    return dtype, uses_tf32(first.device, dtype, kind)
+    kind = next((word for word in ("conv", "rnn") if word in name), "matmul")
+    dtype = operands[0].dtype.to_real()
+    return dtype, uses_tf32(operands[0].device, dtype, kind)
 
 # %% ../../../../nbs/runtimes/torch/ops/traffic.ipynb #84031c3c
 @dataclass
@@ -132,8 +147,9 @@ class Traffic:
     kernels: int = 0  # the operators that moved any bytes
 
     def add(self, op: Op, macs: int | None, args: Args, kwargs: Kwargs, output: object) -> None:
+        "Add one call of an operator. It has the signature of a trace's observer."
         name, outputs = operator_name(op), tensors_in(output)
-        moved, footprint = _bytes(op, name, args, kwargs, outputs)
+        moved, footprint = _moved_and_footprint(op, name, args, kwargs, outputs)
         if moved:
             self.bytes_by_footprint[footprint] += moved
             self.kernels += 1

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from threading import get_ident
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 import torch
@@ -28,7 +28,8 @@ from .interception import FIRST_CALLED
 from ....workloads.private.tensors import in_dispatch_mode
 
 # %% auto #0
-__all__ = ['is_compiled_function', 'is_compiled', 'loaded_compiler', 'graphs_compiled', 'eagerly', 'outside_recompile_limit']
+__all__ = ['is_compiled_function', 'is_compiled', 'loaded_compiler', 'input_codes', 'graphs_compiled', 'eagerly',
+           'outside_recompile_limit']
 
 # %% ../../../../nbs/runtimes/torch/private/compiler.ipynb #9e5cec7d
 @private
@@ -43,15 +44,20 @@ def is_compiled_function(function: object) -> bool:
 def is_compiled(module: nn.Module) -> bool:
     "Whether a call of `module` goes straight to compiled code."
     entries = [vars(module).get(name) for name in (FIRST_CALLED, "forward", "function")]
-    of_classes = (vars(cls).get("forward") for cls in type(module).__mro__)
-    entries.append(next(filter(None, of_classes), None))
-    wrapper = hasattr(type(module), "_opt_mod_attributes")
-    return wrapper or any(is_compiled_function(entry) for entry in entries if entry is not None)
+    class_forwards = (vars(cls).get("forward") for cls in type(module).__mro__)
+    entries.append(next(filter(None, class_forwards), None))
+    is_wrapper = hasattr(type(module), "_opt_mod_attributes")
+    return is_wrapper or any(is_compiled_function(entry) for entry in entries if entry is not None)
 
 
 def loaded_compiler() -> ModuleType | None:
     "The compiler, if it has been imported. Importing it takes seconds."
     return sys.modules.get("torch._dynamo")
+
+
+def input_codes(dynamo: ModuleType) -> list[CodeType]:
+    "The code objects that the compiler has been given and that still exist."
+    return list(filter(None, (code() for code in list(dynamo.convert_frame.input_codes.seen))))
 
 
 @private
@@ -62,7 +68,7 @@ def graphs_compiled() -> int:
 
 # %% ../../../../nbs/runtimes/torch/private/compiler.ipynb #09ef9926
 class _Stance:
-    "Eager for the traced call, except for control flow that needs gradients."
+    "A compiler stance that is eager for the traced call, but for control flow with gradients."
 
     def __init__(self, others: Any, is_lifting: Callable[[], bool]) -> None:
         vars(self).update(vars(others))  # its other fields; the property below hides `stance`
@@ -73,12 +79,15 @@ class _Stance:
     def stance(self) -> str:
         if get_ident() != self._thread and not in_dispatch_mode():
             return self._for_others
+        # `torch.cond` and its like call the compiler to find the weights that their branches use.
         return "default" if torch.is_grad_enabled() and self._is_lifting() else "force_eager"
 
 
 @private_context
 def _eager_in_this_thread(dynamo: ModuleType) -> Iterator[None]:
+    "Run compiled code eagerly in this thread, while other threads keep their stance."
     set_stance, before = dynamo.eval_frame._set_stance, dynamo.eval_frame._stance
+    # Control flow sets this option while it calls the compiler.
     is_lifting = partial(getattr, dynamo.config, "allow_empty_graphs")
     is_lifting()  # now, so that the compiler is not the first to find it gone
     with dynamo.config.patch(allow_empty_graphs=False):
@@ -106,8 +115,11 @@ def _compiled_variants() -> dict[int, dict[str, object]]:
     "The table of matched objects of every variant that has been compiled, by its id."
     if (dynamo := loaded_compiler()) is None:
         return {}
-    codes = filter(None, (code() for code in list(dynamo.convert_frame.input_codes.seen)))
-    entries = (e for code in codes for e in dynamo.eval_frame._debug_get_cache_entry_list(code))
+    entries = (
+        entry
+        for code in input_codes(dynamo)
+        for entry in dynamo.eval_frame._debug_get_cache_entry_list(code)
+    )
     tables = [entry.guard_manager.id_matched_objs for entry in entries]
     return {id(table): table for table in tables}
 
@@ -132,4 +144,5 @@ def outside_recompile_limit() -> Iterator[None]:
     finally:
         for key, matched in variants().items():
             if key not in before:
+                # The compiler does not count a variant that is matched to an object of ours.
                 matched["measured by fasterbench"] = weakref.ref(_Stance)

@@ -26,6 +26,7 @@ def communication_hooks(replica: nn.Module) -> list[tuple[Callable[..., Any], ob
 
 
 def _write_fields(owner: object, **fields: object) -> None:
+    "Set private `fields`, and raise if torch has renamed one or ignores what is written to it."
     for name, value in fields.items():
         getattr(owner, name)  # it raises if the field has been renamed
         setattr(owner, name, value)
@@ -38,8 +39,10 @@ def new_reducer(replica: DistributedDataParallel) -> None:
     "Give `replica` a reducer that has seen no step, over the parameters that it has now."
     hooks, users_reducer = communication_hooks(replica), replica.reducer
     _write_fields(replica, _comm_hooks=[])
-    fresh = {"_static_graph_delay_allreduce_enqueued": False}
-    replica.__setstate__({"process_group": replica.process_group, **fresh})
+    # `__setstate__` builds a new reducer, as it does after unpickling.
+    replica.__setstate__(
+        {"process_group": replica.process_group, "_static_graph_delay_allreduce_enqueued": False}
+    )
     if replica.reducer is users_reducer:
         raise AttributeError("DistributedDataParallel.__setstate__ keeps its reducer")
     for hook, state in hooks:
@@ -50,13 +53,16 @@ def _fsdp_states(modules: Iterable[nn.Module]) -> list[Any]:
     "The state of each sharded module, and of all those that are trained with it."
     if (fsdp := sys.modules.get("torch.distributed.fsdp")) is None:
         return []
-    own: list[Any] = [module for module in modules if isinstance(module, fsdp.FSDPModule)]
-    states = [module._get_fsdp_state() for module in own]
+    sharded: list[Any] = [module for module in modules if isinstance(module, fsdp.FSDPModule)]
+    states = [module._get_fsdp_state() for module in sharded]
     contexts = {id(state._state_ctx): state._state_ctx for state in states}.values()
-    return list(dict.fromkeys([*states, *(s for context in contexts for s in context.all_states)]))
+    return list(
+        dict.fromkeys([*states, *(member for context in contexts for member in context.all_states)])
+    )
 
 
 def _fsdp_groups(state: Any) -> list[Any]:
+    "The parameter groups of `state`. Some releases keep a list, and others at most one."
     return list(
         getattr(state, "_fsdp_param_groups", None) or filter(None, [state._fsdp_param_group])
     )
@@ -71,17 +77,24 @@ def fsdp_parts(modules: Iterable[nn.Module]) -> tuple[list[nn.Module], list[Tens
     contexts = [context for state in states for context in (state._state_ctx, state._comm_ctx)]
     contexts += [group.comm_ctx for group in groups]
     sharded = [module for state in states for module in state._modules]
-    return sharded, [w.sharded_param for w in weights], [*states, *groups, *weights, *contexts]
+    return (
+        sharded,
+        [weight.sharded_param for weight in weights],
+        [*states, *groups, *weights, *contexts],
+    )
 
 
 @private
 def fsdp_ranks(modules: Iterable[nn.Module]) -> set[int]:
     "The ranks over which `fully_shard` shards or replicates `modules`."
-    meshes = [group.mesh_info.mesh for s in _fsdp_states(modules) for group in _fsdp_groups(s)]
+    meshes = [
+        group.mesh_info.mesh for state in _fsdp_states(modules) for group in _fsdp_groups(state)
+    ]
     return {rank for mesh in meshes for rank in mesh.mesh.flatten().tolist()}
 
 # %% ../../../../nbs/runtimes/torch/private/distributed.ipynb #29efeb5f
 def _drop_unsharded(weight: Any) -> None:
+    "Empty the fields in which FSDP keeps a gathered `weight` and its unreduced gradient."
     vars(weight).pop("_unsharded_param", None)
     _write_fields(weight, all_gather_outputs=[], _unsharded_inner_tensors=[])
     # Where the gradient is kept on the unsharded parameter, it has gone with that.
@@ -94,12 +107,14 @@ def _drop_unsharded(weight: Any) -> None:
 
 
 def _storage_of(tensor: Any) -> object:
+    "The storage of `tensor`, or of the innermost tensor that it wraps."
     while (inner := wrapped_values(tensor)) and isinstance(inner[0], Tensor):
         tensor = inner[0]
     return tensor.untyped_storage()
 
 
 def _check_holds_only_shards(group: Any) -> None:
+    "Raise if `group` still holds a tensor other than its shards, in a field unknown to us."
     shards = [weight.sharded_param for weight in group.fsdp_params]
     shards += [weight._sharded_param_data for weight in group.fsdp_params]  # with their padding
     allowed = {id(_storage_of(shard)) for shard in shards}
@@ -123,8 +138,13 @@ def start_fsdp_afresh(modules: Iterable[nn.Module]) -> None:
         )
         for group in _fsdp_groups(state):
             sharded = type(group._sharded_state).SHARDED
-            _write_fields(group, _training_state=idle, _sharded_state=sharded)
-            _write_fields(group, _all_gather_result=None, _partial_reduce_output=None)
+            _write_fields(
+                group,
+                _training_state=idle,
+                _sharded_state=sharded,
+                _all_gather_result=None,
+                _partial_reduce_output=None,
+            )
             for weight in group.fsdp_params:
                 _drop_unsharded(weight)
             _check_holds_only_shards(group)

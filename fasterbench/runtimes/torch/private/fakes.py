@@ -46,6 +46,7 @@ def in_fake_mode() -> bool:
 
 @private
 def outside_fake_mode() -> AbstractContextManager[object]:
+    "A context in which new tensors are real, even if the caller is in a fake mode."
     return torch._subclasses.fake_tensor.unset_fake_temporarily()
 
 
@@ -67,14 +68,19 @@ def fake_on_cpu(mode: FakeMode, on_meta: Tensor) -> Tensor:
 @private
 def needs_values(error: BaseException) -> bool:
     "Whether `error` says that the values of a fake tensor were asked for."
-    own = torch._subclasses.fake_tensor
-    return isinstance(error, own.DataDependentOutputException | own.DynamicOutputShapeException)
+    errors = torch._subclasses.fake_tensor
+    return isinstance(
+        error, errors.DataDependentOutputException | errors.DynamicOutputShapeException
+    )
 
 
 @private
 def has_no_fake_kernel(error: BaseException) -> bool:
-    own = torch._subclasses.fake_tensor
-    return isinstance(error, own.UnsupportedOperatorException | own.UnsupportedFakeTensorException)
+    "Whether `error` says that an operator cannot run on fake tensors."
+    errors = torch._subclasses.fake_tensor
+    return isinstance(
+        error, errors.UnsupportedOperatorException | errors.UnsupportedFakeTensorException
+    )
 
 
 @private
@@ -97,12 +103,13 @@ def fake_ranks(world_size: int, modules: Iterable[nn.Module]) -> Iterator[None]:
 
     if not _C._dispatch_has_kernel_for_dispatch_key("c10d::_allgather_base_", "Meta"):
         import_module("torch.distributed._tools.fake_collectives")  # where torch 2.9 has the rules
-    hook, plain = sys.excepthook, [m for m in modules if m not in _module_state_mapping]
+    excepthook = sys.excepthook  # `init_process_group` replaces it
+    unsharded = [module for module in modules if module not in _module_state_mapping]
     torch.distributed.init_process_group("fake", store=FakeStore(), rank=0, world_size=world_size)
     try:
         yield
     finally:
         torch.distributed.destroy_process_group()
-        sys.excepthook = hook
-        for module in plain:
+        sys.excepthook = excepthook
+        for module in unsharded:
             _module_state_mapping.pop(module, None)

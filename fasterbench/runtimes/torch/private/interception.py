@@ -20,12 +20,15 @@ FIRST_CALLED, _REPLICATE = "_compiled_call_impl", "_replicate_for_data_parallel"
 
 
 def _replica(module: nn.Module, handler: Callable[..., object]) -> nn.Module:
+    "Make `data_parallel`'s copy of `module`, whose calls must run the copy and not the original."
     replica: nn.Module = getattr(type(module), _REPLICATE)(module)
     vars(replica)[FIRST_CALLED] = partial(handler, module, _plain_call(replica))
     return replica
 
 
 class _InterceptedCall(partial[object]):
+    "A call that pickles as `None`, so that a copy of the module is not intercepted."
+
     def __reduce__(self) -> tuple[type[None], tuple[()]]:
         return type(None), ()
 
@@ -52,32 +55,36 @@ class CallInterceptor:
     ) -> None:
         _check_first_called()
         self._handler, self._modules = handler, list(modules)
+        # What `module.compile()` has set, which is called in turn and put back on removal.
         self._compiled: list[object] = [None] * len(self._modules)
-        self._interceptor = [
+        self._intercepted = [
             _InterceptedCall(handler, module, _plain_call(module)) for module in self._modules
         ]
-        self._replicators = [partial(_replica, m, handler) for m in self._modules if replicas]
+        self._replicators = [
+            partial(_replica, module, handler) for module in self._modules if replicas
+        ]
 
     def install(self) -> None:
-        for i, module in enumerate(self._modules):
-            found = vars(module).get(FIRST_CALLED)
-            if found is not self._interceptor[i] and found is not self._compiled[i]:
-                self._compiled[i] = found
-                self._interceptor[i] = _InterceptedCall(
-                    self._handler, module, found or _plain_call(module)
+        for index, module in enumerate(self._modules):
+            current = vars(module).get(FIRST_CALLED)
+            if current is not self._intercepted[index] and current is not self._compiled[index]:
+                # The module has been compiled since it was last looked at.
+                self._compiled[index] = current
+                self._intercepted[index] = _InterceptedCall(
+                    self._handler, module, current or _plain_call(module)
                 )
-            vars(module)[FIRST_CALLED] = self._interceptor[i]
+            vars(module)[FIRST_CALLED] = self._intercepted[index]
         for module, replicate in zip(self._modules, self._replicators, strict=False):
             vars(module)[_REPLICATE] = replicate
 
     def remove(self) -> None:
-        for i, table in enumerate(map(vars, self._modules)):
-            if table.get(FIRST_CALLED) is self._interceptor[i]:
-                del table[FIRST_CALLED]
-                if self._compiled[i]:
-                    table[FIRST_CALLED] = self._compiled[i]
+        for index, attributes in enumerate(map(vars, self._modules)):
+            if attributes.get(FIRST_CALLED) is self._intercepted[index]:
+                del attributes[FIRST_CALLED]
+                if self._compiled[index]:
+                    attributes[FIRST_CALLED] = self._compiled[index]
             if self._replicators:
-                table.pop(_REPLICATE, None)
+                attributes.pop(_REPLICATE, None)
 
     def __enter__(self) -> None:
         self.install()

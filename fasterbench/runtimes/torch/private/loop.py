@@ -28,7 +28,7 @@ __all__ = ['Entry', 'BACKWARD', 'REPLICAS_CALL', 'Listener', 'loader_entries', '
 _C: Any = torch._C
 
 # %% ../../../../nbs/runtimes/torch/private/loop.ipynb #0dccf9c0
-Entry = tuple[Any, str]
+Entry = tuple[Any, str]  # a module or a class, and the name of one of its functions
 BACKWARD: Entry = torch.autograd, "_engine_run_backward"
 REPLICAS_CALL: Entry = nn.DataParallel, FIRST_CALLED
 _REPLACED: dict[Entry, list[Any]] = {}
@@ -36,7 +36,7 @@ _REPLACED: dict[Entry, list[Any]] = {}
 
 @private
 def loader_entries() -> list[Entry]:
-    "Starting to iterate over a `DataLoader`, and taking a batch."
+    "The methods that start to iterate over a `DataLoader`, and that take a batch from it."
     return [(DataLoader, "__iter__"), (torch.utils.data.dataloader._BaseDataLoaderIter, "__next__")]
 
 
@@ -49,8 +49,9 @@ def rerouting(entry: Entry, handler: Callable[..., object]) -> Iterator[None]:
     getattr(*entry)
 
     def resume(compiler: object, /, *args: object, **kwargs: object) -> object:
-        place = layers.index(rerouted) if rerouted in layers else 1
-        below: Callable[..., object] = layers[place - 1] or module_call
+        # Call the replacement made before this one, or the original once this one is removed.
+        place = implementations.index(rerouted) if rerouted in implementations else 1
+        below: Callable[..., object] = implementations[place - 1] or module_call
         set_compiler(compiler)
         try:
             return below(*args, **kwargs)
@@ -64,29 +65,34 @@ def rerouting(entry: Entry, handler: Callable[..., object]) -> Iterator[None]:
         finally:
             set_compiler(compiler)
 
+    # The compiler must not compile `rerouted`, and is switched off while the handler runs.
     skip = frames._FrameExecStrategy(frames._FrameAction.SKIP, frames._FrameAction.DEFAULT)
     frames.set_code_exec_strategy(rerouted.__code__, skip)
-    layers = _layers_of(entry)
+    implementations = _implementations_of(entry)
     with _replacing(entry, rerouted):
         yield
 
 
-def _layers_of(entry: Entry) -> list[Any]:
-    "The owner's own attribute or `None`, and then each of its replacements."
+def _implementations_of(entry: Entry) -> list[Any]:
+    "The owner's own attribute, or `None` if it has none, and then each of its replacements."
     return _REPLACED.setdefault(entry, [vars(entry[0]).get(entry[1])])
 
 
 @contextmanager
 def _replacing(entry: Entry, value: object) -> Iterator[None]:
-    layers = _layers_of(entry)
-    layers.append(value)
+    "A context in which `entry` is `value`. Such contexts may end in any order."
+    implementations = _implementations_of(entry)
+    implementations.append(value)
     try:
         setattr(*entry, value)
         yield
     finally:
-        layers.remove(value)  # which need not be the last, if two loops overlap
-        setattr(*entry, layers[-1]) if layers[-1] else delattr(*entry)
-        if len(layers) == 1:
+        implementations.remove(value)  # which need not be the last, if two loops overlap
+        if implementations[-1]:
+            setattr(*entry, implementations[-1])
+        else:
+            delattr(*entry)
+        if len(implementations) == 1:
             del _REPLACED[entry]
 
 
@@ -102,14 +108,18 @@ _LISTENERS: list[Listener] = []
 
 
 def _enter(context: AbstractContextManager[object]) -> Callable[[], object]:
+    "Enter `context` and return a function that leaves it, as the compiler's hooks do."
     context.__enter__()
     return partial(context.__exit__, None, None, None)
 
 
 def _entry_hooks(compiler: object) -> Any:
+    "The compiler's own hooks, after one for each listener if compiled code is being called."
     hooks, caller = vars(compiler)["enter_exit_hooks"], sys._getframe(1)
     names = "fn", "args", "kwargs"
-    if caller.f_code.co_name != "compile_wrapper" or not all(n in caller.f_locals for n in names):
+    if caller.f_code.co_name != "compile_wrapper" or not all(
+        name in caller.f_locals for name in names
+    ):
         return hooks
     call = itemgetter(*names)(caller.f_locals)
     return [*(partial(_enter, listener(*call)) for listener in _LISTENERS), *hooks]
@@ -131,7 +141,7 @@ def around_compiled_calls(listener: Listener) -> Iterator[None]:
 
 def called_module(function: Callable[..., object]) -> nn.Module | None:
     "The module whose whole call `function` is, as the compiler is given it."
-    function = inspect.unwrap(function, stop=lambda one: isinstance(one, nn.Module))
+    function = inspect.unwrap(function, stop=lambda wrapper: isinstance(wrapper, nn.Module))
     if getattr(function, "__name__", "") in ("_wrapped_call_impl", "_call_impl", "__call__"):
         function = getattr(function, "__self__", function)
     return function if isinstance(function, nn.Module) else None

@@ -38,6 +38,7 @@ def profiler_is_open() -> bool:
 
 @cache
 def _cpp_log_level() -> ctypes.c_int:
+    "The log level in torch's C++ library, or a variable of no effect if it cannot be found."
     with suppress(Exception):  # Windows does not look in the libraries that one loads
         return ctypes.c_int.in_dll(ctypes.CDLL(_C.__file__), "FLAGS_caffe2_log_level")
     return ctypes.c_int()
@@ -47,7 +48,7 @@ def _cpp_log_level() -> ctypes.c_int:
 def without_cpp_warnings() -> Iterator[None]:
     "A context in which torch's C++ code logs only errors."
     level = _cpp_log_level()
-    before, level.value = level.value, max(level.value, 2)
+    before, level.value = level.value, max(level.value, 2)  # 2 is the level of errors
     try:
         yield
     finally:
@@ -56,6 +57,7 @@ def without_cpp_warnings() -> Iterator[None]:
 
 @private_context
 def _legacy_records(memory: bool, *kinds: str) -> Iterator[list[tuple[float, Any]]]:
+    "A list that is filled on exit with each record of these `kinds`, after its time in µs."
     timed: list[tuple[float, Any]] = []
     state, options = _C._profiler.ProfilerState.CPU, _C._profiler._ExperimentalConfig()
     config = _C._profiler.ProfilerConfig(state, False, memory, False, False, False, options)
@@ -78,7 +80,8 @@ def legacy_memory_events(kinds: set[str]) -> Iterator[list[tuple[float, int]]]:
         yield events
     for time_us, record in records:
         size = sum(getattr(record, f"{kind}_memory_usage")() for kind in kinds)
-        events += [(time_us, size)] if size or record.kind() == "mark" else []
+        if size or record.kind() == "mark":  # the marks are the recording's start and end
+            events.append((time_us, size))
 
 
 @private_context
@@ -88,6 +91,8 @@ def legacy_ranges() -> Iterator[list[tuple[str, int, int]]]:
     with _legacy_records(False, "mark", "push", "pop") as records:
         yield ranges
     ends = {record.handle(): time_us for time_us, record in records if record.kind() == "pop"}
-    for time_us, record in records:
-        if record.kind() == "push" and (end_us := ends.get(record.handle())) is not None:
-            ranges.append((record.name(), round(1e3 * time_us), round(1e3 * end_us)))
+    ranges += [
+        (record.name(), round(1e3 * time_us), round(1e3 * ends[record.handle()]))
+        for time_us, record in records
+        if record.kind() == "push" and record.handle() in ends
+    ]

@@ -20,7 +20,7 @@ import torch
 from torch.fx import GraphModule
 
 from ....base.private import private, private_context
-from .compiler import loaded_compiler
+from .compiler import input_codes, loaded_compiler
 
 # %% auto #0
 __all__ = ['Compiled', 'MarkName', 'BreakListener', 'compiling_twin', 'put_mark', 'check_marks', 'marking_graphs',
@@ -30,7 +30,9 @@ __all__ = ['Compiled', 'MarkName', 'BreakListener', 'compiling_twin', 'put_mark'
 _C: Any = torch._C
 
 # %% ../../../../nbs/runtimes/torch/private/twin.ipynb #1289fbff
-def _around(owner: type, name: str, wrapper: Callable[..., object]) -> AbstractContextManager[Any]:
+def _wrapping_method(
+    owner: type, name: str, wrapper: Callable[..., object]
+) -> AbstractContextManager[Any]:
     "A context in which a method's calls go to `wrapper(self, method, ...)`."
     return patch.object(owner, name, partialmethod(wrapper, getattr(owner, name)))
 
@@ -38,26 +40,33 @@ def _around(owner: type, name: str, wrapper: Callable[..., object]) -> AbstractC
 def _nested_codes(code: CodeType) -> Iterator[CodeType]:
     yield code
     for inner in code.co_consts:
-        yield from _nested_codes(inner) if isinstance(inner, CodeType) else ()
+        if isinstance(inner, CodeType):
+            yield from _nested_codes(inner)
 
 
-def _copy_of(code: CodeType) -> CodeType:
-    inner = (_copy_of(one) if isinstance(one, CodeType) else one for one in code.co_consts)
-    return code.replace(co_consts=tuple(inner))
+def _copy_code(code: CodeType) -> CodeType:
+    constants = (
+        _copy_code(constant) if isinstance(constant, CodeType) else constant
+        for constant in code.co_consts
+    )
+    return code.replace(co_consts=tuple(constants))
 
 
-def _codes_met(dynamo: ModuleType) -> dict[int, CodeType]:
-    codes = filter(None, (code() for code in list(dynamo.convert_frame.input_codes.seen)))
-    is_skipped = dynamo.trace_rules.check
-    return {id(code): code for code in codes if not is_skipped(code)}
+def _codes_seen_by(dynamo: ModuleType) -> dict[int, CodeType]:
+    "The code objects that the compiler has been given and does not skip, by their ids."
+    return {id(code): code for code in input_codes(dynamo) if not dynamo.trace_rules.check(code)}
 
 
 def _functions_of(codes: dict[int, CodeType]) -> Iterator[tuple[FunctionType, CodeType]]:
     "Each function that has one of `codes`, or defines a function that has, with its own code."
     files = {code.co_filename for code in codes.values()}
     for value in gc.get_objects() if codes else ():
-        if type(value) is FunctionType and (code := value.__code__).co_filename in files:
-            yield from [(value, code)] * any(id(one) in codes for one in _nested_codes(code))
+        if (
+            type(value) is FunctionType
+            and value.__code__.co_filename in files
+            and any(id(nested) in codes for nested in _nested_codes(value.__code__))
+        ):
+            yield value, value.__code__
 
 
 @private
@@ -73,10 +82,13 @@ def compiling_twin() -> Iterator[None]:
     if (dynamo := loaded_compiler()) is None:
         yield
         return
-    frames, counters, met = dynamo.convert_frame, dynamo.utils.counters, _codes_met(dynamo)
-    functions = list(_functions_of(met))
-    copies = {id(code): _copy_of(code) for _, code in functions}
+    frames, counters = dynamo.convert_frame, dynamo.utils.counters
+    seen_before = _codes_seen_by(dynamo)
+    functions = list(_functions_of(seen_before))
+    # The compiler keeps its results on the code object, so a copy of it is compiled again.
+    copies = {id(code): _copy_code(code) for _, code in functions}
 
+    # These are looked up now, so that a missing name fails before anything is changed.
     note_code, leave_alone = frames.input_codes.add, frames.ConvertFrameReturn
     reset_code = dynamo.eval_frame.reset_code
 
@@ -87,22 +99,22 @@ def compiling_twin() -> Iterator[None]:
         return leave_alone()
 
     stance = dynamo.eval_frame._stance
-    name: Any = "force_eager" if stance.stance == "force_eager" else "default"
+    stance_name: Any = "force_eager" if stance.stance == "force_eager" else "default"
     try:
         for function, code in functions:
             function.__code__ = copies[id(code)]
         with (
             patch.dict(counters, deepcopy(counters)),
             patch.object(dynamo.pgo, "_CODE_STATE", deepcopy(dynamo.pgo._CODE_STATE)),
-            torch.compiler.set_stance(name, force_backend=stance.backend),
-            _around(frames.CatchErrorsWrapper, "__call__", skip_ours),
+            torch.compiler.set_stance(stance_name, force_backend=stance.backend),
+            _wrapping_method(frames.CatchErrorsWrapper, "__call__", skip_ours),
         ):
             yield
     finally:
         for function, code in functions:
             function.__code__ = code
-        for key, code in _codes_met(dynamo).items():
-            if key not in met:
+        for key, code in _codes_seen_by(dynamo).items():
+            if key not in seen_before:
                 reset_code(code)
 
 # %% ../../../../nbs/runtimes/torch/private/twin.ipynb #fa0a8bb7
@@ -124,44 +136,54 @@ def check_marks() -> None:
 
 @private
 def _origins(scheduled: Iterable[Any]) -> list[Any]:
+    "The nodes of the FX graph that Inductor's `scheduled` nodes were made from."
     parts = [part.node for node in scheduled for part in node.get_nodes()]
     return [origin for part in parts for origin in part.origins]
 
 
 @private_context
 def _marking_inductor(name_of: MarkName) -> Iterator[None]:
+    "A context in which Inductor writes a mark before each kernel call that it generates."
     from torch._inductor import config, scheduler, virtualized
     from torch._inductor.codegen.wrapper import PythonWrapperCodegen
 
     state: Any = virtualized.V
 
-    def write(kernel: str | None, nodes: list[Any]) -> None:
+    def write_mark(kernel: str | None, nodes: list[Any]) -> None:
         if not state.graph.cpp_wrapper:
             line = f"with torch._C._profiler._RecordFunctionFast({name_of(kernel, nodes)!r}): pass"
             state.graph.wrapper_code.writeline(line)
 
-    def generated(self: Any, generate: Compiled, name: str, *args: Any, **kwargs: Any) -> None:
-        at = state.graph.scheduler
-        groups = [one.kernel_group for one in at.backends.values() if hasattr(one, "kernel_group")]
+    def mark_generated_kernel(
+        self: Any, generate: Compiled, name: str, *args: Any, **kwargs: Any
+    ) -> None:
+        current = state.graph.scheduler
+        groups = [
+            backend.kernel_group
+            for backend in current.backends.values()
+            if hasattr(backend, "kernel_group")
+        ]
         grouped = [node for group in groups for node in group.scheduled_nodes]
-        write(name, nodes := _origins(grouped or filter(None, [at.current_node])))
+        nodes = _origins(grouped or filter(None, [current.current_node]))
+        write_mark(name, nodes)
         generate(self, name, *args, **kwargs)
-        write(None, nodes)
+        write_mark(None, nodes)
 
-    def external(self: Any, generate: Compiled, node: Any) -> None:
+    def mark_external_kernel(self: Any, generate: Compiled, node: Any) -> None:
         exact = getattr(node.node, "origin_node", None)
-        write(None, [exact] if exact else _origins([node]))
+        write_mark(None, [exact] if exact else _origins([node]))
         generate(self, node)
 
-    def whole(self: Any, generate: Compiled, nodes: list[Any]) -> None:
+    def mark_end_of_graph(self: Any, generate: Compiled, nodes: list[Any]) -> None:
         generate(self, nodes)
-        write(None, [])
+        write_mark(None, [])
 
     with (
+        # A cached graph would skip the code generation, and so have no marks.
         config.patch(fx_graph_cache=False, fx_graph_remote_cache=False),
-        _around(PythonWrapperCodegen, "generate_kernel_call", generated),
-        _around(scheduler.Scheduler, "codegen_extern_call", external),
-        _around(scheduler.Scheduler, "_codegen", whole),
+        _wrapping_method(PythonWrapperCodegen, "generate_kernel_call", mark_generated_kernel),
+        _wrapping_method(scheduler.Scheduler, "codegen_extern_call", mark_external_kernel),
+        _wrapping_method(scheduler.Scheduler, "_codegen", mark_end_of_graph),
     ):
         yield
 
@@ -180,14 +202,19 @@ def marking_graphs(
         yield
         return
 
-    def start() -> None:
+    @cache  # so that it runs once, for the first graph
+    def patch_backends() -> None:
         from torch._dynamo.backends import debugging
 
-        as_it_is, caches = debugging.boxed_nop, ("autograd_cache", "remote_autograd_cache")
-        stack.enter_context(torch._functorch.config.patch({f"enable_{c}": False for c in caches}))
+        run_as_it_is = debugging.boxed_nop
+        stack.enter_context(
+            torch._functorch.config.patch(
+                enable_autograd_cache=False, enable_remote_autograd_cache=False
+            )
+        )
         stack.enter_context(_marking_inductor(name_of))
         stack.enter_context(
-            patch.object(debugging, "boxed_nop", lambda graph, x: as_it_is(marked(graph), x))
+            patch.object(debugging, "boxed_nop", lambda graph, x: run_as_it_is(marked(graph), x))
         )
 
     def backend(self: object, call: Compiled, graph: GraphModule, inputs: object) -> Compiled:
@@ -196,14 +223,13 @@ def marking_graphs(
             unchanged = getattr(compiled, "__self__", compiled) is graph
             return marked(graph).forward if unchanged else compiled
 
-        start_once()
+        patch_backends()
         return compile_graph(graph, run_backend)
 
-    start_once = cache(start)
     torch.compiler.allow_in_graph(put_mark)  # so that those of an export reach `compile_graph`
     with (
         ExitStack() as stack,
-        _around(dynamo.output_graph.OutputGraph, "call_user_compiler", backend),
+        _wrapping_method(dynamo.output_graph.OutputGraph, "call_user_compiler", backend),
     ):
         yield
 
@@ -213,6 +239,7 @@ BreakListener = Callable[[str, list[FrameSummary]], None]
 
 @private
 def _tell_of_break(listener: BreakListener, arguments: dict[str, Any]) -> None:
+    "Call `listener` with the message and the stack among the `arguments` of `log_graph_break`."
     if "exc" in arguments:
         message, stack = arguments["exc"].msg, arguments["exc"].real_stack
     else:  # torch 2.9 is given the message, and not always the stack
@@ -228,11 +255,11 @@ def on_graph_break(listener: BreakListener) -> Iterator[None]:
     translator = symbolic_convert.InstructionTranslatorBase
     # In torch 2.9 it is a function of the module, and no method.
     owner: Any = translator if hasattr(translator, "log_graph_break") else symbolic_convert
-    write = owner.log_graph_break
+    log_graph_break = owner.log_graph_break
 
     def log(*args: object, **kwargs: object) -> None:
-        _tell_of_break(listener, inspect.signature(write).bind(*args, **kwargs).arguments)
-        write(*args, **kwargs)
+        _tell_of_break(listener, inspect.signature(log_graph_break).bind(*args, **kwargs).arguments)
+        log_graph_break(*args, **kwargs)
 
     with (
         compiling_twin(),
