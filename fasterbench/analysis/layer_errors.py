@@ -13,7 +13,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from .layer_pairs import LayerPair, Outline
+from .layer_pairs import AFTER, BEFORE, LayerPair, Outline
 from .output_error import Gap, error_over, gap_between, numbers_in
 from ..base.errors import Unavailable
 from ..runtimes.capabilities import HasLayerValues, require
@@ -28,15 +28,17 @@ class Watched:
     "A model whose layers show their values. Without them, `unavailable` is the reason."
 
     def __init__(self, run: Run, layers: Sequence[Layer]) -> None:
-        self._run, self.outline, self.unavailable = run, Outline(layers), ""
+        self._run = run
+        self.outline, self.unavailable = Outline(layers), ""
         self.items = len(run.samples)
         order, negative = list[str](), set[str]()
 
         def note(passing: Passing) -> None:
-            name, leaving, values, _ = passing
-            order.extend([name] * leaving)
-            if leaving and (not values or values[0].is_complex() or (values[0] < 0).any()):
-                negative.add(name)
+            if passing.leaving:
+                order.append(passing.layer)
+                values = passing.values
+                if not values or values[0].is_complex() or (values[0] < 0).any():
+                    negative.add(passing.layer)
 
         try:
             self._values = require(run.runtime, HasLayerValues).layer_values(run.calls.each()[0])
@@ -61,7 +63,9 @@ _Handler = Callable[[LayerPair, Passing], list[Tensor] | None]
 def _by_row(
     pairs: Iterable[LayerPair], which: int, on_input: _Handler, on_output: _Handler
 ) -> Visit:
-    starts, started = {pair[which].first: pair for pair in pairs}, dict[str | None, LayerPair]()
+    "A visit that gives the inputs and the outputs of each row of model `which` to the handlers."
+    starts = {pair[which].first: pair for pair in pairs}
+    started: dict[str | None, LayerPair] = {}  # by their last layer, which may end several rows
 
     def visit(passing: Passing) -> list[Tensor] | None:
         if passing.leaving:
@@ -69,7 +73,8 @@ def _by_row(
             return on_output(pair, passing) if pair else None
         if pair := starts.get(passing.layer):
             started[pair[which].last] = pair
-        return on_input(pair, passing) if pair else None
+            return on_input(pair, passing)
+        return None
 
     return visit
 
@@ -83,6 +88,7 @@ class _Baseline:
         copies: dict[Hashable, Tensor] = {}
 
         def copy_of(value: Tensor) -> Tensor:
+            # One layer's output is usually the next one's input, and is then kept once.
             key = value.shape, value.dtype, value.sum().item()
             if key not in copies or not torch.equal(copies[key], value.cpu()):
                 copies[key] = value.detach().to("cpu", copy=True)
@@ -92,60 +98,64 @@ class _Baseline:
             kept = self.outputs if passing.leaving else self.inputs
             kept[pair].append([copy_of(value) for value in passing.values])
 
-        model.visit(item, _by_row(pairs, 0, keep, keep))
+        model.visit(item, _by_row(pairs, BEFORE, keep, keep))
 
 # %% ../../nbs/analysis/layer_errors.ipynb #32344cc5
 _Gaps = dict[LayerPair, list[Gap]]
-_UNPAIRED, _OTHER_INPUT = (
-    Gap(None, "it is called another way"),
-    Gap(None, "its input has another shape"),
-)
+_UNPAIRED = Gap(None, "it is called another way")
 
 
 def _other_shape(baseline: list[Tensor], other: list[Tensor]) -> bool:
+    "Whether any tensor of `other` differs in shape from its counterpart in `baseline`."
     return any(first.shape != second.shape for first, second in zip(baseline, other, strict=False))
 
 
 def _gap(baseline: list[Tensor], other: list[Tensor]) -> Gap:
-    "Outputs that only one side has, such as attention's weights, are left out."
+    "The distance between two layers' outputs. Those that only one side has are left out."
     if _other_shape(baseline, other):
         return Gap(None, "its output has another shape")
     return gap_between(numbers_in(baseline[: len(other)], False), numbers_in(other, False))
 
 
-def _compare(model: Watched, item: int, baseline: _Baseline, gaps: _Gaps, own: bool) -> None:
-    "Add one call of `model` to `gaps`. With `own`, each row gets the baseline's values."
-    ended = Counter[LayerPair]()
+def _compare(model: Watched, item: int, baseline: _Baseline, gaps: _Gaps, isolated: bool) -> None:
+    "Add one call of `model` to `gaps`. If `isolated`, each row gets the baseline's values."
+    calls_ended = Counter[LayerPair]()
     rounded: Callable[[Tensor], Tensor] = Tensor.cpu
 
     def hand_over(given: list[Tensor], passing: Passing) -> list[Tensor] | None:
         nonlocal rounded
-        if not (own and given and passing.values) or _other_shape(given, passing.values):
+        if not (isolated and given and passing.values) or _other_shape(given, passing.values):
             return None
         rounded = passing.rounded
         return given
 
     def on_input(pair: LayerPair, passing: Passing) -> list[Tensor] | None:
-        given = baseline.inputs[pair][ended[pair] :]
+        given = baseline.inputs[pair][calls_ended[pair] :]
         if not given or len(given[0]) != len(passing.values):
             gaps[pair].append(_UNPAIRED)
             return None
-        gaps[pair] += [_OTHER_INPUT] * (own and _other_shape(given[0], passing.values))
+        if isolated and _other_shape(given[0], passing.values):
+            gaps[pair].append(Gap(None, "its input has another shape"))
         return hand_over(given[0], passing)
 
     def on_output(pair: LayerPair, passing: Passing) -> list[Tensor] | None:
-        expected, *_ = baseline.outputs[pair][ended[pair] :] or [[]]
-        ended[pair] += 1
+        expected = next(iter(baseline.outputs[pair][calls_ended[pair] :]), [])
+        calls_ended[pair] += 1
+        # An output that is exactly the baseline's, rounded as the input was, has no own error.
         values = [
-            first if own and torch.equal(rounded(first).cpu(), second.cpu()) else second
-            for first, second in zip(expected, passing.values, strict=False)
+            baseline_value
+            if isolated and torch.equal(rounded(baseline_value).cpu(), value.cpu())
+            else value
+            for baseline_value, value in zip(expected, passing.values, strict=False)
         ]
-        gaps[pair] += [_gap(expected, values)] if values else []
+        if values:
+            gaps[pair].append(_gap(expected, values))
         return hand_over(expected, passing)
 
-    model.visit(item, _by_row(gaps, 1, on_input, on_output))
-    for pair, found in gaps.items():
-        found += [_UNPAIRED] * (ended[pair] != len(baseline.outputs[pair]))
+    model.visit(item, _by_row(gaps, AFTER, on_input, on_output))
+    for pair in gaps:
+        if calls_ended[pair] != len(baseline.outputs[pair]):
+            gaps[pair].append(_UNPAIRED)
 
 # %% ../../nbs/analysis/layer_errors.ipynb #c1db5fbd
 class RowError(NamedTuple):
@@ -157,11 +167,14 @@ class RowError(NamedTuple):
 
 
 def _row_error(gaps: list[Gap], own_gaps: list[Gap]) -> RowError:
-    errors = [error_over(found)[0] if found else nan for found in (gaps, own_gaps)]
-    for lead, found in [("no error", gaps), ("no own error", own_gaps)]:
-        if reason := next((gap.note for gap in found if not gap.sums), None):
-            return RowError(errors[0], errors[1], f"{lead}, as {reason}")
-    return RowError(errors[0], errors[1])
+    "A row's errors from the gaps of its calls, with the reason for the first that is missing."
+    error, own_error = [
+        error_over(measured)[0] if measured else nan for measured in (gaps, own_gaps)
+    ]
+    for lead, measured in [("no error", gaps), ("no own error", own_gaps)]:
+        if reason := next((gap.note for gap in measured if not gap.sums), None):
+            return RowError(error, own_error, f"{lead}, as {reason}")
+    return RowError(error, own_error)
 
 
 def layer_errors(
@@ -173,8 +186,8 @@ def layer_errors(
     own_gaps: _Gaps = {pair: [] for pair in shown}
     for item in range(before.items if shown else 0):
         baseline = _Baseline(before, item, shown)
-        _compare(after, item, baseline, gaps, own=False)
-        own_gaps = {pair: own for pair, own in own_gaps.items() if _UNPAIRED not in gaps[pair]}
-        _compare(after, item, baseline, own_gaps, own=True)
-        del baseline
+        _compare(after, item, baseline, gaps, isolated=False)
+        own_gaps = {pair: own_gaps[pair] for pair in own_gaps if _UNPAIRED not in gaps[pair]}
+        _compare(after, item, baseline, own_gaps, isolated=True)
+        del baseline  # so that only one sample's values are held at a time
     return {pair: _row_error(gaps[pair], own_gaps.get(pair, [])) for pair in shown}

@@ -21,7 +21,7 @@ from ..runtimes.records import Layer
 from ..utils import cached_property
 
 # %% auto #0
-__all__ = ['Outline', 'Side', 'LayerPair', 'line_up']
+__all__ = ['BEFORE', 'AFTER', 'Outline', 'Side', 'LayerPair', 'line_up']
 
 # %% ../../nbs/analysis/layer_pairs.ipynb #e7ef9b1b
 @dataclass(frozen=True)
@@ -35,10 +35,11 @@ class Outline:
 
     @property
     def as_run(self) -> Sequence[str]:
-        "`order` or, without it, the layers that ran."
+        "The layers in the order of their calls or, if that is unknown, all those that ran."
         return self.order or [layer.name for layer in self.layers if layer.calls]
 
 
+BEFORE, AFTER = 0, 1  # the values of `which`: the places of the two models in a `LayerPair`
 _PRODUCTS = "conv", "linear"
 _KINDS = {
     "conv": "conv",
@@ -71,21 +72,31 @@ class _Node:
     def is_leaf(self) -> bool:
         "Whether nothing ran below it, or it is a captured graph that only calls helpers."
         ran = [node.layer for node in self.subtree[1:] if node.layer.calls]
-        is_graph = self.layer.absorbed and self.layer.params and not any(one.params for one in ran)
+        is_graph = (
+            self.layer.absorbed and self.layer.params and not any(layer.params for layer in ran)
+        )
         return not ran or bool(is_graph)
 
     @cached_property
     def paths(self) -> set[tuple[str, str]]:
         "The path to each layer below, once with its kind and once without."
-        own = {(child.key, kind) for child in self.children for kind in (child.kind, "")}
-        return own | {(f"{c.key}.{path}", kind) for c in self.children for path, kind in c.paths}
+        direct = {(child.key, kind) for child in self.children for kind in (child.kind, "")}
+        return direct | {
+            (f"{parent.key}.{path}", kind)
+            for parent in self.children
+            for path, kind in parent.paths
+        }
 
     @cached_property
     def weights(self) -> Tensor | None:
-        return next((n.own_weights for n in self.subtree if n.own_weights is not None), None)
+        "The first weights of this layer, or of the first layer below it that has any."
+        return next(
+            (node.own_weights for node in self.subtree if node.own_weights is not None), None
+        )
 
 
 def _tree(outline: Outline) -> _Node:
+    "The root of the tree of an outline's layers."
     nodes = [_Node(layer, outline) for layer in outline.layers]
     for node in nodes[1:]:
         nodes[node.layer.parent or 0].children.append(node)
@@ -93,6 +104,7 @@ def _tree(outline: Outline) -> _Node:
 
 # %% ../../nbs/analysis/layer_pairs.ipynb #3bd3b1a0
 def _largest_children(node: _Node) -> list[_Node]:
+    "`node`, its largest child, and so on down, without the leaf at the end."
     if node.is_leaf:
         return []
     return [node, *_largest_children(max(node.children, key=lambda child: len(child.subtree)))]
@@ -105,26 +117,37 @@ def _unwrapped(before: _Node, after: _Node) -> tuple[list[_Node], list[_Node]]:
         (i, j): len(a.paths & b.paths) for i, a in enumerate(first) for j, b in enumerate(second)
     }
     i, j = max(shared, key=shared.__getitem__)
+    # The shared paths must cover half of the smaller tree, or any two would match by some corner.
     if 2 * shared[i, j] < min(len(before.paths), len(after.paths)):
         i = j = 0
     return first[: i + 1], second[: j + 1]
 
 # %% ../../nbs/analysis/layer_pairs.ipynb #d65e9802
 def _likeness(before: _Node, after: _Node) -> float:
+    "How alike two siblings are. Similar weights count for more than all the rest together."
     score = 0.0
-    if (a := before.weights) is not None and (b := after.weights) is not None:
-        score += 4 * (a.shape == b.shape and float(torch.cosine_similarity(a, b, dim=0)) > 0.9)
+    first, second = before.weights, after.weights
+    if (
+        first is not None
+        and second is not None
+        and first.shape == second.shape
+        and float(torch.cosine_similarity(first, second, dim=0)) > 0.9  # quantized or fine-tuned
+    ):
+        score += 4
     if before.key.isdigit() and after.key.isdigit():
-        same_shape = before.layer.output_shape == after.layer.output_shape
-        score += (before.kind == after.kind) * (1 + same_shape / 2) + (before.key == after.key) / 2
+        if before.kind == after.kind:
+            score += 1.5 if before.layer.output_shape == after.layer.output_shape else 1
+        if before.key == after.key:
+            score += 0.5
         score += len(before.paths & after.paths) / max(len(before.paths | after.paths), 1)
     return score
 
 
 def _in_sequence(before: list[_Node], after: list[_Node]) -> dict[_Node, _Node]:
     "The pairs that keep both orders and have the greatest likeness in all."
-    if [(n.key, n.kind) for n in before] == [(n.key, n.kind) for n in after]:
+    if [(node.key, node.kind) for node in before] == [(node.key, node.kind) for node in after]:
         return dict(zip(before, after, strict=True))
+    # As for a longest common subsequence: `best[j]` is the best total and pairs for `after[:j]`.
     best: list[tuple[float, dict[_Node, _Node]]] = [(0.0, {})] * (len(after) + 1)
     for first in before:
         earlier = best.copy()
@@ -140,11 +163,12 @@ def _number(node: _Node) -> float:
 
 
 def _partners(before: list[_Node], after: list[_Node]) -> dict[_Node, _Node]:
+    "The partner of each node that has one: by name, or else by likeness and order."
     named = {node.key: node for node in after if not node.key.isdigit()}
-    found = {node: named.pop(node.key) for node in before if node.key in named}
-    taken = {*found, *found.values()}
-    left = ([node for node in side if node not in taken] for side in (before, after))
-    return found | _in_sequence(*(sorted(side, key=_number) for side in left))
+    by_name = {node: named.pop(node.key) for node in before if node.key in named}
+    taken = {*by_name, *by_name.values()}
+    unmatched = ([node for node in side if node not in taken] for side in (before, after))
+    return by_name | _in_sequence(*(sorted(side, key=_number) for side in unmatched))
 
 # %% ../../nbs/analysis/layer_pairs.ipynb #d4462be9
 @dataclass(eq=False)
@@ -158,6 +182,7 @@ class Side:
 
     @property
     def works(self) -> bool:
+        "Whether any of these layers ran, other than an `Identity`."
         return any(layer.calls and layer.type != "Identity" for layer in self.layers)
 
 
@@ -168,12 +193,15 @@ class LayerPair(NamedTuple):
     after: Side
 
 
-def _ends(node: _Node, seen: Collection[str]) -> list[str]:
-    "The layers in `seen` at which a call of `node` starts and ends."
-    if node.layer.name in seen or node.layer.type != "Sequential" or not node.children:
-        return [node.layer.name] * 2 * (node.layer.name in seen)
-    start, end = _ends(node.children[0], seen), _ends(node.children[-1], seen)
-    return [start[0], end[1]] if start and end else []
+def _ends(node: _Node, seen: Collection[str]) -> tuple[str | None, str | None]:
+    "The layers in `seen` at which a call of `node` starts and ends. Both are `None` if either is."
+    if node.layer.name in seen:
+        return node.layer.name, node.layer.name
+    if node.layer.type == "Sequential" and node.children:
+        first, last = _ends(node.children[0], seen)[0], _ends(node.children[-1], seen)[1]
+        if first is not None and last is not None:
+            return first, last
+    return None, None
 
 # %% ../../nbs/analysis/layer_pairs.ipynb #480b2ea3
 class _Matching:
@@ -184,45 +212,59 @@ class _Matching:
         self.pairs: list[LayerPair] = []
         self.match(_tree(before), _tree(after))
 
+    def new_pair(self) -> LayerPair:
+        "Add an empty row, and return it."
+        self.pairs.append(LayerPair(Side(), Side()))
+        return self.pairs[-1]
+
     def alone(self, parent: LayerPair, which: int, nodes: Iterable[_Node]) -> None:
         "Give each of `nodes` a row with no partner. An `Identity` is not worth one."
         for node in nodes:
-            pair = parent if node.kind == "identity" else LayerPair(Side(), Side())
-            pair[which].layers.append(node.layer)
-            self.pairs += [] if pair is parent else [pair]
+            if node.kind == "identity":
+                parent[which].layers.append(node.layer)
+            else:
+                self.new_pair()[which].layers.append(node.layer)
 
     def match(self, *nodes: _Node) -> None:
-        self.pairs.append(pair := LayerPair(Side(), Side()))
+        "Give a node of each model one row, and go on to match the layers below them."
+        pair = self.new_pair()
         if any(node.is_leaf for node in nodes):
+            # An `Identity` stands for nothing, so the layers that it replaced keep their rows.
             gone = any(node.is_leaf and not Side([node.layer]).works for node in nodes)
             for which, (side, node) in enumerate(zip(pair, nodes, strict=True)):
                 apart = [
-                    n for n in node.subtree[1:] if gone or n.kind in ("quantize", "dequantize")
+                    inner
+                    for inner in node.subtree[1:]
+                    if gone or inner.kind in ("quantize", "dequantize")
                 ]
                 side.layers += [inner.layer for inner in node.subtree if inner not in apart]
-                side.first, side.last = _ends(node, self.seen[which]) or (None, None)
+                side.first, side.last = _ends(node, self.seen[which])
                 self.alone(pair, which, apart)
             return
         chains = _unwrapped(*nodes)
         for side, chain, seen in zip(pair, chains, self.seen, strict=True):
             side.layers += [node.layer for node in chain]
-            side.first = side.last = next((n.name for n in side.layers if n.name in seen), None)
-        partners = _partners(chains[0][-1].children, chains[1][-1].children)
+            side.first = side.last = next(
+                (layer.name for layer in side.layers if layer.name in seen), None
+            )
+        partners = _partners(chains[BEFORE][-1].children, chains[AFTER][-1].children)
         first, second = (
-            [c for n in chain for c in n.children if c not in chain] for chain in chains
+            [child for node in chain for child in node.children if child not in chain]
+            for chain in chains
         )
         for node in first:
             if node in partners:
                 self.match(node, partners[node])
             else:
-                self.alone(pair, 0, node.subtree)
+                self.alone(pair, BEFORE, node.subtree)
         added = [node for node in second if node not in partners.values()]
-        self.alone(pair, 1, (inner for node in added for inner in node.subtree))
+        self.alone(pair, AFTER, (inner for node in added for inner in node.subtree))
 
 # %% ../../nbs/analysis/layer_pairs.ipynb #3f820b0f
 def _lone_products(
     pairs: list[LayerPair], which: int, outline: Outline
 ) -> dict[Hashable, list[LayerPair]]:
+    "The rows with only a product of side `which`, grouped by kind, MACs and output shape."
     lone = {pair[which].layers[0].name: pair for pair in pairs if not pair[1 - which].layers}
     alike: dict[Hashable, list[LayerPair]] = defaultdict(list)
     for name in filter(lone.__contains__, dict.fromkeys(outline.as_run)):
@@ -233,10 +275,12 @@ def _lone_products(
 
 
 def _join_renamed(pairs: list[LayerPair], before: Outline, after: Outline) -> list[LayerPair]:
+    "Pair up the products that lost their names, by their cost, if no weights can tell."
     if before.weights and after.weights:
         return pairs
-    added, joined = _lone_products(pairs, 1, after), set()
-    for cost, removed in _lone_products(pairs, 0, before).items():
+    added = _lone_products(pairs, AFTER, after)
+    joined = set()
+    for cost, removed in _lone_products(pairs, BEFORE, before).items():
         if len(removed) == len(added[cost]):
             for pair, other in zip(removed, added[cost], strict=True):
                 pair.after.layers = other.after.layers
@@ -247,50 +291,62 @@ def _join_renamed(pairs: list[LayerPair], before: Outline, after: Outline) -> li
 def _is_fused(pair: LayerPair, host: LayerPair, which: int, other: Outline) -> bool:
     "Whether the model `other` does the work of `pair` inside `host`."
     layer, kernels = pair[which].layers[0], host[1 - which]
-    names = {one.name for side in pair for one in side.layers}
-    return (kernels.works and not pair[1 - which].works) and (
-        any(
-            layer.type in one.type and _kind(layer) != _kind(one) in _PRODUCTS
-            for one in kernels.layers
-        )
-        or any(names.intersection(one.absorbed) for one in kernels.layers)
+    if not kernels.works or pair[1 - which].works:
+        return False
+    names = {member.name for side in pair for member in side.layers}
+    products = [kernel for kernel in kernels.layers if _kind(kernel) in _PRODUCTS]
+    return (
+        # The class says so, as `ConvReLU2d` does.
+        any(layer.type in kernel.type and _kind(layer) != _kind(kernel) for kernel in products)
+        # The runtime says so.
+        or any(names.intersection(kernel.absorbed) for kernel in kernels.layers)
         or ("BatchNorm" in layer.type and _kind(host[which].layers[0]) in _PRODUCTS)
+        # ONNX's quantizer leaves no other trace of a ReLU than an output that is never negative.
         or (kernels.last in other.rectified and bool(re.search("relu|clip", _kind(layer))))
     )
 
 
 def _reclaim(pair: LayerPair, host: LayerPair, which: int) -> None:
-    "OpenVINO names a convolution after the BatchNorm that was folded into it."
-    named, empty, kind = pair[1 - which], host[1 - which], _kind(host[which].layers[0])
+    "Move a convolution into `host`, if OpenVINO named it after the BatchNorm folded into it."
+    named, empty = pair[1 - which], host[1 - which]
+    kind = _kind(host[which].layers[0])
     folded = "BatchNorm" in pair[which].layers[0].type and kind in _PRODUCTS
     if folded and not empty.layers and kind in map(_kind, named.layers):
         empty.layers, named.layers = named.layers, []
 
 
-def _fuse(pairs: list[LayerPair], which: int, own: Outline, other: Outline) -> list[LayerPair]:
+def _fuse(pairs: list[LayerPair], which: int, unfused: Outline, other: Outline) -> list[LayerPair]:
     "`pairs`, with each layer of side `which` that `other` has fused joined to its host."
-    leaves = {node.layer for node in _tree(own).subtree[1:] if node.is_leaf}
-    pair_of = {one.name: pair for pair in pairs[1:] for one in pair[which].layers if one in leaves}
-    hosts: dict[LayerPair, LayerPair] = {}
+    leaves = {node.layer for node in _tree(unfused).subtree[1:] if node.is_leaf}
+    pair_of = {
+        layer.name: pair for pair in pairs[1:] for layer in pair[which].layers if layer in leaves
+    }
+    fused_into: dict[LayerPair, LayerPair] = {}
     host = None
-    for name in own.as_run:
-        if (pair := pair_of.get(name)) and host:
+    for name in unfused.as_run:
+        pair = pair_of.get(name)
+        if pair and host:
             _reclaim(pair, host, which)
             if pair is not host and _is_fused(pair, host, which, other):
-                hosts.setdefault(pair, host)
-                if not pair[1 - which].last or pair[1 - which].layers[0].type == "Identity":
-                    host[which].last = host[which].last and name
+                fused_into.setdefault(pair, host)
+                # The row now ends at this layer, unless the other model shows the values before it.
+                rest = pair[1 - which]
+                if host[which].last and (not rest.last or rest.layers[0].type == "Identity"):
+                    host[which].last = name
                 continue
-        host = None if pair in hosts else pair
-    for pair, host in hosts.items():
+        host = None if pair in fused_into else pair
+    for pair, host in fused_into.items():
         host[which].fused.append(pair[which].layers[0].name)
         for side, joining in zip(host, pair, strict=True):
             side.layers.extend(joining.layers)
-    return [pair for pair in pairs if pair not in hosts]
+    return [pair for pair in pairs if pair not in fused_into]
 
 # %% ../../nbs/analysis/layer_pairs.ipynb #b2789167
 def _join_repeats(pairs: list[LayerPair], which: int) -> list[LayerPair]:
-    paired = {p[which].layers[0].name: p for p in pairs if p.before.layers and p.after.layers}
+    "Join a row such as `fc_1`, an exporter's name for a second call, to the row of `fc`."
+    paired = {
+        row[which].layers[0].name: row for row in pairs if row.before.layers and row.after.layers
+    }
     kept = []
     for pair in pairs:
         stem = "" if pair[1 - which].layers else re.sub(r"_\d+$", "", pair[which].layers[0].name)
@@ -302,14 +358,22 @@ def _join_repeats(pairs: list[LayerPair], which: int) -> list[LayerPair]:
 
 
 def _check_related(pairs: list[LayerPair], trees: Sequence[_Node]) -> None:
+    "Raise a `ValueError` if no row holds the same kind of layer in both models."
     if any(tree.is_leaf and tree.layer.absorbed for tree in trees):
-        return
-    leaves = [[n.layer for n in tree.subtree if n.is_leaf and n.layer.calls] for tree in trees]
-    telling = {one for side in leaves for one in [x for x in side if x.params] or side}
+        return  # a compiled or exported model is one row, but does hold layers
+    leaves = [
+        [node.layer for node in tree.subtree if node.is_leaf and node.layer.calls] for tree in trees
+    ]
+    # A shared activation is too little in common, so layers with weights decide, if there are any.
+    distinctive = {
+        leaf for side in leaves for leaf in [layer for layer in side if layer.params] or side
+    }
     for pair in pairs:
-        if set.intersection(*({_kind(x) for x in side.layers if x in telling} for side in pair)):
+        if set.intersection(
+            *({_kind(layer) for layer in side.layers if layer in distinctive} for side in pair)
+        ):
             return
-    first, second = (some_of([f"{one.name} ({one.type})" for one in side], 3) for side in leaves)
+    first, second = (some_of([f"{leaf.name} ({leaf.type})" for leaf in side], 3) for side in leaves)
     raise ValueError(
         f"the two models have no layer in common: the first runs {first}, and the second "
         f"{second}. Use compare to time them as wholes"
@@ -319,11 +383,13 @@ def _check_related(pairs: list[LayerPair], trees: Sequence[_Node]) -> None:
 def _in_order(pairs: list[LayerPair], after: Outline) -> list[LayerPair]:
     "`pairs`, with each added layer behind the row that ran before it."
     pair_of = {layer.name: pair for pair in pairs for layer in pair.after.layers}
-    places, latest = {pair: i for i, pair in enumerate(pairs) if pair.before.layers}, 0
+    places = {pair: i for i, pair in enumerate(pairs) if pair.before.layers}
+    latest = 0
     leaves = {node.layer.name for node in _tree(after).subtree if node.is_leaf}
     for name in filter(pair_of.__contains__, [*after.order, *pair_of]):
         place = places.setdefault(pair_of[name], latest)
-        latest = place if name in leaves else latest
+        if name in leaves:
+            latest = place
     return sorted(places, key=places.__getitem__)
 
 
@@ -331,6 +397,11 @@ def line_up(before: Outline, after: Outline) -> list[LayerPair]:
     "Every layer that ran in either model, each in exactly one pair. The first holds the roots."
     pairs = _Matching(before, after).pairs
     _check_related(pairs, [_tree(before), _tree(after)])
-    pairs = _join_renamed(_join_repeats(_join_repeats(pairs, 0), 1), before, after)
-    pairs = _in_order(_fuse(_fuse(pairs, 0, before, after), 1, after, before), after)
-    return [pair for pair in pairs if any(layer.calls for side in pair for layer in side.layers)]
+    pairs = _join_repeats(_join_repeats(pairs, BEFORE), AFTER)
+    pairs = _join_renamed(pairs, before, after)
+    pairs = _fuse(_fuse(pairs, BEFORE, before, after), AFTER, after, before)
+    return [
+        pair
+        for pair in _in_order(pairs, after)
+        if any(layer.calls for side in pair for layer in side.layers)
+    ]

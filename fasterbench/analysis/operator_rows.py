@@ -8,9 +8,8 @@ from __future__ import annotations
 import json
 import linecache
 import textwrap
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
@@ -35,56 +34,73 @@ NO_OPERATOR = "(no operator)"
 _REST = NO_OPERATOR, ROOT
 
 
+def _total_ns(spans: Iterable[Span]) -> int:
+    return sum(span.ns for span in spans)
+
+
 def _by_total(spans: Spans) -> list[list[list[Span]]]:
     "The calls on each input, the quickest first."
     by_item = filter(None, (spans.calls[item :: spans.items] for item in range(spans.items)))
-    return [sorted(calls, key=lambda call: sum(span.ns for span in call)) for calls in by_item]
+    return [sorted(calls, key=_total_ns) for calls in by_item]
 
 
-def _mean_call(spans: Spans) -> dict[tuple[str, str], list[float]]:
-    "The runs and the milliseconds of each operator in each layer."
-    found, by_item = defaultdict[tuple[str, str], list[float]](lambda: [0, 0]), _by_total(spans)
+def _mean_call(spans: Spans) -> dict[tuple[str, str], tuple[float, float]]:
+    "The runs and the milliseconds of each operator in each layer, over the middle half of calls."
+    totals: dict[tuple[str, str], tuple[float, float]] = {}
+    by_item = _by_total(spans)
     for calls in by_item:
         middle = calls[len(calls) // 4 : len(calls) - len(calls) // 4]
         weight = 1 / len(middle) / len(by_item)
-        for span in (span for call in middle for span in call):
-            totals = found[(span.name, ".".join(span.layer) or ROOT) if span.name else _REST]
-            totals[0] += weight
-            totals[1] += weight * span.ns / 1e6
-    return found
+        for span in chain.from_iterable(middle):
+            key = (span.name, ".".join(span.layer) or ROOT) if span.name else _REST
+            runs, ms = totals.get(key, (0, 0))
+            totals[key] = runs + weight, ms + weight * span.ns / 1e6
+    return totals
 
 
 def _overhead_caveats(
     total_ms: float, plain_ms: float, rest_ms: float, between_ms: float
-) -> list[Caveat]:
-    texts = []
+) -> Iterator[Caveat]:
+    "Caveats if the rows are a tenth off a plain call, or leave it no time between operators."
     if not plain_ms / 1.1 <= total_ms <= 1.1 * plain_ms:
-        both = f"{format_ms(total_ms)}, and a call without the profiler to {format_ms(plain_ms)}"
-        cause = "the profiler slows small operators, or the machine's speed changed"
-        texts.append(f"the rows come to {both}: {cause}")
+        yield Caveat(
+            f"the rows come to {format_ms(total_ms)}, "
+            f"and a call without the profiler to {format_ms(plain_ms)}: "
+            "the profiler slows small operators, or the machine's speed changed",
+            "profiler_overhead",
+        )
     if between_ms and not rest_ms:
-        most = format_ms(between_ms)
-        texts.append(f"the time in no operator cannot be told from the profiler's: at most {most}")
-    return [Caveat(text, "profiler_overhead") for text in texts]
+        yield Caveat(
+            "the time in no operator cannot be told from the profiler's: "
+            f"at most {format_ms(between_ms)}",
+            "profiler_overhead",
+        )
 
 
 def operator_rows(spans: Spans) -> OperatorRows:
     "A row for each operator in each layer and one for the time in none, the slowest first."
-    found = _mean_call(spans)
-    _, between_ms = found.pop(_REST, (1, 0.0))
-    operators_ms = sum(ms for _, ms in found.values())
+    totals = _mean_call(spans)
+    _, between_ms = totals.pop(_REST, (1, 0.0))
+    operators_ms = sum(ms for _, ms in totals.values())
     left_ms = max(spans.plain_ms - operators_ms, 0.0)
+    # The profiler mostly adds time between operators, so unless that is small anyway, it is cut to
+    # what the operators leave of a plain call.
     rest_ms = between_ms if between_ms < operators_ms / 20 else min(between_ms, left_ms)
-    found[_REST], total_ms = [1, rest_ms], operators_ms + rest_ms
+    totals[_REST] = 1, rest_ms
+    total_ms = operators_ms + rest_ms
     rows = [
         {"name": name, "layer": layer, "calls": max(round(runs), 1)}
         | {"speed_ms": ms, "speed_percent": 100 * ms / (total_ms or 1)}
-        for (name, layer), (runs, ms) in sorted(found.items(), key=lambda item: -item[1][1])
+        for (name, layer), (runs, ms) in sorted(totals.items(), key=lambda item: -item[1][1])
     ]
-    own = [caveat for caveat in spans.caveats if caveat is not END_TO_END]
-    own += scope("the rows are this rank's own")
+    caveats = [caveat for caveat in spans.caveats if caveat is not END_TO_END]
     return OperatorRows(
-        rows, own + _overhead_caveats(total_ms, spans.plain_ms, rest_ms, between_ms)
+        rows,
+        [
+            *caveats,
+            *scope("the rows are this rank's own"),
+            *_overhead_caveats(total_ms, spans.plain_ms, rest_ms, between_ms),
+        ],
     )
 
 # %% ../../nbs/analysis/operator_rows.ipynb #98d3b1ab
@@ -116,10 +132,11 @@ class OperatorRows(_Rows):
         others = [row for row in self[top:] if row["name"] != NO_OPERATOR]
         shown = [*self[:top], *(row for row in self[top:] if row["name"] == NO_OPERATOR)]
         groups = [(row["name"], row["layer"], str(row["calls"]), [row]) for row in shown]
-        groups += [(f"({len(others)} others)", "", "", others)] if others else []
+        if others:
+            groups.append((f"({len(others)} others)", "", "", others))
         lines = []
         for *cells, group in [*groups, ("(total)", "", "", self)]:
-            ms, percent = (sum(row[key] for row in group) for key in self.columns[-2:])
+            ms, percent = (sum(row[key] for row in group) for key in ("speed_ms", "speed_percent"))
             lines.append([*cells, format_ms(ms), format_share(percent / 100)])
         table = Table(["Operator", "Layer", "Calls", "Time", "%"], lines, "ll")
         return Document(tables=[table], notes=self._notes())
@@ -151,33 +168,48 @@ class BreakRows(_Rows):
                 linecache.getline(row["file"], row["line"]), 60, placeholder=" …"
             )
             lines.append([f"{Path(row['file']).name}:{row['line']}", code, title])
-            reasons += [row["reason"]] if explanation else []
+            if explanation:
+                reasons.append(row["reason"])
         return Document(
-            lead=[f"{len(self) or 'No'} graph break{'s' * (len(self) != 1)}"],
+            lead=["1 graph break" if len(self) == 1 else f"{len(self) or 'No'} graph breaks"],
             tables=[Table(["Where", "Code", "Reason"], lines, "lll")] if lines else [],
             notes=[*dict.fromkeys(reasons), *self._notes()],
         )
 
 # %% ../../nbs/analysis/operator_rows.ipynb #d9e0b4d2
 def _levels(span: Span) -> list[str]:
+    "The names of the nested events that `span` lies in, the outermost first."
     names = [".".join(span.layer[: depth + 1]) for depth in range(len(span.layer))]
-    return [ROOT, *["(backward)"] * span.backward, *names]
+    return [ROOT, "(backward)", *names] if span.backward else [ROOT, *names]
 
 
 def _events(spans: Iterable[Span], start_ns: int = 0, depth: int = 0) -> Iterator[LayerRow]:
+    "The trace events of consecutive `spans`, with one around each run that stays in a layer."
+
     def event(name: str, kind: str, ns: int) -> LayerRow:
-        times = {"ts": start_ns / 1e3, "dur": ns / 1e3}
-        return {"name": name, "cat": kind, "ph": "X", "pid": 0, "tid": 0, **times}
+        # "X" is a whole event, with its start and its duration in microseconds.
+        return {
+            "name": name,
+            "cat": kind,
+            "ph": "X",
+            "pid": 0,
+            "tid": 0,
+            "ts": start_ns / 1e3,
+            "dur": ns / 1e3,
+        }
 
     for level, group in groupby(spans, lambda span: _levels(span)[depth : depth + 1]):
         inside = list(group)
         if level:
-            yield event(level[0], "layer", ns := sum(span.ns for span in inside))
+            layer_ns = _total_ns(inside)
+            yield event(level[0], "layer", layer_ns)
             yield from _events(inside, start_ns, depth + 1)
-            start_ns += ns
-        for span in () if level else inside:
-            yield from [event(span.name, "operator", span.ns)] if span.name else []
-            start_ns += span.ns
+            start_ns += layer_ns
+        else:
+            for span in inside:
+                if span.name:
+                    yield event(span.name, "operator", span.ns)
+                start_ns += span.ns
 
 
 def chrome_trace(spans: Spans) -> str:
@@ -185,6 +217,6 @@ def chrome_trace(spans: Spans) -> str:
     events, start_ns = list[LayerRow](), 0
     for call in (calls[len(calls) // 2] for calls in _by_total(spans)):
         events += _events(call, start_ns)
-        start_ns += sum(span.ns for span in call)
+        start_ns += _total_ns(call)
     events[0]["args"] = {"caveats": list(spans.caveats)}
     return json.dumps({"traceEvents": events, "displayTimeUnit": "ms"})

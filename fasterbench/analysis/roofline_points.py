@@ -65,6 +65,7 @@ def point_of(layer: Layer, roofs: Mapping[Precision, float], peaks: HardwarePeak
     )
     known = traffic.bytes_moved and time_s > 0 and not (layer.uncounted or isnan(compute_s))
     floor_s = max(compute_s, memory_s) if known else nan
+    limit: Literal["compute", "memory"] = "compute" if compute_s > memory_s else "memory"
     return RooflinePoint(
         layer.name,
         layer.type,
@@ -73,7 +74,7 @@ def point_of(layer: Layer, roofs: Mapping[Precision, float], peaks: HardwarePeak
         time_s,
         arithmetic_intensity=traffic.flops / traffic.bytes_moved if traffic.bytes_moved else nan,
         achieved_gflops=traffic.flops / time_s / 1e9 if time_s else nan,
-        bound="undefined" if not known else "compute" if compute_s > memory_s else "memory",
+        bound=limit if known else "undefined",
         utilization_pct=100 * floor_s / time_s if known else nan,
         floor_s=floor_s,
     )
@@ -83,33 +84,43 @@ def find_roofs(
     layers: Sequence[Layer], device: torch.device, given: HardwarePeaks | None
 ) -> tuple[dict[Precision, float], HardwarePeaks]:
     "The roof of each precision in `layers`, and the peaks of the main one."
-    work: Counter[Precision] = Counter()
-    for layer in layers:
-        work.update(layer.traffic.product_flops)
+    flops_by_precision = sum(
+        (layer.traffic.product_flops for layer in layers), Counter[Precision]()
+    )
     if given:
-        return dict.fromkeys(work, given.peak_flops), given
-    found: dict[Precision, HardwarePeaks] = {}
-    for (dtype, tf32), _ in work.most_common():
+        return dict.fromkeys(flops_by_precision, given.peak_flops), given
+    measured: dict[Precision, HardwarePeaks] = {}
+    for (dtype, tf32), _ in flops_by_precision.most_common():
         with suppress(DeviceError):  # a type without a probe leaves its layers undefined
-            found[dtype, tf32] = measure_peaks(device, dtype=dtype, allow_tf32=tf32)
-    main = next(iter(found.values()), None) or measure_peaks(device)
-    caveats = dict.fromkeys(caveat for peaks in (main, *found.values()) for caveat in peaks.caveats)
-    roofs = {key: found[key].peak_flops if key in found else nan for key in work}
+            measured[dtype, tf32] = measure_peaks(device, dtype=dtype, allow_tf32=tf32)
+    main = next(iter(measured.values()), None) or measure_peaks(device)
+    caveats = dict.fromkeys(
+        caveat for peaks in (main, *measured.values()) for caveat in peaks.caveats
+    )
+    roofs = {
+        key: measured[key].peak_flops if key in measured else nan for key in flops_by_precision
+    }
     return roofs, replace(main, caveats=tuple(caveats)) if caveats else main
 
 # %% ../../nbs/analysis/roofline_points.ipynb #ff1d5519
-_LAUNCH_S = 10e-6
+_LAUNCH_S = 10e-6  # roughly what eager torch takes to launch one kernel
 
 
 def launch_notes(
     layers: Sequence[Layer], points: Sequence[RooflinePoint], device: torch.device
 ) -> list[Caveat]:
     "A note on those `points` whose floor is shorter than the launches of their `layers`."
-    pairs = zip(layers, points, strict=True)
-    names = [p.name for layer, p in pairs if p.floor_s < layer.traffic.kernels * _LAUNCH_S]
-    text = "Too little work to outlast a kernel launch, so bound by neither compute nor memory"
-    return (
-        [Caveat(f"{text}: {some_of(names, 8)}.", "launch_bound")]
-        if names and device.type != "cpu"
-        else []
-    )
+    names = [
+        point.name
+        for layer, point in zip(layers, points, strict=True)
+        if point.floor_s < layer.traffic.kernels * _LAUNCH_S
+    ]
+    if device.type == "cpu" or not names:
+        return []
+    return [
+        Caveat(
+            "Too little work to outlast a kernel launch, so bound by neither compute "
+            f"nor memory: {some_of(names, 8)}.",
+            "launch_bound",
+        )
+    ]

@@ -31,10 +31,11 @@ class Table:
 
     headers: Sequence[str]
     rows: Sequence[Sequence[str]]
-    align: str = "l"
+    align: str = "l"  # an "l" or an "r" for each column; those not given are on the right
 
     @property
     def sides(self) -> list[str]:
+        "The side of each column, as `left` or `right`."
         return [
             "left" if side == "l" else "right" for side in self.align.ljust(len(self.headers), "r")
         ]
@@ -48,7 +49,7 @@ class Document:
     lead: Sequence[str] = ()
     tables: Sequence[Table] = ()
     notes: Sequence[str] = ()
-    appendix: Sequence[Table] = ()
+    appendix: Sequence[Table] = ()  # tables that come after the notes
 
 # %% ../../nbs/display/documents.ipynb #dad0425e
 def _terminal_text(text: str) -> str:
@@ -71,8 +72,12 @@ def _paragraphs(texts: Sequence[str], bullet: str = "") -> str:
 
 def as_text(document: Document) -> str:
     "`document` for a terminal."
-    blocks = [_paragraphs([document.title, *document.lead]), *map(_table_text, document.tables)]
-    blocks += [_paragraphs(document.notes, "* "), *map(_table_text, document.appendix)]
+    blocks = [
+        _paragraphs([document.title, *document.lead]),
+        *map(_table_text, document.tables),
+        _paragraphs(document.notes, "* "),
+        *map(_table_text, document.appendix),
+    ]
     return "\n\n".join(block for block in blocks if block)
 
 # %% ../../nbs/display/documents.ipynb #fb0223c7
@@ -161,28 +166,35 @@ _MARKDOWN = """\
 
 # %% ../../nbs/display/documents.ipynb #69c7ee3b
 def _not_a_formula(value: object) -> str:
+    "`value` as text that a spreadsheet will not run: a zero-width space precedes its sign."
     return re.sub(r"^( *)(?=[=+\-@])(?![-+][\d.,]*%?$)", "\\1\u200b", printable(value))
 
 
 def _markdown_text(value: object) -> str:
+    "`value` as Markdown that GitHub shows literally."
     text = _not_a_formula(value).strip().replace("&", "&amp;")
+    # An underscore inside a word is no markup, and is left as it is.
     text = re.sub(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text)
+    # Text such as "1. " would start a list.
     text = re.sub(r"^(\d+)([.)])(?=\s)", r"\1\\\2", text)
+    # A zero-width space stops GitHub from notifying a user or linking to an issue.
     text = re.sub("[@#]", "\\g<0>\u200b", text)
     return text.replace("\u200b", "&#8203;").replace("<", "&lt;").replace(">", "&gt;")
 
 
 @cache
 def _template(name: str) -> Template:
+    "The Jinja template `name`, which escapes every value for its format."
     import jinja2
     from markupsafe import Markup
 
-    html = name.endswith(".html")
-    escape = _not_a_formula if html else _markdown_text
-    sources = {"fragment.html": _FRAGMENT, "page.html": _PAGE, "page.md": _MARKDOWN}
+    is_html = name.endswith(".html")
+    escape = _not_a_formula if is_html else _markdown_text
     environment = jinja2.Environment(
-        loader=jinja2.DictLoader(sources),
-        autoescape=html,
+        loader=jinja2.DictLoader(
+            {"fragment.html": _FRAGMENT, "page.html": _PAGE, "page.md": _MARKDOWN}
+        ),
+        autoescape=is_html,
         finalize=lambda value: value if isinstance(value, Markup) else escape(value),
         trim_blocks=True,
     )
@@ -196,7 +208,9 @@ def as_html(document: Document) -> str:
 
 def as_page(document: Document, figures: Mapping[str, Figure]) -> str:
     "`document` and its labelled `figures` as one HTML page."
-    charts = [(label, b64encode(png_bytes(one, 150)).decode()) for label, one in figures.items()]
+    charts = [
+        (label, b64encode(png_bytes(figure, 150)).decode()) for label, figure in figures.items()
+    ]
     return str(_template("page.html").render(document=document, heading="h1", charts=charts))
 
 
@@ -235,13 +249,14 @@ class Shown(Displayed):
 
 # %% ../../nbs/display/documents.ipynb #bc8dff05
 def _written(text: str, path: FilePath | None) -> str:
+    "Return `text`, after writing it to `path` if there is one."
     if path is not None:
         write_file(path, text)
     return text
 
 
 class Published(Displayed):
-    "Adds Markdown, and an HTML page with `_charts()`."
+    "A result that can also be saved as Markdown, or as an HTML page with its `_charts()`."
 
     def _charts(self) -> dict[str, Figure]:
         raise NotImplementedError

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 __all__ = ['COLOURS', 'GREY', 'Style', 'look', 'plain', 'png_bytes', 'new_figure', 'log_axis']
 
 # %% ../../nbs/display/figures.ipynb #ab381dce
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 GREY = "#666666"
 _MARKERS = "os^DvPX*"
@@ -37,20 +38,30 @@ def look(index: int) -> Style:
 
 # %% ../../nbs/display/figures.ipynb #e3221e30
 def _missing_glyphs(text: str) -> set[str]:
+    "The characters of `text` that none of matplotlib's chosen fonts has."
     from matplotlib.font_manager import FontProperties, findfont, get_font
 
     families = FontProperties().get_family()
     fonts = [get_font(findfont(FontProperties(family=[family]))) for family in families]
-    return {sign for sign in text if not any(font.get_char_index(ord(sign)) for font in fonts)}
+    return {
+        character
+        for character in text
+        if not any(font.get_char_index(ord(character)) for font in fonts)
+    }
 
 
 def plain(text: object, width: int = 36, lines: int = 1) -> str:
     "`text` as matplotlib shows it literally, in about `lines` lines, with its middle cut to fit."
-    whole, most = printable(text), width * lines
-    whole = whole.translate({ord(sign): ascii(sign)[1:-1] for sign in _missing_glyphs(whole)})
-    if len(whole) > most:
-        whole = f"{whole[: most // 3]}…{whole[most // 3 - most + 1 :]}"
-    parts = re.findall(rf".{{1,{width}}}(?:$|(?<=[./:_ -]))|.{{1,{width}}}", whole)
+    shown, most_characters = printable(text), width * lines
+    shown = shown.translate(
+        {ord(character): ascii(character)[1:-1] for character in _missing_glyphs(shown)}
+    )
+    if len(shown) > most_characters:
+        shown = (
+            f"{shown[: most_characters // 3]}…{shown[most_characters // 3 - most_characters + 1 :]}"
+        )
+    # Break after a separator where there is one, and anywhere if not.
+    parts = re.findall(rf".{{1,{width}}}(?:$|(?<=[./:_ -]))|.{{1,{width}}}", shown)
     return "\n".join(parts).replace("$", r"\$")
 
 # %% ../../nbs/display/figures.ipynb #0facfc2e
@@ -72,31 +83,42 @@ def new_figure(
     from matplotlib.figure import Figure
 
     if _missing_glyphs(printable("".join([*names, *notes]))):
-        fix = 'add a font that has them to matplotlib.rcParams["font.family"]'
-        notes = [*notes, f"Characters that the font lacks are shown as codes: {fix}."]
+        notes = [
+            *notes,
+            "Characters that the font lacks are shown as codes: "
+            'add a font that has them to matplotlib.rcParams["font.family"].',
+        ]
     lines = [line for note in notes for line in textwrap.wrap(plain(note, 300), int(size[0] * 15))]
     figure = Figure(
         figsize=(size[0], size[1] + 0.15 * len(lines)), layout="constrained", facecolor="white"
     )
+    # This lets a notebook show the figure without pyplot.
     vars(figure)["_repr_png_"] = partial(png_bytes, figure)
     if lines:
         figure.supxlabel("\n".join(lines), x=0.01, ha="left", fontsize=8, color=GREY)
-    axes = list(figure.subplots(1, columns, squeeze=False, subplot_kw={"polar": polar})[0])
-    for one in axes:
-        one.grid(color="#E5E5E5")
-        one.set_axisbelow(True)
-        one.spines[["polar"] if polar else ["top", "right"]].set_visible(False)
-    return figure, axes
+    for axes in figure.subplots(
+        1, columns, squeeze=False, subplot_kw={"polar": polar, "axisbelow": True}
+    )[0]:
+        axes.grid(color="#E5E5E5")
+        axes.spines[["polar"] if polar else ["top", "right"]].set_visible(False)
+    return figure, figure.axes
 
 # %% ../../nbs/display/figures.ipynb #47517f28
+# The ticks within a power of ten, for an axis whose ends are more than this ratio apart.
+_TICKS: dict[int, Sequence[float]] = {
+    100: (1,),
+    10: (1, 2, 5),
+    4: (1, 1.5, 2, 3, 5, 7),
+    0: (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9),
+}
+
+
 def log_axis(axis: Axis) -> None:
     "Label a logarithmic axis with ordinary numbers."
     from matplotlib.ticker import LogLocator, NullFormatter
 
     low, high = axis.get_view_interval()
-    steps: Sequence[float] = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9)
-    if high > 4 * low:
-        steps = (1,) if high > 100 * low else (1, 2, 5) if high > 10 * low else (1, 1.5, 2, 3, 5, 7)
+    steps = next((steps for ratio, steps in _TICKS.items() if high > ratio * low), _TICKS[0])
     axis.set_major_locator(LogLocator(subs=steps))
     axis.set_major_formatter(lambda value, _: f"{value:,.10g}")
     axis.set_minor_formatter(NullFormatter())

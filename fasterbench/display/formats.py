@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 import re
 import sys
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 
 # %% auto #0
@@ -23,6 +24,7 @@ def significant(value: float) -> str:
     "`value` with at least three significant digits and no exponent."
     if not math.isfinite(value):
         return MISSING if math.isnan(value) else str(value)
+    # The value is rounded first, since 9.999 becomes 10.0 and needs one decimal fewer.
     decimals = 2 - math.floor(math.log10(abs(float(f"{value:.3g}")))) if value else 0
     return f"{value:,.{max(decimals, 0)}f}"
 
@@ -31,11 +33,12 @@ def _scaled(value: float, units: Sequence[str], base: int = 1000) -> str:
     "`value`, given in the first of `units`, in the largest unit that keeps it above one."
     if math.isnan(value):
         return MISSING
-    power = 0
-    while power < len(units) - 1 and abs(value) >= (base - 0.5) * base**power:
-        power += 1
-    whole = power == 0 and value == round(value)
-    return f"{round(value) if whole else significant(value / base**power)} {units[power]}".rstrip()
+    # Half a unit is taken off, so that 999.7 ms is shown as 1.00 s and not as 1,000 ms.
+    power = bisect_right([(base - 0.5) * base**i for i in range(len(units) - 1)], abs(value))
+    is_whole = power == 0 and value == round(value)
+    return (
+        f"{round(value) if is_whole else significant(value / base**power)} {units[power]}".rstrip()
+    )
 
 
 def format_ms(ms: float) -> str:
@@ -55,6 +58,7 @@ def format_rate(per_second: float) -> str:
 
 
 def format_wh(wh: float) -> str:
+    "Watt-hours shown as joules, since a call takes a tiny part of a watt-hour."
     return _scaled(wh * 3600e9, ["nJ", "µJ", "mJ", "J", "kJ", "MJ"])
 
 

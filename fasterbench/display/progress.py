@@ -35,12 +35,18 @@ def progress_line(show: bool = True, delay_s: float = 2.0) -> Iterator[Progress]
         return
     from tqdm import tqdm
 
-    quiet: type[tqdm[NoReturn]] = type(
+    # tqdm would start a monitor thread and create a multiprocessing lock. Neither belongs in a
+    # process that is being measured.
+    bar_class: type[tqdm[NoReturn]] = type(
         "Bar", (tqdm,), {"monitor_interval": 0, "_lock": threading.RLock()}
     )
-    layout = "{desc} {bar:20} {percentage:3.0f}% {elapsed}"
-    with quiet(
-        total=1, file=stream, delay=delay_s, miniters=0, leave=False, bar_format=layout
+    with bar_class(
+        total=1,
+        file=stream,
+        delay=delay_s,
+        miniters=0,
+        leave=False,
+        bar_format="{desc} {bar:20} {percentage:3.0f}% {elapsed}",
     ) as bar:
 
         def report(label: str, share: float) -> None:

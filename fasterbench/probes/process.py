@@ -48,8 +48,9 @@ def peak_bytes():
     return highest() if highest() > inherited else "nan"
 
 sys.path[:] = PATH
+# On Linux a child inherits its parent's ru_maxrss, so that is believed only once it has risen.
 inherited = highest() if sys.platform == "linux" else 0
-try:
+try:  # be the first that Linux kills when memory runs out
     with open("/proc/self/oom_score_adj", "w") as score:
         score.write("1000")
 except OSError:
@@ -68,13 +69,20 @@ with open(REPORT, "w") as report:
         print(began, ended, peak_bytes(), file=report, flush=True)
 os._exit(0)  # a thread that the model left running would keep the process alive
 """
-_STATUS, _RAISED = "/proc/self/status", 70
+_STATUS = "/proc/self/status"
+_RAISED = 70  # the program's exit code when a piece raises an exception
 
 
 def _program(pieces: Sequence[str], report: Path) -> str:
+    "The source of a program that runs each of `pieces`, and writes its times to `report`."
     path = [os.path.abspath(entry) for entry in sys.path]
-    values = {"PIECES": list(pieces), "PATH": path, "REPORT": str(report), "STATUS": _STATUS}
-    constants = {**values, "RAISED": _RAISED}
+    constants = {
+        "PIECES": list(pieces),
+        "PATH": path,
+        "REPORT": str(report),
+        "STATUS": _STATUS,
+        "RAISED": _RAISED,
+    }
     return "".join(f"{name} = {value!a}\n" for name, value in constants.items()) + _PROGRAM
 
 # %% ../../nbs/probes/process.ipynb #1f3b3034
@@ -86,30 +94,32 @@ class CallRaised(Unavailable):
 
 
 def _exit_code(process: subprocess.Popen[bytes], report: Path, timeout_s: float) -> int | None:
-    "Wait for `process` to end, or with `None`, for its report to stop growing."
-    length, since_s = 0, time.monotonic()
-    while process.poll() is None and time.monotonic() < since_s + timeout_s:
+    "Wait for the exit code. It is `None` if `report` stops growing for `timeout_s` first."
+    report_bytes, last_progress_s = 0, time.monotonic()
+    while process.poll() is None and time.monotonic() < last_progress_s + timeout_s:
         raise_held_interrupt()
         time.sleep(0.05)
-        if (grown := report.stat().st_size) > length:
-            length, since_s = grown, time.monotonic()
+        if (now_bytes := report.stat().st_size) > report_bytes:
+            report_bytes, last_progress_s = now_bytes, time.monotonic()
     return process.returncode
 
 
 def _cause(code: int | None, timeout_s: float) -> str:
+    "How a process with this exit `code` ended, in words."
     if code is None:
         return f"hung, and was stopped after {timeout_s:g} s,"
     if code == _RAISED:
         return "raised an error"
     if code >= 0:
         return f"exited with code {code}"
-    name = next((one.name for one in signal.Signals if one == -code), f"signal {-code}")
+    name = next((known.name for known in signal.Signals if known == -code), f"signal {-code}")
     if name == "SIGKILL":
         return "was killed by SIGKILL, as happens when memory runs out,"
     return f"crashed with {name}"
 
 
 def _last_output(output: Path) -> str:
+    "The last three lines that a process printed, as part of a sentence."
     with output.open("rb") as file:
         file.seek(max(output.stat().st_size - 600, 0))
         lines = [line.strip() for line in file.read().decode(errors="replace").splitlines()]
@@ -123,34 +133,40 @@ class Start(NamedTuple):
     import_ms: float
     load_ms: float
     first_call_ms: float
-    ready_ms: float
-    process_mib: float
-    runtime_mib: float
+    ready_ms: float  # from the launch to the end of the first call
+    process_mib: float  # after the last call
+    runtime_mib: float  # after the imports
 
 
 def start_process(imports: str, load: str, call: str, folder: Path, timeout_s: float) -> Start:
     "Run the three pieces of source in a fresh process in `folder`, or raise `Unavailable`."
     pieces = [imports, load, *[call] * CALLS]
-    with exclusively(), scratch() as own:
-        program, report, output = (own.folder / name for name in ("start.py", "report", "output"))
+    with exclusively(), scratch() as workspace:
+        program, report, output = (
+            workspace.folder / name for name in ("start.py", "report", "output")
+        )
         program.write_text(_program(pieces, report))
         report.touch()
         command = [sys.executable, "-u", str(program)]
-        env = os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(own.folder))
+        env = os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(workspace.folder))
         launched = time.perf_counter()
         with (
             output.open("wb") as file,
-            own.running(command, cwd=folder, env=env, stdout=file, stderr=file) as process,
+            workspace.running(command, cwd=folder, env=env, stdout=file, stderr=file) as process,
         ):
             code = _exit_code(process, report, timeout_s)
         lines = report.read_text().splitlines()
         if len(lines) < len(pieces):
             stage = _STAGES[len(lines)] if len(lines) < len(_STAGES) else "a later call"
-            cause = f"the fresh process {_cause(code, timeout_s)} during {stage}"
-            failure = CallRaised if (code, len(lines)) == (_RAISED, 2) else Unavailable
-            raise failure(f"{cause}; {_last_output(output)}")
+            in_first_call = len(lines) == 2  # the imports and the loading have reported
+            failure = CallRaised if code == _RAISED and in_first_call else Unavailable
+            raise failure(
+                f"the fresh process {_cause(code, timeout_s)} during {stage}; "
+                f"{_last_output(output)}"
+            )
     began, ended, peak_bytes = zip(*(map(float, line.split()) for line in lines), strict=True)
-    import_ms, load_ms, first_call_ms = (1e3 * (ended[i] - began[i]) for i in range(3))
+    import_ms, load_ms, first_call_ms = (1e3 * (ended[piece] - began[piece]) for piece in range(3))
+    # `perf_counter` reads the same clock in every process.
     ready_ms = 1e3 * (ended[2] - launched)
     return Start(
         import_ms, load_ms, first_call_ms, ready_ms, peak_bytes[-1] / MIB, peak_bytes[0] / MIB

@@ -31,8 +31,8 @@ class Sensor(Protocol):
     "A counter of energy."
 
     source: str
-    shortest_s: float
-    advised_s: float
+    shortest_s: float  # the shortest window that it can resolve
+    advised_s: float  # the window that it should be given
 
     def read(self) -> float:
         "Joules since some fixed moment."
@@ -41,19 +41,18 @@ class Sensor(Protocol):
 class Nvml:
     "The energy counter of one NVIDIA GPU."
 
+    # NVML updates about ten times a second, so a window of one second can be off by a tenth.
     source, shortest_s, advised_s = "nvml", 1.0, 5.0
 
     def __init__(self, nvml: ModuleType, device: torch.device) -> None:
         self._nvml = nvml
+        # CUDA and NVML number the GPUs differently.
         uuid = torch.cuda.get_device_properties(device).uuid
         self._handle = nvml.nvmlDeviceGetHandleByUUID(f"GPU-{uuid}")
-        try:
-            partitioned = nvml.nvmlDeviceGetMigMode(self._handle)[0]
-        except (nvml.NVMLError_NotSupported, nvml.NVMLError_FunctionNotFound):
-            partitioned = False
-        if partitioned:
-            raise DeviceError(f"{device} is a MIG slice, which has no energy counter")
-        self.read()
+        with suppress(nvml.NVMLError_NotSupported, nvml.NVMLError_FunctionNotFound):  # no MIG
+            if nvml.nvmlDeviceGetMigMode(self._handle)[0]:
+                raise DeviceError(f"{device} is a MIG slice, which has no energy counter")
+        self.read()  # so that a GPU without a counter fails now
 
     def read(self) -> float:
         return float(self._nvml.nvmlDeviceGetTotalEnergyConsumption(self._handle)) / 1e3
@@ -61,6 +60,7 @@ class Nvml:
 
 @contextmanager
 def _open_nvml(device: torch.device) -> Iterator[Sensor]:
+    "Yield the sensor of a GPU. NVML counts its initialisations, so it is shut down afterwards."
     import pynvml
 
     try:
@@ -85,16 +85,22 @@ class Rapl:
         names = {
             zone: (zone / "name").read_text().strip() for zone in sorted(root.glob("intel-rapl:*"))
         }
-        zones = [zone for zone, name in names.items() if name.startswith("package-")]
-        self._last = {zone: self._number(zone, "energy_uj") for zone in zones}
-        for zone in zones:  # mirrors are less than a joule apart, on a counter of 65 kJ or more
+        packages = [zone for zone, name in names.items() if name.startswith("package-")]
+        self._last_uj = {zone: self._number(zone, "energy_uj") for zone in packages}
+        # Some AMD parts show one counter under each die. Such mirrors are less than a joule apart,
+        # on a counter of 65 kJ or more.
+        for zone in packages:
             package = names[zone].partition("-die-")[0]
-            twins = [z for z in self._last if z < zone and names[z].startswith(f"{package}-die-")]
-            if any(abs(self._last[twin] - self._last[zone]) < 1e6 for twin in twins):
-                del self._last[zone]
-        memory = [zone for zone, name in names.items() if name == "dram" and zones]
-        self._last |= {zone: self._number(zone, "energy_uj") for zone in memory}
-        self._range = {zone: self._number(zone, "max_energy_range_uj") for zone in self._last}
+            earlier_dies = [
+                other
+                for other in self._last_uj
+                if other < zone and names[other].startswith(f"{package}-die-")
+            ]
+            if any(abs(self._last_uj[die] - self._last_uj[zone]) < 1e6 for die in earlier_dies):
+                del self._last_uj[zone]
+        memory = [zone for zone, name in names.items() if name == "dram" and packages]
+        self._last_uj |= {zone: self._number(zone, "energy_uj") for zone in memory}
+        self._range_uj = {zone: self._number(zone, "max_energy_range_uj") for zone in self._last_uj}
         self._total_uj = 0
 
     @staticmethod
@@ -102,9 +108,10 @@ class Rapl:
         return int((zone / name).read_text())
 
     def read(self) -> float:
-        for zone, last in self._last.items():
-            self._last[zone] = now = self._number(zone, "energy_uj")
-            self._total_uj += now - last + (self._range[zone] if now < last else 0)
+        for zone, last in self._last_uj.items():
+            self._last_uj[zone] = now = self._number(zone, "energy_uj")
+            # A counter wraps round within minutes.
+            self._total_uj += now - last + (self._range_uj[zone] if now < last else 0)
         return self._total_uj / 1e6
 
 # %% ../../nbs/probes/sensors.ipynb #ad93f4a0
@@ -119,6 +126,7 @@ def _working_rapl(root: Path) -> Rapl | None:
 
 # %% ../../nbs/probes/sensors.ipynb #f1b705a2
 def _codecarbon_data(name: str) -> str:
+    "The text of one of codecarbon's data files, read without importing it."
     spec = find_spec("codecarbon")
     if spec is None or spec.origin is None:
         raise ModuleNotFoundError("energy needs codecarbon: pip install codecarbon")
@@ -133,20 +141,24 @@ def _rated_watts(cpu: str) -> float | None:
     "The rated power of one socket of `cpu`, if it is listed."
     _, *rows = csv.reader(_codecarbon_data("hardware/cpu_power.csv").splitlines())
     short = re.sub(r"\(R\)| CPU @ .*| CPU| @\s*\d+\.\d+GHz", "", cpu)
-    same = [watts for key in (cpu, short) for name, watts in rows if name.lower() == key.lower()]
-    ours, theirs = _words(short), ((_words(name), watts) for name, watts in rows)
-    found = same[:1] or [watts for words, watts in theirs if words <= ours or ours <= words]
+    exact = [watts for key in (cpu, short) for name, watts in rows if name.lower() == key.lower()]
+    cpu_words = _words(short)
+    rows_words = ((_words(name), watts) for name, watts in rows)
+    matches = exact[:1] or [
+        watts for words, watts in rows_words if words <= cpu_words or cpu_words <= words
+    ]
     with suppress(ValueError):  # no row, several, or one whose figure is not a number
-        [watts] = map(float, found)
+        [watts] = map(float, matches)
         return watts or None
     return None
 
 # %% ../../nbs/probes/sensors.ipynb #e648f6dd
-_UNLISTED_WATTS = 4.0
+_UNLISTED_WATTS = 4.0  # codecarbon's figure for each thread of a CPU that it does not list
 
 
 @cache
 def _watts_per_core(cpus: Path = Path("/sys/devices/system/cpu")) -> float:
+    "The rated power of all the machine's sockets, shared among its threads."
     if (socket_watts := _rated_watts(cpu_name())) is None:
         return _UNLISTED_WATTS
     sockets = {file.read_text() for file in cpus.glob("cpu[0-9]*/topology/physical_package_id")}

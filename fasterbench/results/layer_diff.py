@@ -15,9 +15,9 @@ from typing import TYPE_CHECKING, TypedDict
 import numpy as np
 
 from ..base.caveats import Caveat
+from ..display.charts import LayerBar, change_chart
 from ..display.documents import Displayed, Document, Shown, Table
 from ..display.formats import MISSING, format_ms, significant
-from ..display.layer_chart import LayerBar, change_chart
 from .comparison import ROUNDING
 from .speedup import Speedup, Verdict
 from ..utils import check_count

@@ -15,9 +15,6 @@ from ...base.private import private
 # %% auto #0
 __all__ = ['LoadedPackage', 'PACKAGE_IMPORT', 'PACKAGE_LOADER', 'load_package', 'package_signature', 'flattened']
 
-# %% ../../../nbs/runtimes/aot_inductor/private.ipynb #68e35e46
-_C: Any = torch._C
-
 # %% ../../../nbs/runtimes/aot_inductor/private.ipynb #d87e84d4
 LoadedPackage = Any  # torch's class for it is private
 # Source for a fresh process: what it imports, and the function that loads a package there.
@@ -32,7 +29,7 @@ def _package_classes() -> tuple[Any, Any]:
     "torch's classes for a compiled model and for its loader."
     from torch.export.pt2_archive._package import AOTICompiledModel
 
-    return AOTICompiledModel, _C._aoti.AOTIModelPackageLoader
+    return AOTICompiledModel, torch._C._aoti.AOTIModelPackageLoader
 
 
 def load_package(path: str) -> LoadedPackage:

@@ -30,27 +30,30 @@ from ...workloads.devices import current_device
 __all__ = ['Events', 'without_collections', 'record_allocations', 'Usage', 'usage_of', 'sample_mps', 'mark', 'workspaces']
 
 # %% ../../../nbs/runtimes/torch/allocator.ipynb #68c32306
-Events = list[tuple[float, int]]
+Events = list[tuple[float, int]]  # a time in µs, and the bytes taken (+) or given back (-)
 
 
-def _record_with_legacy(call: Call, kinds: set[str]) -> Events:
-    with legacy_memory_events(kinds) as events:
+def _record_with_legacy(call: Call, device_types: set[str]) -> Events:
+    with legacy_memory_events(device_types) as events:
         call()
     return events
 
 
-def _record_with_kineto(call: Call, kinds: set[str]) -> Events:
+def _record_with_kineto(call: Call, device_types: set[str]) -> Events:
     with kineto(profile_memory=True) as profile:
         call()
     assert profile.kineto_results is not None
-    records = profile.kineto_results.events()
-    ours = [r for r in records if r.name() == "[memory]" and r.device_type().name.lower() in kinds]
-    return [(one.start_ns() / 1e3, one.nbytes()) for one in ours]  # type: ignore[attr-defined]
+    return [
+        (record.start_ns() / 1e3, record.nbytes())  # type: ignore[attr-defined]
+        for record in profile.kineto_results.events()
+        if record.name() == "[memory]" and record.device_type().name.lower() in device_types
+    ]
 
 # %% ../../../nbs/runtimes/torch/allocator.ipynb #60b5dead
 def _in_new_thread(job: Callable[[], Events], device: torch.device) -> Events:
+    "Run `job` in a thread without a profiler, with this thread's gradient and autocast modes."
     grad, inference = torch.is_grad_enabled(), torch.is_inference_mode_enabled()
-    cast = torch.autocast(
+    autocast = torch.autocast(
         device.type, torch.get_autocast_dtype(device.type), torch.is_autocast_enabled(device.type)
     )
 
@@ -58,7 +61,7 @@ def _in_new_thread(job: Callable[[], Events], device: torch.device) -> Events:
         with (
             torch.inference_mode(inference),
             torch.set_grad_enabled(grad),
-            cast,
+            autocast,
             current_device(device),
         ):
             return job()
@@ -80,16 +83,18 @@ def without_collections() -> Iterator[None]:
 
 
 def record_allocations(call: Call, *devices: torch.device) -> Events:
-    "The events of `call` on devices of these types."
-    kinds = {device.type for device in devices}
+    "The allocations and releases of `call`, on every device of the same type as `devices`."
+    device_types = {device.type for device in devices}
+    # A collection would free blocks at a moment of its own. And torch warns when the call frees a
+    # block that is older than the recording, which is no part of the call's peak.
     with without_collections(), without_cpp_warnings():
         if kineto_is_free():
-            return _record_with_kineto(call, kinds)
-        if not kinds <= {"cpu", "cuda"}:
+            return _record_with_kineto(call, device_types)
+        if not device_types <= {"cpu", "cuda"}:
             raise DeviceError("this device's memory cannot be measured while a profiler is running")
-        if profiler_is_running():
-            return _in_new_thread(lambda: _record_with_legacy(call, kinds), devices[0])
-        return _record_with_legacy(call, kinds)
+        if profiler_is_running():  # a thread can have only one
+            return _in_new_thread(lambda: _record_with_legacy(call, device_types), devices[0])
+        return _record_with_legacy(call, device_types)
 
 # %% ../../../nbs/runtimes/torch/allocator.ipynb #f439b69c
 class Usage(NamedTuple):
@@ -100,17 +105,21 @@ class Usage(NamedTuple):
 
 
 def usage_of(events: Iterable[tuple[float, int]]) -> Usage:
-    "Sum `events` in the order of their times."
+    "The peak and the mean of the bytes that `events` add up to over time."
     ordered = sorted(events, key=lambda event: event[0])
-    live: Counter[int] = Counter()
-    level, peak, area = 0, 0, 0.0
-    for (time, size), (following, _) in zip(ordered, ordered[1:] + ordered[-1:], strict=True):
-        if size > 0 or live[-size]:
-            live[abs(size)] += 1 if size > 0 else -1
-            level += size
-        peak, area = max(peak, level), area + level * (following - time)
-    duration = ordered[-1][0] - ordered[0][0] if ordered else 0
-    return Usage(peak, area / duration if duration else peak)
+    live_by_size: Counter[int] = Counter()
+    level_bytes, peak_bytes, byte_us = 0, 0, 0.0
+    for (time_us, size), (next_us, _) in zip(ordered, ordered[1:] + ordered[-1:], strict=True):
+        # The release of a block from before the call is ignored, as the CPU would not report it.
+        if size > 0 or live_by_size[-size]:
+            live_by_size[abs(size)] += 1 if size > 0 else -1
+            level_bytes += size
+        peak_bytes, byte_us = (
+            max(peak_bytes, level_bytes),
+            byte_us + level_bytes * (next_us - time_us),
+        )
+    duration_us = ordered[-1][0] - ordered[0][0] if ordered else 0
+    return Usage(peak_bytes, byte_us / duration_us if duration_us else peak_bytes)
 
 # %% ../../../nbs/runtimes/torch/allocator.ipynb #cf76e9b5
 def sample_mps(call: Call) -> Usage:
@@ -120,23 +129,23 @@ def sample_mps(call: Call) -> Usage:
     return Usage(max(levels) - levels[0], max(sum(levels) / len(levels) - levels[0], 0))
 
 # %% ../../../nbs/runtimes/torch/allocator.ipynb #433cdeb3
-_MARK_BYTES = 1021
+_MARK_BYTES = 1021  # an odd size, to tell the mark from a tensor
 
 
 def mark() -> None:
-    "Leave a pair of events that `workspaces` knows."
+    "Take and free a small block, which tells `workspaces` that an operator has ended."
     torch.UntypedStorage(_MARK_BYTES)
 
 
 def workspaces(events: Events) -> list[int]:
     "For each `mark`, the most that was taken since the one before and has been given back."
     sizes = [size for _, size in sorted(events, key=lambda event: event[0]) if size]
-    found, level, highest = [], 0, None
-    for size, following in pairwise([*sizes, 0]):
-        if size == _MARK_BYTES == -following:
-            found.append(0 if highest is None else max(highest - level, 0))
+    workspace_bytes, level, highest = [], 0, None
+    for size, next_size in pairwise([*sizes, 0]):
+        if (size, next_size) == (_MARK_BYTES, -_MARK_BYTES):
+            workspace_bytes.append(0 if highest is None else max(highest - level, 0))
             highest = None
         elif size > 0:
             highest = level + size if highest is None else max(highest, level + size)
         level += size
-    return found
+    return workspace_bytes

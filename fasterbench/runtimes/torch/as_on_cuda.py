@@ -27,17 +27,18 @@ from ...workloads.tensors import parts
 __all__ = ['CUDA_BLOCK_BYTES', 'as_on_cuda']
 
 # %% ../../../nbs/runtimes/torch/as_on_cuda.ipynb #0c4ec5d4
-CUDA_BLOCK_BYTES = 512
+CUDA_BLOCK_BYTES = 512  # CUDA's allocator rounds every block up to a multiple of this
 
 
 def _dropout(x: Tensor, p: float, train: bool) -> object:
+    "Dropout that keeps a mask of one byte a value for fake tensors, as CUDA's does."
     if is_fake(x) and train and 0 < p < 1:
         return torch.native_dropout(x, p, train)[0]
     return decomposition_of(torch.ops.aten.dropout.default)(x, p, train)
 
 
 class _FusedNorm(torch.autograd.Function):
-    "It has the blocks of a fused norm, and no values."
+    "A norm that takes the same blocks of memory as CUDA's fused one, and computes no values."
 
     @staticmethod
     def forward(ctx: BackwardCFunction, x: Tensor, weight: Tensor | None, dims: int) -> Tensor:
@@ -47,13 +48,16 @@ class _FusedNorm(torch.autograd.Function):
 
     @staticmethod
     def backward(ctx: BackwardCFunction, *gradients: Tensor) -> tuple[Tensor | None, ...]:
-        pairs = zip(ctx.saved_tensors, ctx.needs_input_grad, strict=True)
-        return tuple(torch.empty_like(t) if needed else None for t, needed in pairs)
+        return tuple(
+            torch.empty_like(saved) if needed else None
+            for saved, needed in zip(ctx.saved_tensors, ctx.needs_input_grad, strict=True)
+        )
 
 
 def _rms_norm(
     x: Tensor, shape: list[int], weight: Tensor | None = None, eps: float | None = None
 ) -> object:
+    "RMSNorm that is fused for fake tensors, where CUDA's would be."
     if is_fake(x) and (weight is None or weight.dtype == x.dtype):
         return _FusedNorm.apply(x, weight, len(shape))
     return decomposition_of(torch.ops.aten.rms_norm.default)(x, shape, weight, eps)
@@ -68,18 +72,20 @@ def _attention(
     is_causal: bool = False,
     **options: object,
 ) -> object:
+    "Attention that takes CUDA's memory-efficient kernel for fake tensors, where CUDA would."
     fused = is_fake(query) and query.dim() == 4 and query.dtype != torch.float64
     if not (fused and torch.backends.cuda.mem_efficient_sdp_enabled()):
-        usual = decomposition_of(torch.ops.aten.scaled_dot_product_attention.default)
-        return usual(query, key, value, attn_mask, dropout_p, is_causal, **options)
+        usual_attention = decomposition_of(torch.ops.aten.scaled_dot_product_attention.default)
+        return usual_attention(query, key, value, attn_mask, dropout_p, is_causal, **options)
     if attn_mask is not None:
         if attn_mask.dtype == torch.bool:
             attn_mask = torch.where(attn_mask, 0.0, query.new_full((), -math.inf))
         attn_mask = attn_mask.expand(*query.shape[:3], key.size(2))
-    trains = torch.is_grad_enabled() and any(t.requires_grad for t in (query, key, value))
+    trains = torch.is_grad_enabled() and any(tensor.requires_grad for tensor in (query, key, value))
     return efficient_attention()(query, key, value, attn_mask, trains, dropout_p, is_causal)[0]
 
 # %% ../../../nbs/runtimes/torch/as_on_cuda.ipynb #4975f45b
+# What CUDA's autocast runs in float32 and the CPU's does not, from ATen/autocast_mode.h.
 _IN_FLOAT32 = """
 acos asin cosh erfinv exp expm1 log log10 log2 log1p reciprocal rsqrt sinh tan softplus
 pow.Tensor_Scalar pow.Tensor_Tensor pow.Scalar layer_norm native_layer_norm rms_norm group_norm
@@ -87,6 +93,7 @@ cosine_similarity dist pdist renorm logsumexp softmax.int log_softmax.int cumpro
 linalg_vector_norm sum sum.dim_IntList upsample_nearest1d upsample_nearest2d upsample_nearest3d
 upsample_linear1d upsample_bilinear2d upsample_trilinear3d upsample_bicubic2d
 """
+# What the CPU's autocast runs in float32 and CUDA's does not.
 _AS_GIVEN = """
 cross_entropy_loss reflection_pad1d reflection_pad2d replication_pad1d replication_pad2d
 replication_pad3d avg_pool3d max_pool3d adaptive_max_pool3d max_unpool2d max_unpool3d
@@ -102,6 +109,7 @@ def _is_half(value: object) -> TypeGuard[Tensor]:
 
 
 def _in_float32(op: Op, /, *args: object, **kwargs: object) -> object:
+    "Run `op` with its half-precision fakes cast to float32, unless it is given a dtype."
     with torch.autocast("cpu", enabled=False):
         if not any(isinstance(value, torch.dtype) for value in (*args, *kwargs.values())):
             args = tuple(value.float() if _is_half(value) else value for value in args)
@@ -109,7 +117,10 @@ def _in_float32(op: Op, /, *args: object, **kwargs: object) -> object:
 
 # %% ../../../nbs/runtimes/torch/as_on_cuda.ipynb #d7847fdc
 def _choose_foreach(optimizer: Optimizer, *_: object) -> None:
-    for group in () if isinstance(optimizer, torch.optim.Adafactor) else optimizer.param_groups:
+    "Switch `foreach` on for fake weights, wherever CUDA's default would."
+    if isinstance(optimizer, torch.optim.Adafactor):
+        return
+    for group in optimizer.param_groups:
         undecided = group.get("foreach", False) is None and group.get("fused") is None
         faked = any(is_fake(part) for weight in group["params"][:1] for part in parts(weight))
         if undecided and faked and not group.get("differentiable"):

@@ -32,22 +32,30 @@ __all__ = ['find_breaks']
 
 # %% ../../../nbs/runtimes/torch/breaks.ipynb #1c9037a2
 def _reason(message: str) -> str:
+    "The title and the explanation in the compiler's `message`, on one line."
     title = message.strip().partition("\n")[0].rstrip(".")
-    found = re.search(r"Explanation: (.*?)\n(?:  Hint:|\n)", message, re.DOTALL)
-    return f"{title}: {' '.join(found[1].split())}" if found else title
+    explanation = re.search(r"Explanation: (.*?)\n(?:  Hint:|\n)", message, re.DOTALL)
+    return f"{title}: {' '.join(explanation[1].split())}" if explanation else title
 
 # %% ../../../nbs/runtimes/torch/breaks.ipynb #29eb87f1
-def _inside(file: str, folders: Iterable[str]) -> bool:
+def _is_inside(file: str, folders: Iterable[str]) -> bool:
+    "Whether `file` is in one of `folders`, or is frozen into the interpreter."
     return file.startswith("<frozen") or any(map(Path(file).is_relative_to, folders))
 
 
-def _located(message: str, stack: Sequence[FrameSummary]) -> GraphBreak:
+def _locate_break(message: str, stack: Sequence[FrameSummary]) -> GraphBreak:
+    "The break, placed on the innermost line of the user's own code in `stack`."
     installed = [*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib")]
-    models = [frame for frame in stack if not _inside(frame.filename, torch.__path__)] or stack
-    own = ([frame for frame in models if not _inside(frame.filename, installed)] or models)[-1]
-    deepest = models[-1]
-    where = "" if deepest is own else f" (in {deepest.filename}:{deepest.lineno})"
-    return GraphBreak(_reason(message) + where, own.filename, own.lineno or 0)
+    outside_torch = [
+        frame for frame in stack if not _is_inside(frame.filename, torch.__path__)
+    ] or stack
+    users_frame = (
+        [frame for frame in outside_torch if not _is_inside(frame.filename, installed)]
+        or outside_torch
+    )[-1]
+    deepest = outside_torch[-1]
+    where = "" if deepest is users_frame else f" (in {deepest.filename}:{deepest.lineno})"
+    return GraphBreak(_reason(message) + where, users_frame.filename, users_frame.lineno or 0)
 
 # %% ../../../nbs/runtimes/torch/breaks.ipynb #0e065d40
 _NOT_COMPILED = Caveat("the model is not compiled: torch.compile(model) was tried", "twin")
@@ -59,20 +67,23 @@ def find_breaks(model: nn.Module, calls: Calls) -> tuple[list[GraphBreak], list[
         raise Unavailable(
             "a TorchScript module has no graph breaks: torch.compile does not take it"
         )
-    found: list[GraphBreak] = []
-    depth, compiled = len(extract_stack()), any(map(is_compiled, model.modules()))
+    breaks: list[GraphBreak] = []
+    stack_depth, has_compiled_code = len(extract_stack()), any(map(is_compiled, model.modules()))
 
     def note(message: str, traced: list[FrameSummary]) -> None:
-        ours = sys.modules["fasterbench"].__path__
+        our_folders = sys.modules["fasterbench"].__path__
         callers = [
-            frame for frame in extract_stack()[depth:-1] if not _inside(frame.filename, ours)
+            frame
+            for frame in extract_stack()[stack_depth:-1]
+            if not _is_inside(frame.filename, our_folders)
         ]
-        found.append(_located(message, [*callers, *traced]))
+        breaks.append(_locate_break(message, [*callers, *traced]))
 
     with on_graph_break(note), ExitStack() as stack:
-        if not compiled:
+        if not has_compiled_code:
             entry = "function" if isinstance(model, Function) else "forward"
             stack.enter_context(patch.object(model, entry, torch.compile(getattr(model, entry))))
         for item in calls.each():
             item.new_call()[0]()
-    return list(dict.fromkeys(found)), [] if compiled else [_NOT_COMPILED]
+    # The compiler meets a break again in each function above it, so each is listed once.
+    return list(dict.fromkeys(breaks)), [] if has_compiled_code else [_NOT_COMPILED]

@@ -9,7 +9,7 @@ import linecache
 import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache, partial
+from functools import cache
 from operator import is_
 from traceback import walk_tb
 from typing import cast
@@ -59,13 +59,17 @@ __all__ = ['MOST_FLOATS', 'MOST_INTEGERS', 'is_small', 'Faking', 'install_fakes'
            'naming_the_line']
 
 # %% ../../../nbs/runtimes/torch/fakes.ipynb #b51fe99c
+# Ids, masks and positions decide which branches the code takes, so far more of them are computed.
 MOST_FLOATS, MOST_INTEGERS = 1 << 12, 1 << 24
+
+
+def _is_floating(tensor: Tensor) -> bool:
+    return tensor.is_floating_point() or tensor.is_complex()
 
 
 def is_small(tensor: Tensor) -> bool:
     "Whether the values of `tensor` are worth computing."
-    floating = tensor.is_floating_point() or tensor.is_complex()
-    return tensor.numel() <= (MOST_FLOATS if floating else MOST_INTEGERS)
+    return tensor.numel() <= (MOST_FLOATS if _is_floating(tensor) else MOST_INTEGERS)
 
 # %% ../../../nbs/runtimes/torch/fakes.ipynb #282930a0
 _MEAN_LOSSES = torch.ops.aten.mse_loss.default, torch.ops.aten.smooth_l1_loss.default
@@ -79,16 +83,20 @@ def _mean_loss_keeps_its_terms() -> bool:
         return bool(nn.functional.mse_loss(terms, terms).untyped_storage().nbytes() == terms.nbytes)
 
 
-def _run(op: Op, args: Args, kwargs: Kwargs) -> object:
+def _run_on_fakes(op: Op, args: Args, kwargs: Kwargs) -> object:
+    "Run `op` on fake tensors, and correct the fake kernels that differ from the real ones."
     if str(op) == GROUPED_PRODUCT:  # of a mixture of experts; its fake kernel refuses float32
         return op(args[0].bfloat16(), args[1].bfloat16(), *args[2:], **kwargs).to(args[0].dtype)
     if op in _MEAN_LOSSES and args[2:3] != (0,) and _mean_loss_keeps_its_terms():
+        # Reduction 0 is "none". The result is a scalar view of all the terms, as the real one is.
         return op(*args[:2], 0, *args[3:], **kwargs).as_strided((), ())
     if str(op) == ATTENTION_BACKWARD:
         # Older rules give the keys and the values as many heads of gradient as the queries have.
         of_query, *of_shared, of_bias = op(*args, **kwargs)
-        pairs = zip(of_shared, args[2:4], strict=True)
-        fitted = [g if g.shape == x.shape else torch.empty_like(x) for g, x in pairs]
+        fitted = [
+            gradient if gradient.shape == given.shape else torch.empty_like(given)
+            for gradient, given in zip(of_shared, args[2:4], strict=True)
+        ]
         return of_query, *fitted, of_bias
     return op(*args, **kwargs)
 
@@ -101,22 +109,24 @@ class Faking(Watching):
     def __init__(self, before_write: Announce) -> None:
         super().__init__(before_write)
         self._mode = new_fake_mode()
-        self._unknown: WeakSet[Storage] = WeakSet()
+        self._unknown: WeakSet[Storage] = WeakSet()  # real storages that missed a write
         self._on_meta: WeakKeyDictionary[Storage, Storage] = WeakKeyDictionary()
         self._optimizer: object = None
         self.alive: WeakValueDictionary[int, Tensor] = WeakValueDictionary()  # its fakes, by id
 
     @contextmanager
     def listening(self) -> Iterator[None]:
-        "Hear which optimizer is taking a step."
+        "A context that notes which optimizer is taking a step."
         with (
-            register_optimizer_step_pre_hook(lambda one, *_: setattr(self, "_optimizer", one)),
+            register_optimizer_step_pre_hook(
+                lambda optimizer, *_: setattr(self, "_optimizer", optimizer)
+            ),
             register_optimizer_step_post_hook(lambda *_: setattr(self, "_optimizer", None)),
         ):
             yield
 
     def fake(self, tensor: Tensor) -> Tensor:
-        "A fake tensor on the CPU, which shares its storage with those that `tensor` does."
+        "A fake copy of `tensor` on the CPU. Tensors that share a storage get fakes that do too."
         with without_dispatch(), torch.no_grad():
             storage = tensor.untyped_storage()
             on_meta = self._on_meta.setdefault(storage, Storage(storage.nbytes(), device="meta"))
@@ -127,6 +137,7 @@ class Faking(Watching):
         return fake
 
     def is_ours(self, tensor: Tensor) -> bool:
+        "Whether `tensor` is a fake that this context made."
         return getattr(tensor, "fake_mode", None) is self._mode
 
     def is_spoiled(self, tensor: Tensor) -> bool:
@@ -134,30 +145,30 @@ class Faking(Watching):
         return has_values(tensor) and tensor.untyped_storage() in self._unknown
 
     def _is_known(self, tensor: Tensor) -> bool:
-        if is_fake(tensor) or not tensor.is_cpu:
-            return False
-        return not self.is_spoiled(tensor)
+        "Whether `tensor` has the values that it would have in a real call, on the CPU."
+        return not is_fake(tensor) and tensor.is_cpu and not self.is_spoiled(tensor)
 
     def _on_fakes(self, op: Op, args: Args, kwargs: Kwargs) -> tuple[object, bool]:
-        "The output of `op`, with the real tensor for any that it returns, and if it is small."
-        leaves, rebuild = flattened(
-            (args, kwargs | ({"device": CPU} if kwargs.get("device") else {}))
-        )
-        plain = [t for t in leaves if isinstance(t, Tensor) and t.layout is torch.strided]
-        fakes = {id(t): self.fake(t) for t in plain if not self.is_ours(t)}
+        "The output of `op` on fakes, and whether it is small. A returned argument stays real."
+        on_cpu = kwargs | {"device": CPU} if kwargs.get("device") else kwargs
+        leaves, rebuild = flattened((args, on_cpu))
+        strided = [
+            leaf for leaf in leaves if isinstance(leaf, Tensor) and leaf.layout is torch.strided
+        ]
+        fakes = {id(tensor): self.fake(tensor) for tensor in strided if not self.is_ours(tensor)}
         fake_args, fake_kwargs = cast(
-            tuple[Args, Kwargs], rebuild([fakes.get(id(x), x) for x in leaves])
+            tuple[Args, Kwargs], rebuild([fakes.get(id(leaf), leaf) for leaf in leaves])
         )
         with self._mode:
-            outputs, rebuild = flattened(_run(op, fake_args, fake_kwargs))
-        given = {id(fakes[id(t)]): t for t in plain if id(t) in fakes}
+            outputs, rebuild = flattened(_run_on_fakes(op, fake_args, fake_kwargs))
+        real_of = {id(fakes[id(tensor)]): tensor for tensor in strided if id(tensor) in fakes}
         for output in outputs:
             if isinstance(output, Tensor):
                 self.alive[id(output)] = output
-            if id(output) in given and given[id(output)].shape != output.shape:  # an `out`
-                given[id(output)].resize_(output.shape)
+            if id(output) in real_of and real_of[id(output)].shape != output.shape:  # an `out`
+                real_of[id(output)].resize_(output.shape)
         small = all(is_small(output) for output in outputs if isinstance(output, Tensor))
-        return rebuild([given.get(id(output), output) for output in outputs]), small
+        return rebuild([real_of.get(id(output), output) for output in outputs]), small
 
     def __torch_dispatch__(
         self, op: Op, types: Iterable[type], args: Args = (), kwargs: Kwargs | None = None
@@ -168,8 +179,8 @@ class Faking(Watching):
         if op is torch.ops.prim.device.default or in_fake_mode():  # DTensor works out a shape
             return op(*args, **kwargs)
         tensors = [leaf for leaf in flattened((args, kwargs))[0] if isinstance(leaf, Tensor)]
-        views = is_bookkeeping(op) or torch.Tag.inplace_view in getattr(op, "tags", ())
-        if views and not any(is_fake(t) or not t.is_cpu for t in tensors):
+        is_view = is_bookkeeping(op) or torch.Tag.inplace_view in getattr(op, "tags", ())
+        if is_view and not any(is_fake(tensor) or not tensor.is_cpu for tensor in tensors):
             return op(*args, **kwargs)
         written = written_by(op) if hasattr(op, "tags") else ()
         if not all(map(self._is_known, tensors)):
@@ -177,7 +188,7 @@ class Faking(Watching):
                 isinstance(self._optimizer, Adafactor)
                 and torch.Tag.data_dependent_output in op.tags
             ):
-                return 1.0
+                return 1.0  # it reads its weights' norms, and no memory depends on them
             output, _ = self._on_fakes(op, args, kwargs)
             announce_writes(self._forget, written, args, kwargs)
             return output
@@ -190,13 +201,14 @@ class Faking(Watching):
         return op(*args, **kwargs)
 
     def _forget(self, tensor: Tensor) -> None:
+        "Note that a write to the real `tensor` was dropped, so that its values are unknown."
         if has_values(tensor):
             self.before_write(tensor)  # its version has changed
             self._unknown.add(tensor.untyped_storage())
 
 # %% ../../../nbs/runtimes/torch/fakes.ipynb #b96e7274
 def _replacement(faking: Faking, tensor: Tensor) -> Tensor:
-    "What stands for `tensor` in a call on fakes."
+    "The tensor that takes the place of `tensor`: a fake if it is a parameter or is large."
     if tensor.layout is not torch.strided or tensor.is_nested or is_wrapper(tensor):
         return tensor
     if has_values(tensor) and is_small(tensor) and not isinstance(tensor, nn.Parameter):
@@ -211,9 +223,16 @@ def _replacement(faking: Faking, tensor: Tensor) -> Tensor:
 
 def install_fakes(faking: Faking, root: object) -> None:
     "Replace the tensors that `root` holds. Only a snapshot can undo this."
-    found = list(reach(root))
-    closed = {id(t) for value, _ in found if isinstance(value, Function) for t in value.tensors}
-    tensors = [value for value, kind in found if kind == "tensor" and id(value) not in closed]
+    reached = list(reach(root))
+    closed_over = {
+        id(member)
+        for value, _ in reached
+        if isinstance(value, Function)
+        for member in value.tensors
+    }
+    tensors = [
+        value for value, kind in reached if kind == "tensor" and id(value) not in closed_over
+    ]
     fakes = {id(tensor): _replacement(faking, tensor) for tensor in tensors}
 
     def swapped(value: object) -> object:
@@ -221,49 +240,58 @@ def install_fakes(faking: Faking, root: object) -> None:
             return tuple(map(swapped, value))
         return fakes.get(id(value), value)
 
-    for table, kind in found:
-        old = [*dict.items(table)] if kind == "dict" else table if isinstance(table, list) else []
-        if not all(map(is_, new := [*map(swapped, old)], old)):
-            table.clear()
-            (table.update if kind == "dict" else table.extend)(new)
+    for table, kind in reached:
+        if kind == "dict" or isinstance(table, list):
+            old = [*dict.items(table)] if kind == "dict" else table
+            new = [*map(swapped, old)]
+            if not all(map(is_, new, old)):
+                table.clear()
+                (table.update if kind == "dict" else table.extend)(new)
 
 
 def lacks_integers(sample: object) -> bool:
     "Whether `sample` has ids, masks or positions without values."
-    valueless = (t for t in tensors_in(sample) if t.is_meta or is_fake(t))
-    return any(not (t.is_floating_point() or t.is_complex()) for t in valueless)
+    return any(
+        (tensor.is_meta or is_fake(tensor)) and not _is_floating(tensor)
+        for tensor in tensors_in(sample)
+    )
 
 
 def fake_sample(faking: Faking, sample: S) -> S:
     "A copy of `sample` for a call on fakes. Integers that have no values become ones."
     replaced = {}
     for tensor in tensors_in(sample):
-        if tensor.is_floating_point() or tensor.is_complex():
+        if _is_floating(tensor):
             if not (has_values(tensor) and is_small(tensor)):
                 replaced[id(tensor)] = _replacement(faking, tensor)
         elif tensor.is_meta or is_fake(tensor):
-            small = is_small(tensor)
-            ones = partial(torch.ones, tensor.shape, dtype=tensor.dtype, device=CPU)
-            replaced[id(tensor)] = ones() if small else faking.fake(tensor)
+            replaced[id(tensor)] = (
+                torch.ones(tensor.shape, dtype=tensor.dtype, device=CPU)
+                if is_small(tensor)
+                else faking.fake(tensor)
+            )
     return copy_sample(sample, CPU, replaced)
 
 # %% ../../../nbs/runtimes/torch/fakes.ipynb #6ff1df37
+# Parts of torch's messages for reading a tensor without values, which have no class of their own.
 _VALUE_READERS = ".numpy() is not supported", "Cannot access data pointer", "meta tensor"
 
 
 def _line_of(error: BaseException) -> str:
+    "The place in the source that caused `error`, in words."
     frames: list[tuple[bool, int, str, int]] = []
     for frame, line in walk_tb(error.__traceback__):
         if frame.f_code.co_name == "__torch_dispatch__":
             break
         package = str(frame.f_globals.get("__name__")).partition(".")[0]
         if package not in ("fasterbench", "contextlib"):
+            # The greatest of these is the innermost frame outside torch, or else torch's innermost.
             frames.append((package != "torch", len(frames), frame.f_code.co_filename, line))
     if not frames:
         return "the call"
     *_, file, line = max(frames)
     code = linecache.getline(file, line).strip()
-    return f"{file}, line {line}" + (f" (`{code}`)" if code else "")
+    return f"{file}, line {line} (`{code}`)" if code else f"{file}, line {line}"
 
 
 @contextmanager

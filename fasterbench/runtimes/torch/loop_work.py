@@ -11,6 +11,7 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache
 from math import nan
 from typing import Any
 
@@ -39,7 +40,7 @@ def _drop_gradient(parameter: Tensor) -> None:
     parameter.grad = None
 
 
-class _Pass(TrainStep):
+class _ReplayedPass(TrainStep):
     "A forward pass as the loop made it, and its backward pass if it has one."
 
     trains, in_backward = False, False
@@ -55,6 +56,8 @@ class _Pass(TrainStep):
         return []
 
     def prepare(self) -> None:
+        # With aliases, no hook on a gradient hears of this pass. Gradients are dropped as they
+        # come.
         for alias in use_aliases(self.modules(), lambda p: type(p) is nn.Parameter).values():
             if alias.requires_grad:
                 alias.register_post_accumulate_grad_hook(_drop_gradient)
@@ -62,38 +65,40 @@ class _Pass(TrainStep):
     def forward(self, *args: object, **kwargs: object) -> Any:
         with torch.set_grad_enabled(self.gradients), self._casting():
             output = self.model(*args, **kwargs)
-            flags = {tensor.requires_grad for tensor in tensors_in(output)}
-            if not self.gradients or flags == {False}:
+            needs_gradient = {tensor.requires_grad for tensor in tensors_in(output)}
+            if not self.gradients or needs_gradient == {False}:
                 return None
             loss = self.loss(output)
-        del output
+        del output  # so that the backward pass can free it
         self.in_backward = True
         return self.backward(loss)
 
 
 def _without_scores(op: Op, macs: int, args: Args) -> int:
+    "`macs`, less the scores that fused attention computes again in its backward pass."
     if not re.fullmatch(
         r"(aten|higher_order)\.\w*attention\w*_backward.*", str(qualified_name(op))
     ):
         return macs
-    query, value = (int(args[place].size(-1)) for place in (1, 3))
-    return macs * (2 * query + 2 * value) // (3 * query + 2 * value)
+    query_width, value_width = (int(args[place].size(-1)) for place in (1, 3))
+    return macs * (2 * query_width + 2 * value_width) // (3 * query_width + 2 * value_width)
 
 
-def _count(work: _Pass, inputs: Inputs) -> tuple[Counter[torch.dtype], frozenset[str]]:
+def _count_macs(work: _ReplayedPass, inputs: Inputs) -> tuple[Counter[torch.dtype], frozenset[str]]:
     "The MACs of `work` in each data type, and what could not be counted."
     macs: Counter[torch.dtype] = Counter()
 
     def observe(op: Op, count: int | None, args: Args, *_: object) -> None:
+        # A checkpoint's repeated forward pass is left out, as the definition of MFU asks.
         if count and not (work.in_backward and in_forward_code()):
-            floating = (t.dtype for t in tensors_in(args) if t.is_floating_point())
+            floating = (tensor.dtype for tensor in tensors_in(args) if tensor.is_floating_point())
             macs[next(floating, torch.int8)] += _without_scores(op, count, args)
 
     with Run(TorchRuntime(work), replace(inputs, batch_size=1), traced_only=True) as run:
         return macs, run.runtime.operators(run.calls, observe).uncounted
 
 # %% ../../../nbs/runtimes/torch/loop_work.ipynb #8b4a7f58
-def _fields(value: object, always: bool) -> object:
+def _fields_as_tuple(value: object, always: bool) -> object:
     "A list of a batch's fields as a tuple. Samples are told from fields by being alike."
     if not isinstance(value, list):
         return value
@@ -101,7 +106,8 @@ def _fields(value: object, always: bool) -> object:
     return tuple(value) if always or len(kinds) > 1 else value
 
 
-def _tokens(inputs: Inputs) -> float:
+def _token_count(inputs: Inputs) -> float:
+    "The tokens in `input_ids`, `inputs_embeds` or a first tensor of integer rows, or else NaN."
     for named in (inputs.kwargs, *inputs.args[:1]):
         if isinstance(named, Mapping) and isinstance(named.get("input_ids"), Tensor):
             return float(named["input_ids"].numel())
@@ -118,29 +124,35 @@ class OutsideProducts:
     "Finds the products that were made outside any call. `mark` each call's start and its end."
 
     def __init__(self) -> None:
-        self._marks: list[int] = []
-        self._graphs_left = 4
+        self._marks: list[int] = []  # autograd's next node number, at each start and each end
+        self._graphs_left = 4  # only the first few graphs are searched
         self._misses: dict[int, int] = {}  # for each call, the graphs that did not reach it
 
     def mark(self, ends_forward: bool = False) -> None:
-        self._graphs_left *= len(self._marks) < 10_000
-        self._marks += [node_number()] if self._graphs_left else []
-        if ends_forward and self._graphs_left and self._marks[-1] > self._marks[-2]:
-            self._misses[len(self._marks) - 1] = 0
+        "Note the start or the end of a call. With `ends_forward`, a backward pass should reach it."
+        if len(self._marks) >= 10_000:
+            self._graphs_left = 0
+        if self._graphs_left:
+            self._marks.append(node_number())
+            if ends_forward and self._marks[-1] > self._marks[-2]:
+                self._misses[len(self._marks) - 1] = 0
 
     def found_in(self, outputs: object) -> bool:
+        "Whether the graph behind `outputs` has a product that was made between two calls."
         if not self._graphs_left:
             return False
         self._graphs_left -= 1
         nodes, seen = [tensor.grad_fn for tensor in tensors_in(outputs)], set()
         while nodes:
-            if (node := nodes.pop()) and node not in seen:
+            node = nodes.pop()
+            if node and node not in seen:
                 seen.add(node)
                 nodes += [earlier for earlier, _ in node.next_functions]
         places = {node: bisect_right(self._marks, node_number(node)) for node in seen}
         self._misses = {
             call: self._misses[call] + 1 for call in self._misses.keys() - places.values()
         }
+        # Marks alternate between starts and ends, so an even place is between two calls.
         return any(place % 2 == 0 for node, place in places.items() if _PRODUCT.match(node.name()))
 
     def has_detached(self) -> bool:
@@ -148,27 +160,30 @@ class OutsideProducts:
         return max(self._misses.values(), default=0) >= 3
 
     def forget_calls(self) -> None:
-        "The calls since the last backward pass were an evaluation."
+        "Forget the calls since the last backward pass, which were an evaluation."
         self._misses = {call: misses for call, misses in self._misses.items() if misses}
 
 # %% ../../../nbs/runtimes/torch/loop_work.ipynb #8ef1869b
-_NEAR, _MOST_COUNTS, _MOST_SHAPES = 1.5, 256, 1024
+_MOST_SCALING = 1.5  # a count serves for arguments up to this many times larger or smaller
+_MOST_COUNTS, _MOST_SHAPES = 256, 1024  # how many counted calls and batch shapes are remembered
 
 
 @dataclass(eq=False)
-class _Count:
+class _CountedCall:
     "A call that is counted, or will be."
 
     shapes: Hashable
-    size: int
-    job: tuple[_Pass, Inputs] | None
+    size: int  # the elements of its arguments
+    job: tuple[_ReplayedPass, Inputs] | None  # what to replay, until it has been counted
     macs: Counter[torch.dtype] = field(default_factory=Counter)
 
     def distance(self, size: int) -> float:
+        "How many times larger or smaller than this call's the arguments of `size` are."
         return max(size / self.size, self.size / size)
 
 
 def _autocast_of(module: nn.Module) -> torch.dtype | None:
+    "The type that autocast now uses on the device of `module`, if it is on."
     kind = devices_of(module)[0].type
     casting = torch.amp.is_autocast_available(kind) and torch.is_autocast_enabled(kind)
     return torch.get_autocast_dtype(kind) if casting else None
@@ -182,10 +197,12 @@ class Work:
         self.is_estimate = self.is_guessed = False
         self.macs_by_dtype: Counter[torch.dtype] = Counter()  # of the counted calls
         self.first: nn.Module | None = None  # the first module called since the last `settle`
-        self._counts: dict[Hashable, list[_Count]] = {}
+        self._counts: dict[Hashable, list[_CountedCall]] = {}
         self._batches: dict[Hashable, tuple[int, float]] = {}
-        self._weights: dict[nn.Module, list[nn.Parameter]] = {}
-        self._waiting: defaultdict[_Count, float] = defaultdict(float)
+        # The parameters that each module had when it was first called.
+        self.weights_of = cache(lambda module: list(module.parameters()))
+        # How many times each counted call stands for the calls since the last `settle`.
+        self._waiting: defaultdict[_CountedCall, float] = defaultdict(float)
         self._samples = self._tokens = 0.0
         self._is_scaled = False
 
@@ -204,30 +221,37 @@ class Work:
                 self.uncounted.add(
                     "a compiled function (compile the modules that it calls instead)"
                 )
-        except Exception as error:
+        except Exception as error:  # nothing here may stop the user's loop
             self.uncounted.add(f"a call that could not be read ({type(error).__name__})")
 
     def _note_batch(self, module: nn.Module, inputs: Inputs, shapes: Hashable, whole: bool) -> None:
+        "Add the samples and the tokens of a call. They are worked out once for each shape."
         if (module, shapes) not in self._batches:
             if len(self._batches) == _MOST_SHAPES:
                 self._batches.clear()
-            args = tuple(_fields(value, always=not whole) for value in inputs.args)
+            args = tuple(_fields_as_tuple(value, always=not whole) for value in inputs.args)
             batch = batch_of(Inputs(args, inputs.kwargs), module)
             self.is_guessed |= bool(batch.caveats)
-            self._batches[module, shapes] = batch.size, _tokens(inputs)
+            self._batches[module, shapes] = batch.size, _token_count(inputs)
         samples, tokens = self._batches[module, shapes]
-        self._samples, self._tokens = self._samples + samples, self._tokens + tokens
+        self._samples += samples
+        self._tokens += tokens
 
     def _note_macs(
         self, module: nn.Module, inputs: Inputs, shapes: Hashable, tensors: list[Tensor]
     ) -> None:
-        flags = tuple([tensor.requires_grad for tensor in (*self.weights_of(module), *tensors)])
-        kind, size = (module, in_forward_code(), flags), sum(map(torch.numel, tensors)) or 1
-        count = min(self._counts.get(kind, []), key=lambda c: c.distance(size), default=None)
-        is_new = count is None or (count.distance(size) > _NEAR and world_size() == 1)
+        "Charge a call to the nearest counted call of its kind, or keep it to be counted."
+        trainable = tuple([tensor.requires_grad for tensor in (*self.weights_of(module), *tensors)])
+        kind = module, in_forward_code(), trainable
+        size = sum(map(torch.numel, tensors)) or 1
+        count = min(
+            self._counts.get(kind, []), key=lambda known: known.distance(size), default=None
+        )
+        # A sharded model is counted by all ranks at once, and they see different shapes.
+        is_new = count is None or (count.distance(size) > _MOST_SCALING and world_size() == 1)
         if is_new and sum(map(len, self._counts.values())) < _MOST_COUNTS:
-            work = _Pass(module, _autocast_of(module), in_forward_code())
-            count = _Count(shapes, size, (work, copy_sample(inputs)))
+            work = _ReplayedPass(module, _autocast_of(module), in_forward_code())
+            count = _CountedCall(shapes, size, (work, copy_sample(inputs)))
             self._counts.setdefault(kind, []).append(count)
         if count is None:
             self.uncounted.add(f"calls beyond the first {_MOST_COUNTS} kinds")
@@ -235,17 +259,14 @@ class Work:
             self._waiting[count] += size / count.size
             self._is_scaled |= count.shapes != shapes
 
-    def weights_of(self, module: nn.Module) -> list[nn.Parameter]:
-        "The parameters that `module` had when it was first called."
-        if module not in self._weights:
-            self._weights[module] = list(module.parameters())
-        return self._weights[module]
-
     def drop_macs(self) -> None:
         "Do not count the calls since the last `settle`."
         if any(count.job for count in self._waiting):
-            made = {kind: [c for c in counts if not c.job] for kind, counts in self._counts.items()}
-            self._counts = {kind: counts for kind, counts in made.items() if counts}
+            counted = {
+                kind: [call for call in counts if not call.job]
+                for kind, counts in self._counts.items()
+            }
+            self._counts = {kind: counts for kind, counts in counted.items() if counts}
         self._waiting.clear()
         self._is_scaled = False
 
@@ -258,18 +279,19 @@ class Work:
         "The samples, tokens and MACs of the calls since the last time, counting any new ones."
         for count in self._waiting:
             if count.job:
-                self._run(count, *count.job)
+                self._replay(count, *count.job)
         macs = sum(times * count.macs.total() for count, times in self._waiting.items())
         work = {"samples": self._samples, "tokens": self._tokens, "macs": macs}
         self.is_estimate |= self._is_scaled
         self.drop()
         return work
 
-    def _run(self, count: _Count, work: _Pass, inputs: Inputs) -> None:
+    def _replay(self, count: _CountedCall, work: _ReplayedPass, inputs: Inputs) -> None:
+        "Count a kept call by making it again. An error becomes a reason in `uncounted`."
         count.job = None
         try:
             with warnings.catch_warnings(record=True):  # the loop's own call has given them
-                count.macs, uncounted = _count(work, inputs)
+                count.macs, uncounted = _count_macs(work, inputs)
         except Exception as error:
             name = type(work.model).__name__
             uncounted = frozenset({f"a call of {name} that failed alone ({first_line(error)})"})
@@ -279,7 +301,8 @@ class Work:
     def release(self) -> None:
         "Let go of the model and of the copies of its arguments."
         self.drop()
-        self._counts, self._batches, self._weights = {}, {}, {}
+        self._counts, self._batches = {}, {}
+        self.weights_of.cache_clear()
 
 
 def continues(tensors: list[Tensor]) -> bool:

@@ -52,13 +52,20 @@ FOUND_ONLY = Caveat(
 def _kept_tensors(model: nn.Module) -> dict[int, Tensor]:
     "The tensors that modules hold as plain attributes, or that a callable refers to."
     kept = [tensor for module in model.modules() for tensor in tensor_attributes(module)]
-    kept += [t for m in model.modules() if isinstance(m, Function) for t in m.tensors]
+    kept += [
+        member for part in model.modules() if isinstance(part, Function) for member in part.tensors
+    ]
     return {id(tensor): tensor for tensor in kept}
 
 
 def _bucket_bytes(workload: Workload) -> int:
-    replicas = [m for m in workload.modules() if isinstance(m, DistributedDataParallel)]
-    return total_bytes(p for replica in replicas for p in replica.parameters() if p.requires_grad)
+    "The least that `DistributedDataParallel`'s buckets hold: a copy of each gradient."
+    replicas = [
+        module for module in workload.modules() if isinstance(module, DistributedDataParallel)
+    ]
+    return total_bytes(
+        weight for replica in replicas for weight in replica.parameters() if weight.requires_grad
+    )
 
 
 class Resident:
@@ -76,32 +83,39 @@ class Resident:
         events: Events | None = None,
         missing: Iterable[str] = (),
     ) -> Allocations:
-        "That, with what the tracker saw on top of it."
+        "The memory of one call: the tensors that existed before it, plus those it allocated."
         workload, model = self._workload, self._workload.model
-        held = _kept_tensors(model)
-        kept = [tensor for key, tensor in held.items() if key in self._kept]
+        kept_now = _kept_tensors(model)
+        kept = [tensor for key, tensor in kept_now.items() if key in self._kept]
         shards = fsdp_parts(model.modules())[1]  # a layer that stays gathered hides its own
-        weights = [t for t in [*stored_tensors(model), *shards, *kept] if not t.is_meta]
+        weights = [
+            weight for weight in [*stored_tensors(model), *shards, *kept] if not weight.is_meta
+        ]
         inputs = [*tensors_in(arguments), *workload.input_tensors()]
         groups = {"weights": weights, "inputs": inputs, "optimizer": self._state}
-        before = {kind: total_bytes(tensors, tracker.rounded) for kind, tensors in groups.items()}
-        if operators.saw_nothing and not before["weights"]:
+        bytes_before = {
+            kind: total_bytes(tensors, tracker.rounded) for kind, tensors in groups.items()
+        }
+        if operators.saw_nothing and not bytes_before["weights"]:
             raise Unavailable(OUTSIDE)
         counted = [*weights, *inputs, *workload.state_tensors()]
-        gradients = [p.grad for p in workload.updated_tensors() if p.grad is not None]
-        lasting = tracker.lasting_bytes(counted) * self._warm
-        caches = lasting and tracker.lasting_bytes([*counted, *gradients])
-        before["gradients"] = max(lasting - caches, _bucket_bytes(workload))
-        before["temporary"] = max(lasting - before["gradients"], 0)
+        gradients = [
+            parameter.grad for parameter in workload.updated_tensors() if parameter.grad is not None
+        ]
+        # What else the call read from before it is a gradient of the last step, or a cache.
+        lasting_bytes = tracker.lasting_bytes(counted) if self._warm else 0
+        cache_bytes = tracker.lasting_bytes([*counted, *gradients]) if lasting_bytes else 0
+        bytes_before["gradients"] = max(lasting_bytes - cache_bytes, _bucket_bytes(workload))
+        bytes_before["temporary"] = max(lasting_bytes - bytes_before["gradients"], 0)
         caveats = [FOUND_ONLY] if isinstance(model, Function) else []
-        foreign = tracker.has_foreign([*counted, *held.values()])
-        if unseen := operators.unseen.union(
-            missing, ["memory that another runtime holds"] * foreign
-        ):
+        unseen = operators.unseen.union(missing)
+        if tracker.has_foreign([*counted, *kept_now.values()]):
+            unseen |= {"memory that another runtime holds"}
+        if unseen:
             caveats.append(leaves_out(unseen))
-        curve, resident_bytes = tracker.curve(before, events), sum(before.values())
+        curve, resident_bytes = tracker.curve(bytes_before, events), sum(bytes_before.values())
         return Allocations(
-            before["weights"],
+            bytes_before["weights"],
             resident_bytes,
             peak_bytes=curve.peak_bytes - resident_bytes,
             mean_bytes=nan,
@@ -112,19 +126,27 @@ class Resident:
 # %% ../../../nbs/runtimes/torch/memory.ipynb #2f5f55c7
 def _usage_of_call(workload: Workload, calls: Calls) -> tuple[Usage, set[str]]:
     "What one call allocates, and what is known to be missing from that."
-    call, sizes = calls.next_call(), []
-    held = [value for value, kind in reach((workload, calls.arguments)) if kind == "tensor"]
+    call, output_bytes = calls.next_call(), []
+    # These are held until the call ends: CUDA would report a release of one, and the CPU would not.
+    existing = [value for value, kind in reach((workload, calls.arguments)) if kind == "tensor"]
     if calls.devices[0].type == "mps":
         return sample_mps(call), {"what an operator holds inside"}
-    old = {storage_address(part) for tensor in held for part in parts_with_values(tensor)}
+    old_addresses = {
+        storage_address(part) for tensor in existing for part in parts_with_values(tensor)
+    }
 
     def call_and_size_output() -> None:
         outputs = (part for tensor in tensors_in(call()) for part in parts_with_values(tensor))
-        new = [t for t in outputs if storage_address(t) not in old and t.device in calls.devices]
-        sizes.append(max(map(part_bytes, new), default=0))
+        new = [
+            output
+            for output in outputs
+            if storage_address(output) not in old_addresses and output.device in calls.devices
+        ]
+        output_bytes.append(max(map(part_bytes, new), default=0))
 
     usage = usage_of(record_allocations(call_and_size_output, *calls.devices))
-    unreported = sizes[0] > usage.peak_bytes
+    # A replayed CUDA graph and `cudaMallocAsync` report nothing, yet their outputs are new.
+    unreported = output_bytes[0] > usage.peak_bytes
     return usage, {"memory that the allocator does not report"} if unreported else set()
 
 # %% ../../../nbs/runtimes/torch/memory.ipynb #ba17d494
@@ -137,33 +159,38 @@ _ROUGH_KINDS = Caveat(
 def _trace(
     workload: Workload, calls: Calls, tracker: StorageTracker
 ) -> tuple[Operators, Events | None]:
-    found: list[Operators] = []
+    "Trace one call with `tracker`. Return its operators and, on the CPU, the allocator's events."
+    traced: list[Operators] = []
 
     def call() -> None:
         with tracker.listening(), without_collections():
-            found.append(calls.runtime.operators(calls, tracker))
+            traced.append(calls.runtime.operators(calls, tracker))
 
-    if calls.devices != [CPU]:  # the marks between operators are blocks of the CPU
-        call()
-        return found[0], None
-    events = record_allocations(call, CPU)
-    return found[0], events
+    # The marks between operators are blocks of the CPU, so only there are events of any use.
+    if calls.devices == [CPU]:
+        events = record_allocations(call, CPU)
+        return traced[0], events
+    call()
+    return traced[0], None
 
 
 def _reserved_bytes(device: torch.device) -> float:
+    "What the allocator of `device` has taken from its driver, or NaN if it does not say."
     reserved = getattr(getattr(torch, device.type, None), "memory_reserved", None)
     return float(reserved(device)) if reserved else nan
 
 
 def measure_allocations(workload: Workload, calls: Calls, steps: int) -> Allocations:
     "The memory of `steps` calls of an open `workload`."
-    before, tracker = Resident(workload, warm=calls.count > 0), StorageTracker(calls.devices)
+    before = Resident(workload, warm=calls.count > 0)
+    tracker = StorageTracker(calls.devices)
     usages, missing = zip(*(_usage_of_call(workload, calls) for _ in range(steps)), strict=True)
     reserved_bytes = sum(map(_reserved_bytes, calls.devices))
     operators, events = _trace(workload, calls, tracker)
     traced = before.allocations(calls.arguments, tracker, operators, events, set().union(*missing))
     peak_bytes = max(usage.peak_bytes for usage in usages)
     if calls.devices == [CPU] and calls.runtime.process_groups(timed=False):
+        # The allocator's record misses the buffers that Gloo's threads free. The tracker does not.
         peak_bytes = min(peak_bytes, traced.peak_bytes)
     whole_bytes = traced.resident_bytes + peak_bytes
     rough = workload.trains and abs(traced.peak_bytes - peak_bytes) > max(whole_bytes / 20, 1 << 20)
@@ -172,6 +199,6 @@ def measure_allocations(workload: Workload, calls: Calls, steps: int) -> Allocat
         peak_bytes=peak_bytes,
         mean_bytes=min(sum(usage.mean_bytes for usage in usages) / steps, peak_bytes),
         reserved_bytes=reserved_bytes,
-        caveats=(*traced.caveats, *[_ROUGH_KINDS] * rough),
+        caveats=(*traced.caveats, _ROUGH_KINDS) if rough else traced.caveats,
         curve=traced.curve and traced.curve.reaching(whole_bytes),
     )

@@ -13,7 +13,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, starmap
 from typing import Any, NamedTuple
 
 import torch
@@ -41,7 +41,7 @@ def kineto_is_free() -> bool:
 
 
 def _skip_destructors_at_exit() -> None:
-    "In a fork, whose exit would wait for ever for a thread of Kineto's that only the parent has."
+    "Make a fork exit without waiting for a thread of Kineto's that only its parent has."
     libc = ctypes.CDLL(None)
     if hasattr(libc, "on_exit"):  # glibc's, whose handlers get the exit code and run last first
         libc.on_exit(libc["_exit"], None)
@@ -49,6 +49,7 @@ def _skip_destructors_at_exit() -> None:
 
 @cache
 def _let_forks_exit() -> None:
+    "Arrange, once, that a process forked after Kineto has started can still exit."
     if hasattr(os, "register_at_fork"):
         os.register_at_fork(after_in_child=_skip_destructors_at_exit)
 
@@ -60,10 +61,11 @@ def kineto(**options: Any) -> Iterator[torch.autograd.profiler.profile]:
     with ExitStack() as running:
         with ExitStack() as starting:
             if _LOG_LEVEL not in os.environ:
-                os.environ[_LOG_LEVEL] = "6"
+                os.environ[_LOG_LEVEL] = "6"  # silent; Kineto reads it once, at its first use
                 starting.callback(os.environ.pop, _LOG_LEVEL)
-            profile = torch.autograd.profiler.profile(use_kineto=True, **options)
-            running.enter_context(profile)
+            profile = running.enter_context(
+                torch.autograd.profiler.profile(use_kineto=True, **options)
+            )
         yield profile
 
 # %% ../../../nbs/runtimes/torch/profiler.ipynb #e4a0dfa1
@@ -80,16 +82,24 @@ class Event(NamedTuple):
 
 
 def _host_events(records: Iterable[Any]) -> list[Event]:
-    host, launched = [], Counter[int]()
+    "The host's events among Kineto's `records`, each with the time of the kernels it launched."
+    on_host = []
+    kernel_ns = Counter[int]()
     for record in records:
-        link = record.linked_correlation_id()  # of the operator that caused it, if any did
-        if record.device_type().name == "CPU":
-            host += [] if link else [record]
-        elif link and not record.is_user_annotation():
-            launched[link] += record.duration_ns()
+        operator_id = record.linked_correlation_id()  # of the operator that caused it, if any did
+        is_on_host = record.device_type().name == "CPU"
+        if is_on_host and not operator_id:
+            on_host.append(record)
+        elif not is_on_host and operator_id and not record.is_user_annotation():
+            kernel_ns[operator_id] += record.duration_ns()
     return [
-        Event(one.name(), one.start_ns(), one.end_ns(), launched.pop(one.correlation_id(), 0))
-        for one in host
+        Event(
+            record.name(),
+            record.start_ns(),
+            record.end_ns(),
+            kernel_ns.pop(record.correlation_id(), 0),
+        )
+        for record in on_host
     ]
 
 
@@ -102,13 +112,12 @@ def record_events(job: Call, device: torch.device = CPU) -> list[Event]:
             raise Unavailable(f"operators on {device} cannot be timed while a profiler is open")
         with legacy_ranges() as ranges:
             job()
-        return [Event(*one) for one in ranges]
-    accelerator = None if device == CPU else device.type
-    with kineto(use_device=accelerator) as profile:
+        return list(starmap(Event, ranges))
+    with kineto(use_device=None if device == CPU else device.type) as profile:
         job()
     assert profile.kineto_results is not None
     events = _host_events(profile.kineto_results.events())
-    if accelerator and not any(event.device_ns for event in events):
+    if device != CPU and not any(event.device_ns for event in events):
         raise Unavailable(f"torch's profiler saw no kernel on {device}")
     return events
 
@@ -119,23 +128,25 @@ _OPERATOR = re.compile(r"\w+::\w+")
 def marks_and_operators(events: Iterable[Event]) -> Iterator[Event]:
     "The marks, and the outermost operators that hold none, in order and without overlap."
     ordered = sorted(events, key=lambda event: (event.start_ns, -event.end_ns))
-    marks = [event.start_ns for event in ordered if event.name.startswith(MARK)]
-    passed = busy_until = 0
+    mark_starts_ns = [event.start_ns for event in ordered if event.name.startswith(MARK)]
+    marks_passed = busy_until_ns = 0
     for event in ordered:
         if event.name.startswith(MARK):
-            passed += 1
+            marks_passed += 1
             yield event
         elif (
             _OPERATOR.fullmatch(event.name)
-            and event.start_ns >= busy_until
-            and (passed == len(marks) or event.end_ns <= marks[passed])
+            and event.start_ns >= busy_until_ns
+            and (
+                marks_passed == len(mark_starts_ns) or event.end_ns <= mark_starts_ns[marks_passed]
+            )
         ):
-            busy_until = event.end_ns
+            busy_until_ns = event.end_ns
             yield event
 
 # %% ../../../nbs/runtimes/torch/profiler.ipynb #e18cc402
 def device_clock(events: Iterable[Event]) -> Callable[[int], int]:
-    "From a moment on the host to the nanoseconds of the kernels launched before it."
+    "A function from a moment on the host to the nanoseconds of the kernels launched before it."
     launches = sorted((event.start_ns, event.device_ns) for event in events if event.device_ns)
     totals = [0, *accumulate(ns for _, ns in launches)]
     return lambda host_ns: totals[bisect_left(launches, (host_ns, 0))]

@@ -39,16 +39,16 @@ def _is_importable(name: str) -> bool:
     if parent and not _is_importable(parent):
         return False
     file = vars(module).get("__file__") if module else None
-    if parent and not file:  # a part of an extension, which its parent makes
-        return True
     path = getattr(sys.modules.get(parent), "__path__", None)
-    if parent and path is None:
+    if parent and (not file or path is None):  # its parent makes it, as an extension does
         return True
+    # `importlib.util.find_spec` would answer from `sys.modules`, so the finders are asked.
     specs = (finder.find_spec(name, path) for finder in sys.meta_path)
-    if (spec := next(filter(None, specs), None)) is None:
+    spec = next(filter(None, specs), None)
+    if spec is None:
         return False
-    found = spec.origin if spec.has_location else None
-    return not (file and found) or os.path.realpath(file) == os.path.realpath(found)
+    spec_file = spec.origin if spec.has_location else None
+    return not (file and spec_file) or os.path.realpath(file) == os.path.realpath(spec_file)
 
 # %% ../../../nbs/runtimes/torch/start.ipynb #7bb86754
 class _Sender:
@@ -58,11 +58,12 @@ class _Sender:
         import cloudpickle
 
         self.folder, self.undo = folder, undo
-        self.imports: dict[str, None] = {}
+        self.imports: dict[str, None] = {}  # the Python modules that loading needs, in order
         self.sent: set[int] = set()  # the ids of the torch modules
         self._checked = {"__main__", *cloudpickle.list_registry_pickle_by_value()}
 
     def _send_code_of(self, name: str) -> None:
+        "Pickle the code of the Python module `name` itself, if it could not be imported."
         import cloudpickle
 
         if name not in self._checked and name in sys.modules and not _is_importable(name):
@@ -112,27 +113,32 @@ def _write(sender: _Sender, workload: Workload, args: Args, kwargs: Kwargs) -> s
     "Write the model and its inputs, and return the source that reads them."
     model = workload.model
     if any(is_compiled(module) and unwrapped(module) is module for module in model.modules()):
+        # Pickling silently drops the effect of `model.compile()`.
         raise ValueError("only a module that torch.compile returned stays compiled: pass that")
-    inferring = isinstance(workload, Inference)
+    is_inference = isinstance(workload, Inference)
     if (
-        inferring
+        is_inference
         and isinstance(model, torch.fx.GraphModule)
         and hasattr(model, "range_constraints")
     ):
+        # An exported graph cannot be pickled.
         program = torch.export.export(model, args, dict(kwargs))
         torch.export.save(program, sender.folder / "model.pt2")
         read = sender.write((args, kwargs), "inputs.pt", has_tensors=True)
         return f"args, kwargs = {read}\nmodel = torch.export.load('model.pt2').module()"
-    behind = [*model.children()] if isinstance(model, Function) else []
-    plain = isinstance(model, Function) and inferring and not (behind or model.tensors)
-    content = unwrapped_callable(model) if inferring else workload, args, kwargs
-    read = sender.write(content, "model.pt", not plain or bool(tensors_in((args, kwargs))))
-    if not sender.sent.issuperset(map(id, behind)):
+    closed_over = [*model.children()] if isinstance(model, Function) else []
+    needs_no_torch = (
+        isinstance(model, Function) and is_inference and not (closed_over or model.tensors)
+    )
+    content = unwrapped_callable(model) if is_inference else workload, args, kwargs
+    read = sender.write(content, "model.pt", not needs_no_torch or bool(tensors_in((args, kwargs))))
+    if not sender.sent.issuperset(map(id, closed_over)):
         raise ValueError("importing the function would build its model anew: pass the model itself")
     return f"model, args, kwargs = {read}"
 
 # %% ../../../nbs/runtimes/torch/start.ipynb #68a7d5a8
 def _settings(workload: Workload, device: torch.device) -> list[str]:
+    "The lines of source that give a fresh process this one's choice of kernels."
     lines = [
         f"torch.set_num_threads({torch.get_num_threads()})",
         f"torch.set_grad_enabled({workload.uses_gradients})",
@@ -159,14 +165,20 @@ def send_model(
         try:
             load = _write(sender, workload, args, kwargs)
         except Exception as error:  # an object may refuse with any error
-            reason = f"the model cannot be sent to a fresh process ({first_line(error)})"
-            raise Unavailable(reason) from error
+            raise Unavailable(
+                f"the model cannot be sent to a fresh process ({first_line(error)})"
+            ) from error
     uses_torch = any(name.partition(".")[0] == "torch" for name in sender.imports)
-    imports = ["import pickle, torch" if uses_torch else "import pickle"]
-    imports += [f"__import__({name!r})" for name in sender.imports]
+    imports = [
+        "import pickle, torch" if uses_torch else "import pickle",
+        *(f"__import__({name!r})" for name in sender.imports),
+    ]
     settings = _settings(workload, device) if uses_torch else []
     call = ["model(*args, **kwargs)"]
-    for one in dict.fromkeys([device, *devices_of(workload.model)]) if uses_torch else ():
-        if synchronizers([one]):
-            call.append(f"torch.accelerator.synchronize({one.index})")
+    if uses_torch:
+        call += [
+            f"torch.accelerator.synchronize({used.index})"
+            for used in dict.fromkeys([device, *devices_of(workload.model)])
+            if synchronizers([used])
+        ]
     return ColdStart("\n".join(imports), "\n".join([*settings, load]), "\n".join(call))

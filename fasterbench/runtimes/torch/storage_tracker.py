@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 from unittest.mock import patch
@@ -34,11 +35,24 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['KINDS', 'Storage', 'Block', 'Curve', 'is_bookkeeping', 'StorageTracker']
+__all__ = ['KINDS', 'Storage', 'Stage', 'Block', 'Curve', 'is_bookkeeping', 'StorageTracker']
 
 # %% ../../../nbs/runtimes/torch/storage_tracker.ipynb #4bd9e21b
 KINDS = "weights", "inputs", "optimizer", "gradients", "saved", "temporary"
-_FORWARD, _RECOMPUTING, _BACKWARD = range(3)
+
+
+class Stage(IntEnum):
+    "The part of a training step that an operator runs in, in the order that they come."
+
+    FORWARD = 0
+    RECOMPUTING = 1  # a checkpoint repeats its forward pass inside the backward pass
+    BACKWARD = 2
+
+
+def _current_stage() -> Stage:
+    if not in_backward():
+        return Stage.FORWARD
+    return Stage.RECOMPUTING if torch.is_grad_enabled() else Stage.BACKWARD
 
 
 @dataclass(slots=True)
@@ -47,7 +61,7 @@ class Block:
 
     nbytes: int
     born: int
-    stage: int
+    stage: Stage
     kind: str = "temporary"
     died: int | None = None
     reader: int = 0  # the tracker's `row` when a backward pass last read it
@@ -65,13 +79,14 @@ class Curve(NamedTuple):
         return int(self.levels.sum(1).max())
 
     def thinned(self, points: int) -> Curve:
+        "The curve cut into `points` equal stretches, of which each keeps its highest operator."
         totals = self.levels.sum(1)
         stretches = np.array_split(np.arange(len(totals)), min(points, len(totals)))
         kept = [int(stretch[totals[stretch].argmax()]) for stretch in stretches]
         return Curve(self.levels[kept], [self.phases[i] for i in kept])
 
     def reaching(self, peak_bytes: int) -> Curve:
-        "The curve with this peak, at the same operator. The last kinds give way first."
+        "The curve raised or cut to this peak, at the same operator. The last kinds change first."
         stacked = self.levels.cumsum(1)
         highest = stacked[:, -1].argmax()
         at_peak = [*stacked[highest, :-1].clip(max=peak_bytes), peak_bytes]
@@ -89,6 +104,7 @@ def is_bookkeeping(op: Op) -> bool:
 
 
 def _storages_in(values: Iterable[object]) -> Iterator[Storage]:
+    "The storages of the tensors among `values`, and in any lists or tuples there."
     for value in values:
         if isinstance(value, Tensor):
             for part in parts(value):
@@ -96,6 +112,10 @@ def _storages_in(values: Iterable[object]) -> Iterator[Storage]:
                     yield part.untyped_storage()
         elif isinstance(value, list | tuple):
             yield from _storages_in(value)
+
+
+def _storage_ids(values: Iterable[object]) -> set[int]:
+    return set(map(id, _storages_in(values)))
 
 
 class StorageTracker:
@@ -115,24 +135,24 @@ class StorageTracker:
         self.row = 0  # for a caller that knows which layer is at work
         self._live: dict[int, Block] = {}
         self._seen: dict[int, weakref.ref[Storage]] = {}
-        self._found: set[int] = set()  # those from before the call
-        self._borrowed: set[int] = set()  # those over memory that torch did not allocate
+        self._preexisting: set[int] = set()  # those from before the call
+        self._foreign: set[int] = set()  # those over memory that torch did not allocate
         self._updating = False
 
     def __call__(self, op: Op, macs: object, args: Args, kwargs: Kwargs, output: object) -> None:
         lifted = op is torch.ops.aten.lift_fresh.default  # it is given what it makes
         if (is_bookkeeping(op) and not lifted) or in_fake_mode():
             return
-        stage = _FORWARD if not in_backward() else _BACKWARD - torch.is_grad_enabled()
+        stage = _current_stage()
         for storage in _storages_in(() if lifted else (*args, *kwargs.values())):
             self._read(storage, stage)
-        if stage == _BACKWARD and op is torch.ops.aten.add.Tensor:
+        if stage == Stage.BACKWARD and op is torch.ops.aten.add.Tensor:
             self._note_sum(args[0])
         for storage in _storages_in([output]):
             was_empty = id(storage) in self._live and not self._live[id(storage)].nbytes
-            if (self._is_new(storage) or was_empty) and storage.resizable():
-                self._open(storage, stage, "gradients" if stage else "temporary")
-        self.phases.append("backward" if stage else self._phase_outside_backward())
+            if (self._start_watching(storage) or was_empty) and storage.resizable():
+                self._open(storage, stage, "temporary" if stage == Stage.FORWARD else "gradients")
+        self.phases.append(self._phase_outside_backward() if stage == Stage.FORWARD else "backward")
         if self._workspace_of:
             self._workspaces.append(self.rounded(self._workspace_of(op, args)))
         mark()
@@ -142,57 +162,67 @@ class StorageTracker:
             return "forward"
         return "optimizer" if self._updating else self.phases[-1]
 
-    def _is_new(self, storage: Storage) -> bool:
-        if is_new := id(storage) not in self._seen:
+    def _start_watching(self, storage: Storage) -> bool:
+        "Arrange to hear when `storage` is freed. Return whether it is seen for the first time."
+        is_new = id(storage) not in self._seen
+        if is_new:
             self._seen[id(storage)] = weakref.ref(storage, partial(self._freed, id(storage)))
         return is_new
 
-    def _read(self, storage: Storage, stage: int) -> None:
-        if self._is_new(storage):
-            self._found.add(id(storage))
-            self._borrowed.update([] if storage.resizable() else [id(storage)])
+    def _read(self, storage: Storage, stage: Stage) -> None:
+        "Note a read. A block that a later stage reads was saved for the backward pass."
+        if self._start_watching(storage):
+            self._preexisting.add(id(storage))
+            if not storage.resizable():
+                self._foreign.add(id(storage))
         elif (block := self._live.get(id(storage))) and stage > block.stage:
             block.kind, block.reader = "saved", self.row
 
     def _note_sum(self, gradient: object) -> None:
+        "Note that the current operator adds another gradient to `gradient`."
         if isinstance(gradient, Tensor) and base_of(gradient) is None:
-            for block in filter(None, map(self._live.get, map(id, _storages_in([gradient])))):
-                block.added_at = len(self.phases)
+            for key in _storage_ids([gradient]) & self._live.keys():
+                self._live[key].added_at = len(self.phases)
 
-    def _open(self, storage: Storage, stage: int, kind: str) -> None:
+    def _open(self, storage: Storage, stage: Stage, kind: str) -> None:
+        "Start a block for `storage` at the current operator, and end any that it had."
         self._close(id(storage))
         self._live[id(storage)] = Block(self._bytes_of(storage), len(self.phases), stage, kind)
         self.blocks.append(self._live[id(storage)])
 
     def _close(self, key: int) -> None:
+        "End the block of the storage whose id is `key`."
         if block := self._live.pop(key, None):
-            block.died = len(self.phases) - (block.added_at == len(self.phases) - 1)
+            # Untraced, autograd would add in place, so a block freed by a sum ends before the sum.
+            freed_by_sum = block.added_at == len(self.phases) - 1
+            block.died = block.added_at if freed_by_sum else len(self.phases)
             if block.kind == "gradients" and in_backward():
-                block.kind = "temporary"
+                block.kind = "temporary"  # it did not outlive the backward pass
 
     @finalizer
     def _freed(self, key: int, _: object) -> None:
         self._close(key)
-        self._found.discard(key)
+        self._preexisting.discard(key)
         del self._seen[key]
 
     def _bytes_of(self, storage: Storage) -> int:
-        return self.rounded(storage.nbytes()) * (not self.devices or storage.device in self.devices)
+        is_counted = not self.devices or storage.device in self.devices
+        return self.rounded(storage.nbytes()) if is_counted else 0
 
     def rounded(self, nbytes: int) -> int:
-        "What the allocator takes for `nbytes`."
-        return -(-nbytes // self.block_bytes) * self.block_bytes
+        "The bytes that the allocator takes for a request of `nbytes`."
+        return -(-nbytes // self.block_bytes) * self.block_bytes  # a division that rounds up
 
     @contextmanager
     def listening(self) -> Iterator[None]:
-        "Hear of what no operator does: an optimizer's step, and the resizing of a storage."
+        "A context that notes what no operator shows: optimizer steps and resized storages."
         resize = Storage.resize_
 
         def resized(storage: Storage, nbytes: int) -> Storage:
             resize(storage, nbytes)
-            self._is_new(storage)
-            self._found.discard(id(storage))
-            self._open(storage, _BACKWARD, "weights")
+            self._start_watching(storage)
+            self._preexisting.discard(id(storage))
+            self._open(storage, Stage.BACKWARD, "weights")  # the last stage, so never "saved"
             return storage
 
         with (
@@ -206,30 +236,30 @@ class StorageTracker:
         "The bytes that the forward pass kept for the backward, by the `row` that last read them."
         saved: Counter[int] = Counter()
         for block in self.blocks:
-            if block.kind == "saved" and block.stage == _FORWARD:
+            if block.kind == "saved" and block.stage == Stage.FORWARD:
                 saved[block.reader] += block.nbytes
         return saved
 
     def has_foreign(self, counted: Iterable[Tensor]) -> bool:
         "Whether another runtime or library holds what was read, apart from `counted`."
-        return bool(self._borrowed and self._borrowed - set(map(id, _storages_in(counted))))
+        return bool(self._foreign and self._foreign - _storage_ids(counted))
 
     def lasting_bytes(self, counted: Iterable[Tensor]) -> int:
         "The bytes from before the call that it read and that still exist, apart from `counted`."
-        storages = [self._seen[key]() for key in self._found - set(map(id, _storages_in(counted)))]
+        storages = [self._seen[key]() for key in self._preexisting - _storage_ids(counted)]
         return sum(self._bytes_of(storage) for storage in storages if storage is not None)
 
     def curve(self, before: Mapping[str, int], events: Events | None = None) -> Curve:
-        "The call on top of what was there `before`. The allocator's `events` add the workspaces."
+        "The call's curve above the bytes from `before`. The allocator's `events` add workspaces."
         phases = self.phases or ["forward"]
         changes = np.zeros((len(phases) + 1, len(KINDS)), dtype=np.int64)
         changes[0] = [before.get(kind, 0) for kind in KINDS]
         for block in self.blocks:
-            column, died = KINDS.index(block.kind), -1 if block.died is None else block.died
+            column = KINDS.index(block.kind)
             changes[block.born, column] += block.nbytes
-            changes[died, column] -= block.nbytes
+            changes[len(phases) if block.died is None else block.died, column] -= block.nbytes
         levels = changes.cumsum(0)[:-1]
-        inside = workspaces(events) if events else self._workspaces
-        if len(inside) == len(levels):
-            levels[:, -1] += inside
+        workspace_bytes = workspaces(events) if events else self._workspaces
+        if len(workspace_bytes) == len(levels):
+            levels[:, -1] += workspace_bytes
         return Curve(levels, phases)

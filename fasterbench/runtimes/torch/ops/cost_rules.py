@@ -104,12 +104,8 @@ _SPECIAL_PRODUCTS = _table(
 )
 
 # %% ../../../../nbs/runtimes/torch/ops/cost_rules.ipynb #fee8c9a1
-def _convolution(args: Args, out: Tensor) -> int:
-    return convolution_macs(args[0], args[1], out)
-
-
-def _transposed(args: Args, out: Tensor) -> int:
-    return convolution_macs(args[0], args[1], out, transposed=True)
+def _convolution(args: Args, out: Tensor, transposed: bool = False) -> int:
+    return convolution_macs(args[0], args[1], out, transposed)
 
 
 def _convolution_backward(args: Args, out: object) -> int:
@@ -130,7 +126,9 @@ _CONVOLUTIONS = _table(
         "_conv_depthwise2d conv_depthwise3d _slow_conv2d_forward slow_conv3d_forward "
         "slow_conv_dilated2d slow_conv_dilated3d": _convolution,
         "cudnn_convolution_transpose miopen_convolution_transpose _mps_convolution_transpose "
-        "slow_conv_transpose2d slow_conv_transpose3d": _transposed,
+        "slow_conv_transpose2d slow_conv_transpose3d": lambda args, out: _convolution(
+            args, out, transposed=True
+        ),
         "conv_tbc": lambda args, out: out.numel() * args[1].size(0) * args[1].size(1),
     },
 ) | _table(
@@ -215,8 +213,6 @@ _RECURRENT = _table(
     },
 )
 
-_DENSE = _PRODUCTS | _SPECIAL_PRODUCTS | _CONVOLUTIONS | _ATTENTION | _OTHER_ATTENTION | _RECURRENT
-
 # %% ../../../../nbs/runtimes/torch/ops/cost_rules.ipynb #2da3ede5
 def packed_weights(args: Args) -> list[Tensor]:
     "The weights of the packed objects among `args`."
@@ -229,7 +225,7 @@ def _packed_recurrent(args: Args, out: object) -> int:
 
 
 def _packed_convolution(args: Args, out: Tensor) -> int:
-    packed: Any = next(arg for arg in a if isinstance(arg, ScriptObject))
+    packed: Any = next(arg for arg in args if isinstance(arg, ScriptObject))
     return convolution_macs(args[0], packed.weight(), out, packed.transpose())
 
 
@@ -265,21 +261,19 @@ def _pointwise_convolution(args: Args, out: Tensor) -> int:
     return convolution_macs(args[0], args[2 if isinstance(args[3], Tensor | None) else 1], out)
 
 
-_LINEAR_KERNELS = {
-    "onednn": "qlinear_pointwise linear_dynamic_fp16 linear_relu_dynamic_fp16",
-    "mkldnn": "_linear_pointwise",
-    "mkl": "_mkl_linear",
-    "torchao": "int_matmul int_scaled_matmul da8w4_linear_cpu float8_linear_cpu",
-}
-_PACKED: dict[str, Rule] = {
-    **_QUANTIZED,
-    **{
-        f"{lib}.{name}": _linear_macs
-        for lib, names in _LINEAR_KERNELS.items()
-        for name in names.split()
-    },
-    "mkldnn._convolution_pointwise": _pointwise_convolution,
-}
+_PACKED = (
+    _table(
+        "onednn", {"qlinear_pointwise linear_dynamic_fp16 linear_relu_dynamic_fp16": _linear_macs}
+    )
+    | _table(
+        "mkldnn",
+        {"_linear_pointwise": _linear_macs, "_convolution_pointwise": _pointwise_convolution},
+    )
+    | _table("mkl", {"_mkl_linear": _linear_macs})
+    | _table(
+        "torchao", {"int_matmul int_scaled_matmul da8w4_linear_cpu float8_linear_cpu": _linear_macs}
+    )
+)
 
 # %% ../../../../nbs/runtimes/torch/ops/cost_rules.ipynb #4d143eeb
 def _mixed_int8(args: Args, out: object) -> int:
@@ -300,7 +294,17 @@ _BITSANDBYTES = _table(
 )
 
 # %% ../../../../nbs/runtimes/torch/ops/cost_rules.ipynb #ff6f8d56
-RULES = _DENSE | _PACKED | _BITSANDBYTES
+RULES = (
+    _PRODUCTS
+    | _SPECIAL_PRODUCTS
+    | _CONVOLUTIONS
+    | _ATTENTION
+    | _OTHER_ATTENTION
+    | _RECURRENT
+    | _QUANTIZED
+    | _PACKED
+    | _BITSANDBYTES
+)
 UserRule = Callable[[Args, Kwargs, Any], int]
 USER_RULES: dict[str, UserRule] = {}
 

@@ -100,9 +100,9 @@ def ragged_attention_macs(
 ) -> int | None:
     "The MACs of attention over (..., tokens, heads, width), with sequences cut at `bounds`."
     query, key, value = (tensor.transpose(-2, -3) for tensor in tensors)
-    if bounds[0] is None or bounds[1] is None:
-        return attention_macs(query, key, value, backward) if bounds[0] is None else None
-    if not (has_values(bounds[0]) and has_values(bounds[1])):
+    if bounds[0] is None:
+        return attention_macs(query, key, value, backward)
+    if bounds[1] is None or not (has_values(bounds[0]) and has_values(bounds[1])):
         return None
     query_lengths, key_lengths = bounds[0].diff().tolist(), bounds[1].diff().tolist()
     pair_macs = attention_macs(query[..., :1, :], key[..., :1, :], value, backward)

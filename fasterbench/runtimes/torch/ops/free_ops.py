@@ -42,9 +42,6 @@ xlogy zero zeros zeros_like irshift ilshift lshift rshift cummax_helper cummin_h
 _FREE_NAMES = frozenset(_NAMES.split())
 
 # %% ../../../../nbs/runtimes/torch/ops/free_ops.ipynb #173ecc72
-_DATA_MOVING_NAMESPACES = (
-    "prim profiler c10d _c10d_functional _c10d_functional_autograd _dtensor fsdp"
-)
 _FREE_PATTERNS = {
     "aten": r"""
         .*(_norm|pool[123]d|pad[123n]d|pad_nd|softmax|_loss|cross_entropy|_window|scatter).*|.*dropout
@@ -63,7 +60,14 @@ _FREE_PATTERNS = {
     "bitsandbytes": r"((de)?quantize|optimizer_update)_.*|int8_.*_(de)?quant",
     "prims": r"(?!fft|svd).*",
     "quantized_decomposed": ".*",
-    **dict.fromkeys(_DATA_MOVING_NAMESPACES.split(), ".*"),
+    # These namespaces only move data about.
+    "prim": ".*",
+    "profiler": ".*",
+    "c10d": ".*",
+    "_c10d_functional": ".*",
+    "_c10d_functional_autograd": ".*",
+    "_dtensor": ".*",
+    "fsdp": ".*",
 }
 
 

@@ -18,8 +18,20 @@ from ....workloads.traversal import tensors_in
 __all__ = ['DRAWING', 'Draws', 'python_generators']
 
 # %% ../../../../nbs/runtimes/torch/ops/random_control.ipynb #5cb0924e
-_SOURCES = "rand randn randint randperm rand_like randn_like randint_like uniform_ normal_ random_"
-DRAWING = {f"aten.{name}" for name in [*_SOURCES.split(), "bernoulli", "bernoulli_"]}
+DRAWING = {
+    "aten.rand",
+    "aten.randn",
+    "aten.randint",
+    "aten.randperm",
+    "aten.rand_like",
+    "aten.randn_like",
+    "aten.randint_like",
+    "aten.uniform_",
+    "aten.normal_",
+    "aten.random_",
+    "aten.bernoulli",
+    "aten.bernoulli_",
+}
 # These operators hand a tensor's value to Python.
 _READING = {"aten._local_scalar_dense", "aten.equal"}
 _MOST_ELEMENTS = 1024  # a draw that is followed is kept alive, so only small ones are

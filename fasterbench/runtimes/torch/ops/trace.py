@@ -133,7 +133,7 @@ class Trace:
             self.imported.add(tuple(output.shape))
 
     def check_export(self) -> None:
-        "Note the last detached tensor as exported if NumPy has since fixed the size of its storage."
+        "Note the last detached tensor as exported if NumPy has since fixed its storage's size."
         if self.detached is not None and not self.detached.untyped_storage().resizable():
             self.exported[self.detached.data_ptr()] = self.detached.is_floating_point()
         self.detached = None

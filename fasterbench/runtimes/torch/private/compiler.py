@@ -43,9 +43,11 @@ def is_compiled_function(function: object) -> bool:
 @private
 def is_compiled(module: nn.Module) -> bool:
     "Whether a call of `module` goes straight to compiled code."
-    entries = [vars(module).get(name) for name in (FIRST_CALLED, "forward", "function")]
     class_forwards = (vars(cls).get("forward") for cls in type(module).__mro__)
-    entries.append(next(filter(None, class_forwards), None))
+    entries = [
+        *map(vars(module).get, (FIRST_CALLED, "forward", "function")),
+        next(filter(None, class_forwards), None),
+    ]
     is_wrapper = hasattr(type(module), "_opt_mod_attributes")
     return is_wrapper or any(is_compiled_function(entry) for entry in entries if entry is not None)
 

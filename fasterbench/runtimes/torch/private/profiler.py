@@ -59,8 +59,15 @@ def without_cpp_warnings() -> Iterator[None]:
 def _legacy_records(memory: bool, *kinds: str) -> Iterator[list[tuple[float, Any]]]:
     "A list that is filled on exit with each record of these `kinds`, after its time in µs."
     timed: list[tuple[float, Any]] = []
-    state, options = _C._profiler.ProfilerState.CPU, _C._profiler._ExperimentalConfig()
-    config = _C._profiler.ProfilerConfig(state, False, memory, False, False, False, options)
+    config = _C._profiler.ProfilerConfig(
+        _C._profiler.ProfilerState.CPU,
+        False,  # input shapes
+        memory,
+        False,  # stacks
+        False,  # FLOPs
+        False,  # modules
+        _C._profiler._ExperimentalConfig(),
+    )
     stop = _C._autograd._disable_profiler_legacy  # looked up first, or it could never be stopped
     _C._autograd._enable_profiler_legacy(config)
     try:
