@@ -56,8 +56,7 @@ class _ReplayedPass(TrainStep):
         return []
 
     def prepare(self) -> None:
-        # With aliases, no hook on a gradient hears of this pass. Gradients are dropped as they
-        # come.
+        # Aliases keep the user's gradient hooks from hearing of this pass.
         for alias in use_aliases(self.modules(), lambda p: type(p) is nn.Parameter).values():
             if alias.requires_grad:
                 alias.register_post_accumulate_grad_hook(_drop_gradient)
