@@ -39,6 +39,7 @@ __all__ = ['_on_device', '_measuring']
 
 # %% ../nbs/core.ipynb #69fefb51
 def _copy_on(tensor: Any, device: torch.device | None) -> Any:
+    "`tensor` on `device`, copied only if it must move. A lazy tensor gives a new lazy one."
     target = device or tensor.device
     if nn.parameter.is_lazy(tensor):
         lazy: Any = type(tensor)
@@ -53,16 +54,18 @@ def _copy_on(tensor: Any, device: torch.device | None) -> Any:
 
 
 def _install_copies(modules: list[nn.Module], device: torch.device | None) -> None:
-    made: dict[int, tuple[Tensor, Tensor]] = {}
+    "Replace the tensors of `modules` by their copies on `device`, one for each so that ties hold."
+    # Each original is kept beside its copy, so that its id is not reused.
+    copies: dict[int, tuple[Tensor, Tensor]] = {}
 
     def replace(value: Any) -> Any:
         if type(value) is list and value and all(isinstance(item, Tensor) for item in value):
             return [replace(item) for item in value]
         if not isinstance(value, Tensor):
             return value
-        if id(value) not in made:
-            made[id(value)] = value, _copy_on(value, device)
-        return made[id(value)][1]
+        if id(value) not in copies:
+            copies[id(value)] = value, _copy_on(value, device)
+        return copies[id(value)][1]
 
     for module in modules:
         for name, value in script_attributes(module).items():
@@ -75,12 +78,15 @@ def _install_copies(modules: list[nn.Module], device: torch.device | None) -> No
 def _prepare(module: nn.Module, snapshot: Snapshot, target: torch.device | None) -> None:
     "Give the model state that calls may use up. Restoring the snapshot drops it."
     start_fsdp_afresh(snapshot.modules)
-    lazy = any(map(nn.parameter.is_lazy, {type(t): t for t in snapshot.tensors}.values()))
+    # Being lazy depends only on the class, so one tensor of each class is asked.
+    lazy = any(
+        map(nn.parameter.is_lazy, {type(tensor): tensor for tensor in snapshot.tensors}.values())
+    )
     with torch.inference_mode(False):  # or the copies could not be trained
         if lazy or (target and any(tensor.device != target for tensor in snapshot.tensors)):
             _install_copies(snapshot.modules, target)
         if not isinstance(module, Workload) or module.may_train():
-            optimizers = [one for one in snapshot.objects if isinstance(one, Optimizer)]
+            optimizers = [item for item in snapshot.objects if isinstance(item, Optimizer)]
             use_own_reducers(snapshot.modules_of_class(DistributedDataParallel), optimizers)
     for tensor in snapshot.leaves.with_gradient:  # so that no backward pass adds to the user's
         tensor.grad = None
@@ -98,10 +104,10 @@ def _on_device(
     Its modes are left as they are, and its gradients are hidden. On exit its weights, buffers,
     gradients, attributes and hooks, the random generators and torch's settings are as before.
     """
-    with exclusively(), ExitStack() as own:
+    with exclusively(), ExitStack() as stack:
         module = as_module(model)
         target = None if dev is None else check_placement(module, dev)
-        snapshot = snapshot or own.enter_context(protect(module, any_code=True))
+        snapshot = snapshot or stack.enter_context(protect(module, any_code=True))
         elsewhere = not all(tensor.is_cpu for tensor in snapshot.tensors)
         devices = devices_of(module) if elsewhere and not target else [target or CPU]
         with preserve_global_state(devices), current_device(devices[0]), outside_recompile_limit():
@@ -120,20 +126,30 @@ def _is_mode_switch(method: Callable[..., object], takes_mode: bool) -> bool:
     "Whether a `train` or an `eval` is torch's kind, and does not start a run."
     parameters = list(inspect.signature(method).parameters.values())
     if not takes_mode:
-        return all(p.default is not p.empty or p.name in ("args", "kwargs") for p in parameters)
-    return any(p.name in ("mode", "args") or isinstance(p.default, bool) for p in parameters[:1])
+        return all(
+            parameter.default is not parameter.empty or parameter.name in ("args", "kwargs")
+            for parameter in parameters
+        )
+    return any(
+        parameter.name in ("mode", "args") or isinstance(parameter.default, bool)
+        for parameter in parameters[:1]
+    )
 
 
 def _set_mode(model: nn.Module, training: bool) -> None:
-    "A LoRA layer merges its weights in `train`, so that is called wherever it is a mode switch."
+    "Put `model` in training or eval mode, without calling a `train` that starts a run."
     wrappers = []
     for module in model.modules():
         if isinstance(module, torch.fx.GraphModule):  # an exported module refuses both
-            vars(module).pop("train", None), vars(module).pop("eval", None)
-        if type(module).train is not nn.Module.train and not _is_mode_switch(module.train, True):
+            vars(module).pop("train", None)
+            vars(module).pop("eval", None)
+        # A LoRA layer merges its weights in `train`, so a real mode switch is still called.
+        if type(module).train is not nn.Module.train and not _is_mode_switch(
+            module.train, takes_mode=True
+        ):
             wrappers.append(module)
             vars(module)["train"] = partial(nn.Module.train, module)
-    if training or not _is_mode_switch(model.eval, False):
+    if training or not _is_mode_switch(model.eval, takes_mode=False):
         model.train(training)
     else:
         model.eval()
@@ -142,11 +158,13 @@ def _set_mode(model: nn.Module, training: bool) -> None:
 
 # %% ../nbs/core.ipynb #b981ccb8
 def _saves_tensors(node: Node) -> bool:
+    "Whether `node`, or a node before it in its graph, keeps tensors for the backward pass."
     inputs = (inner for inner, _ in node.next_functions if inner)
     return saves_tensors(node) or any(map(_saves_tensors, inputs))
 
 
 def _refuse_to_free(node: Node, gradients: object) -> None:
+    "Stop a backward pass that would free the tensors of the graph that ends in `node`."
     if not backward_keeps_graph() and _saves_tensors(node):
         raise ValueError(
             "the backward pass reaches a tensor that was computed before the measurement, "
@@ -156,6 +174,7 @@ def _refuse_to_free(node: Node, gradients: object) -> None:
 
 @contextmanager
 def _sparing_graphs(results: list[Tensor]) -> Iterator[None]:
+    "A context in which no backward pass can free the graphs that computed `results`."
     with ExitStack() as hooks:
         for node in filter(None, (result.grad_fn for result in results)):
             hooks.enter_context(node.register_prehook(partial(_refuse_to_free, node)))
@@ -174,12 +193,10 @@ def _measuring(
     A `TrainStep` is put in training mode instead, unless its model is training already: then
     each submodule keeps its flag.
     """
-    with exclusively(), ExitStack() as own:
+    with exclusively(), ExitStack() as stack:
         module = as_module(model)
-        workload, snapshot = (
-            as_workload(module),
-            snapshot or own.enter_context(protect(module, any_code=True)),
-        )
+        workload = as_workload(module)
+        snapshot = snapshot or stack.enter_context(protect(module, any_code=True))
         inferring = torch.is_inference_mode_enabled() and not workload.uses_gradients
         with (
             _on_device(module, dev, snapshot=snapshot),
@@ -188,8 +205,8 @@ def _measuring(
             torch.no_grad(),
         ):
             if (training := workload.mode()) is not None:
-                watching = partial(Watching, snapshot.backups.before_write)
-                with nullcontext() if snapshot.has_all_weights else watching():
+                before_write = snapshot.backups.before_write
+                with nullcontext() if snapshot.has_all_weights else Watching(before_write):
                     _set_mode(workload.model, training)
             workload.prepare()
             yield module

@@ -17,16 +17,17 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..base.caveats import Caveat, as_caveat
+from ..base.caveats import Caveat
 from ..display.formats import shape_text, some_of
-from ..workloads.traversal import kind_of, tensors_in
+from ..workloads.traversal import Keys, items_of, kind_of, tensors_in, walk_paths
 
 # %% auto #0
-__all__ = ['Place', 'Numbers', 'numbers_in', 'broken', 'Gap', 'gap_between', 'distance', 'token_gap', 'error_over']
+__all__ = ['Numbers', 'numbers_in', 'broken', 'Gap', 'gap_between', 'distance', 'token_gap', 'error_over']
 
 # %% ../../nbs/analysis/output_error.ipynb #0f55fd33
-Place = tuple[object, ...]  # the keys and indices that lead to an array
-_LONG, _ARRAY = 64, 1 / 8
+_LONG_LIST = 64  # from this many plain values on, a list is read in columns
+# Fewer than 512 arrays may be the outputs of an exported file, which are matched one by one.
+_ARRAY_COUNTS_AS = 1 / 8
 
 
 def _plain_values(value: object) -> float:
@@ -34,35 +35,39 @@ def _plain_values(value: object) -> float:
     if isinstance(value, list | tuple):
         return len(value) * _plain_values(value[0]) if value else 1
     if isinstance(value, dict):
-        return sum(counts) if all(counts := [*map(_plain_values, value.values())]) else 0
+        counts = [*map(_plain_values, value.values())]
+        return sum(counts) if all(counts) else 0
     if isinstance(value, Tensor | np.ndarray):
-        return _ARRAY
+        return _ARRAY_COUNTS_AS
     return int(isinstance(value, Number | str | None))
 
 
-def _joined(rows: Sequence[Tensor], path: Place, shape: tuple[int, ...]) -> dict[Place, object]:
+def _joined(rows: Sequence[Tensor], path: Keys, shape: tuple[int, ...]) -> dict[Keys, object]:
+    "`rows` as one array. If their lengths differ, those are a second array, under the key -1."
     with suppress(RuntimeError):
         return {path: torch.stack(tuple(rows)).reshape(*shape, *rows[0].shape)}
     return {path: torch.cat(tuple(rows)), (*path, -1): np.array([row.size(0) for row in rows])}
 
 
-def _columns(rows: Sequence[object], path: Place, shape: tuple[int, ...]) -> dict[Place, object]:
+def _columns(rows: Sequence[object], path: Keys, shape: tuple[int, ...]) -> dict[Keys, object]:
     "The arrays of `rows`, by path. Raises `TypeError` or `LookupError` if they are unlike."
     if not rows:
         return {}
-    if isinstance(first := rows[0], Number):
+    first = rows[0]
+    if isinstance(first, Number):
         if (array := np.array(rows)).dtype.kind not in "biufc":
             raise TypeError
         return {path: array.reshape(shape)}
-    if (kinds := set(map(type, rows))) <= {str, type(None)}:
+    if (types := set(map(type, rows))) <= {str, type(None)}:
         return {}
     if isinstance(first, Tensor | np.ndarray):
         tensors = rows if isinstance(first, Tensor) else [*map(torch.from_numpy, rows)]
         return _joined(cast(Sequence[Tensor], tensors), path, shape)
-    if len(kinds) > 1 or not isinstance(first, dict | list | tuple):
+    if len(types) > 1 or not isinstance(first, dict | list | tuple):
         raise TypeError
     lists = cast(Sequence[Sequence[object]], rows)
     lengths = set(map(len, lists))
+    # Rows with keys, or with items of several types, are records: each field is a column.
     if isinstance(first, dict) or (len(lengths) == 1 and len(set(map(type, lists[0]))) > 1):
         if len(lengths) > 1:
             raise LookupError
@@ -75,54 +80,66 @@ def _columns(rows: Sequence[object], path: Place, shape: tuple[int, ...]) -> dic
     return _columns(flat, path, (len(flat),)) | {(*path, -1): np.array([*map(len, lists)])}
 
 
-def _in_columns(value: object) -> dict[Place, object] | None:
-    if isinstance(value, list | tuple) and _plain_values(value) >= _LONG:
+def _in_columns(value: object) -> dict[Keys, object] | None:
+    "The columns of a long list of like rows, or `None` for any other value."
+    if isinstance(value, list | tuple) and _plain_values(value) >= _LONG_LIST:
         with suppress(TypeError, LookupError, ValueError, RuntimeError):
             return _columns(value, (), (len(value),))
     return None
 
 # %% ../../nbs/analysis/output_error.ipynb #da86e243
-Numbers = dict[Place, Tensor]
+Numbers = dict[Keys, Tensor]
 
 
-def _members(value: object) -> Iterable[tuple[object, object]]:
-    if isinstance(value, Mapping):
-        return value.items()
-    if isinstance(value, Tensor | list | tuple):
-        return enumerate(value.unbind() if isinstance(value, Tensor) else value)
-    return enumerate(tensors_in(value) if kind_of(value) == "object" else ())
+def _members(value: object) -> Iterable[tuple[Keys, object]]:
+    "The parts of an output, each after the keys that lead to it. A long list gives its columns."
+    if (columns := _in_columns(value)) is not None:
+        return columns.items()
+    if type(value).__name__.endswith("Cache"):  # it is not an answer, and would drown the logits
+        return ()
+    if isinstance(value, Tensor) and value.is_nested:
+        value = value.unbind()
+    elif kind_of(value) == "object" and not isinstance(value, Mapping):
+        value = tensors_in(value)
+    return (((key,), member) for key, member in items_of(value))
 
 
-def _leaves(value: object, path: Place, copy: bool) -> Iterator[tuple[Place, Tensor]]:
+def _as_tensor(value: object, copy: bool) -> Tensor | None:
+    "The numbers of one array or scalar, or `None` if `value` is anything else."
     if isinstance(value, Tensor) and "sparse" in str(value.layout):
-        yield path, value.detach().to_sparse_coo().to("cpu", copy=True).coalesce()
-    elif isinstance(value, Tensor) and not value.is_nested:
+        return cast(Tensor, value.detach().to_sparse_coo()).to("cpu", copy=True).coalesce()
+    if isinstance(value, Tensor) and not value.is_nested:
         dense = (value.dequantize() if value.is_quantized else value.to_dense()).detach()
-        yield path, dense.to("cpu", copy=True) if copy else dense
-    elif isinstance(value, np.ndarray | np.number | Number):
-        if (array := np.asarray(value)).dtype.kind in "biufc":
-            shareable = array.flags.writeable and min(array.strides, default=0) >= 0
-            yield path, torch.from_numpy(array if shareable and not copy else array.copy())
-    elif (columns := _in_columns(value)) is not None:
-        for place, column in columns.items():
-            yield from _leaves(column, (*path, *place), copy=False)
-    elif not type(value).__name__.endswith("Cache"):
-        for key, item in _members(value):
-            yield from _leaves(item, (*path, key), copy)
+        return dense.to("cpu", copy=True) if copy else dense
+    if not isinstance(value, np.ndarray | np.number | Number):
+        return None
+    array = np.asarray(value)
+    if array.dtype.kind not in "biufc":
+        return None
+    shareable = array.flags.writeable and min(array.strides, default=0) >= 0
+    return torch.from_numpy(array if shareable and not copy else array.copy())
 
 
 def numbers_in(value: object, copy: bool = True) -> Numbers:
     "The arrays and numbers in `value`, by path."
-    return dict(_leaves(value, (), copy))
+    return {
+        tuple(chain.from_iterable(path)): tensor
+        for path, member in walk_paths(value, _members)
+        if (tensor := _as_tensor(member, copy)) is not None
+    }
 
 # %% ../../nbs/analysis/output_error.ipynb #ec2b776a
-def _named(numbers: Numbers) -> set[Place]:
+def _named_places(numbers: Numbers) -> set[Keys]:
     return {place for place in numbers if any(isinstance(key, str) for key in place)}
 
 
-def _partners(baseline: Numbers, other: Numbers) -> dict[Place, Place]:
+def _partners(baseline: Numbers, other: Numbers) -> dict[Keys, Keys]:
     "The place in `other` for each array of `baseline` that has a partner."
-    shared = set(baseline) if baseline.keys() == other.keys() else _named(baseline) & _named(other)
+    shared = (
+        set(baseline)
+        if baseline.keys() == other.keys()
+        else _named_places(baseline) & _named_places(other)
+    )
     rest = ([place for place in side if place not in shared] for side in (baseline, other))
     partners = {place: place for place in shared} | dict(zip(*rest, strict=False))
     return {place: partners[place] for place in baseline if place in partners}
@@ -134,20 +151,26 @@ def _pairs(baseline: Numbers, other: Numbers) -> Iterator[tuple[Tensor, Tensor]]
     )
 
 
-def _mismatch(baseline: Numbers, other: Numbers) -> str | None:
+def _mismatch(baseline: Numbers, other: Numbers) -> Caveat | None:
     "Why two outputs cannot be compared number by number, if they cannot."
     if not baseline or not other:
-        return "there are no numbers to compare"
-    if len(baseline) != len(other) and not (_named(baseline) or _named(other)):
-        return f"it has {len(other)} arrays and the baseline has {len(baseline)}"
+        return Caveat("there are no numbers to compare", "unavailable")
+    if len(baseline) != len(other) and not (_named_places(baseline) or _named_places(other)):
+        return Caveat(
+            f"it has {len(other)} arrays and the baseline has {len(baseline)}", "unavailable"
+        )
     for first, second in _pairs(baseline, other):
         if first.shape != second.shape:
-            shapes = shape_text(second.shape), shape_text(first.shape)
-            return "its shape is {} and the baseline's {}".format(*shapes)
+            return Caveat(
+                f"its shape is {shape_text(second.shape)} "
+                f"and the baseline's {shape_text(first.shape)}",
+                "unavailable",
+            )
     return None
 
 
 def _unpaired(baseline: Numbers, other: Numbers) -> Caveat | None:
+    "A caveat if either output has arrays that the other lacks."
     partners = _partners(baseline, other)
     alone = [place for place in baseline if place not in partners]
     whose = "the baseline's" if alone else "its"
@@ -157,28 +180,29 @@ def _unpaired(baseline: Numbers, other: Numbers) -> Caveat | None:
     return Caveat(text, "unpaired_output") if alone else None
 
 # %% ../../nbs/analysis/output_error.ipynb #9d15fc24
-_PIECE = 2**15
+_PIECE_VALUES = 2**15  # few, so that the arithmetic needs little memory beside the outputs
 
 
-def _wide(array: Tensor) -> Tensor:
+def _in_double(array: Tensor) -> Tensor:
     return array.cpu().to(torch.complex128 if array.is_complex() else torch.float64)
 
 
 def _pieces(array: Tensor) -> Iterator[Tensor]:
-    "`array` in flat, wide pieces on the host, which depend only on its shape."
+    "`array` in flat pieces of double precision on the host, which depend only on its shape."
     if array.is_sparse:
         yield from _pieces(array.values())
-    elif array.numel() <= _PIECE:
-        yield _wide(array).flatten()
+    elif array.numel() <= _PIECE_VALUES:
+        yield _in_double(array).flatten()
     else:
-        rows = _PIECE * len(array) // array.numel()
+        rows = _PIECE_VALUES * len(array) // array.numel()
         for start in range(0, len(array), rows or 1):
             yield from _pieces(array[start : start + rows] if rows else array[start])
 
 
 def _paired_pieces(first: Tensor, second: Tensor) -> Iterator[tuple[Tensor, Tensor]]:
+    "Matching pieces of two arrays. Sparse ones are read at the places that either one stores."
     if first.is_sparse and second.is_sparse and first.dense_dim() == second.dense_dim():
-        first, second = _wide(first), _wide(second)
+        first, second = _in_double(first), _in_double(second)
         stored = (first + second).coalesce()
         first, second = (side.sparse_mask(stored).coalesce() for side in (first, second))
     else:
@@ -191,14 +215,17 @@ _HOLDS_INFINITY = Caveat("it holds infinities that the baseline's lacks", "infin
 
 
 def _share(numbers: Numbers, test: Callable[[Tensor], Tensor]) -> float:
-    arrays = [a for a in numbers.values() if a.is_floating_point() or a.is_complex()]
-    found = sum(int(test(piece).sum()) for array in arrays for piece in _pieces(array))
-    return found / max(sum(map(torch.numel, arrays)), 1)
+    "The share of the floating values in `numbers` that pass `test`."
+    arrays = [
+        array for array in numbers.values() if array.is_floating_point() or array.is_complex()
+    ]
+    count = sum(int(test(piece).sum()) for array in arrays for piece in _pieces(array))
+    return count / max(sum(map(torch.numel, arrays)), 1)
 
 
 def broken(baseline: Numbers, other: Numbers, same_input: bool = True) -> Caveat | None:
     "What is wrong with `other`, if it has NaN or infinities of its own."
-    nans = _share(other, torch.isnan)
+    nan_share = _share(other, torch.isnan)
     if same_input and len(baseline) == len(other) and not _mismatch(baseline, other):
         new_nan = new_infinity = False
         for pair in _pairs(baseline, other):
@@ -206,25 +233,29 @@ def broken(baseline: Numbers, other: Numbers, same_input: bool = True) -> Caveat
                 new_nan |= bool((second.isnan() & ~first.isnan()).any())
                 new_infinity |= bool((second.isinf() & (first != second)).any())
     else:
-        new_nan = nans > _share(baseline, torch.isnan)
-        new_infinity = _share(other, torch.isinf) > 0 == _share(baseline, torch.isinf)
-    return _HOLDS_NAN if new_nan or nans == 1 else _HOLDS_INFINITY if new_infinity else None
+        new_nan = nan_share > _share(baseline, torch.isnan)
+        new_infinity = _share(other, torch.isinf) > 0 and not _share(baseline, torch.isinf)
+    if new_nan or nan_share == 1:
+        return _HOLDS_NAN
+    return _HOLDS_INFINITY if new_infinity else None
 
 # %% ../../nbs/analysis/output_error.ipynb #b99605a9
-def _square(piece: Tensor) -> float:
+def _squared_norm(piece: Tensor) -> float:
     return float(torch.vdot(piece, piece).real)
 
 
-def _sums(baseline: Numbers, other: Numbers, infinities: bool = False) -> tuple[float, ...]:
+def _sums_of_squares(
+    baseline: Numbers, other: Numbers, has_infinities: bool = False
+) -> tuple[float, ...]:
     "The squares of the difference and of `baseline`: summed for the integers, then the floats."
-    sums = [0.0] * 4
+    of_integers, of_floats = [0.0, 0.0], [0.0, 0.0]
     for pair in _pairs(baseline, other):
-        kind = 2 * (pair[0].is_floating_point() or pair[0].is_complex())
+        sums = of_floats if pair[0].is_floating_point() or pair[0].is_complex() else of_integers
         for first, second in _paired_pieces(*pair):
             difference = first - second
-            sums[kind] += _square(difference[first != second] if infinities else difference)
-            sums[kind + 1] += _square(first[first.isfinite()] if infinities else first)
-    return tuple(sums)
+            sums[0] += _squared_norm(difference[first != second] if has_infinities else difference)
+            sums[1] += _squared_norm(first[first.isfinite()] if has_infinities else first)
+    return *of_integers, *of_floats
 
 
 def _relative(difference: float, norm: float) -> float:
@@ -236,28 +267,29 @@ def _relative(difference: float, norm: float) -> float:
 class Gap(NamedTuple):
     "What is known of the distance between two outputs."
 
-    sums: tuple[float, ...] | None  # those of `_sums`
-    note: str | None = None  # the reason, if there are no sums
+    sums: tuple[float, ...] | None  # those of `_sums_of_squares`
+    note: str | None = None  # a caveat, which is the reason if there are no sums
     of_tokens: bool = False  # the sums are then the differing tokens, and all of them
 
     @property
     def distance(self) -> float:
-        sums = self.sums
-        if sums and self.of_tokens:
-            return sums[0] / sums[1]
-        return max(_relative(*sums[:2]), _relative(*sums[2:])) if sums else math.nan
+        "The share of tokens that differ, or the larger of the integers' and the floats' errors."
+        if self.sums and self.of_tokens:
+            return self.sums[0] / self.sums[1]
+        return max(_relative(*self.sums[:2]), _relative(*self.sums[2:])) if self.sums else math.nan
 
 
 def gap_between(baseline: Numbers, other: Numbers) -> Gap:
     "How far `other` is from `baseline`."
     if reason := _mismatch(baseline, other):
         return Gap(None, broken(baseline, other) or reason)
-    if not math.isfinite(sum(sums := _sums(baseline, other))) or _unpaired(baseline, other):
+    sums = _sums_of_squares(baseline, other)
+    if not math.isfinite(sum(sums)) or _unpaired(baseline, other):
         if fault := broken(baseline, other):
             return Gap(None, fault)
         if _share(baseline, torch.isnan):
-            return Gap(None, "the baseline's holds NaN")
-        sums = _sums(baseline, other, infinities=True)
+            return Gap(None, Caveat("the baseline's holds NaN", "unavailable"))
+        sums = _sums_of_squares(baseline, other, has_infinities=True)
     return Gap(sums, _unpaired(baseline, other))
 
 
@@ -273,9 +305,9 @@ def token_gap(baseline: Numbers, other: Numbers) -> Gap:
     if (
         len(baseline) != 1
         or len(other) != 1
-        or any(a.dim() != 2 or a.is_floating_point() for a in arrays)
+        or any(array.dim() != 2 or array.is_floating_point() for array in arrays)
     ):
-        return Gap(None, "only one of the two returns token ids")
+        return Gap(None, Caveat("only one of the two returns token ids", "unavailable"))
     shorter, longer = sorted((array.cpu() for array in arrays), key=lambda array: array.size(1))
     if len(shorter) != len(longer):
         return Gap(None, _mismatch(baseline, other))
@@ -283,18 +315,19 @@ def token_gap(baseline: Numbers, other: Numbers) -> Gap:
     return Gap((longer.numel() - same, longer.numel() or 1), of_tokens=True)
 
 # %% ../../nbs/analysis/output_error.ipynb #e4b3f70c
-def error_over(gaps: Sequence[Gap]) -> tuple[float, str | None]:
+def error_over(gaps: Sequence[Gap]) -> tuple[float, Caveat | None]:
     "The distance over all the items and any note, or NaN and the reason."
-    if unknown := {i: as_caveat(gap.note or "") for i, gap in enumerate(gaps) if not gap.sums}:
-        faults = (i for i, note in unknown.items() if note in (_HOLDS_NAN, _HOLDS_INFINITY))
-        item = next(faults, min(unknown))
-        return math.nan, unknown[item].within("", f" on item {item}" * (len(gaps) > 1))
-    error = (
-        gaps[0]._replace(sums=tuple(np.sum([gap.sums or () for gap in gaps], 0).tolist())).distance
-    )
-    note = next((as_caveat(gap.note) for gap in gaps if gap.note), None)
+    if failed := [item for item, gap in enumerate(gaps) if not gap.sums]:
+        codes = {item: getattr(gaps[item].note, "code", "unavailable") for item in failed}
+        # A broken output matters more than one that cannot be compared.
+        item = next((item for item in failed if codes[item] != "unavailable"), failed[0])
+        where = f" on item {item}" if len(gaps) > 1 else ""
+        return math.nan, Caveat(f"{gaps[item].note}{where}", codes[item])
+    totals = tuple(np.sum([gap.sums or () for gap in gaps], 0).tolist())
+    error = gaps[0]._replace(sums=totals).distance
+    note = next((gap.note for gap in gaps if isinstance(gap.note, Caveat)), None)
     if len(gaps) == 1 or not error:
         return error, note
-    item = max(range(len(gaps)), key=lambda i: gaps[i].distance)
+    item = max(range(len(gaps)), key=lambda item: gaps[item].distance)
     worst = f"the output error is largest on item {item}, at {gaps[item].distance:.2g}"
     return error, note.within("", f"; {worst}") if note else Caveat(worst, "worst_item")

@@ -36,10 +36,11 @@ def running(command: Sequence[str | Path], **options: Any) -> Iterator[subproces
 
 def output_of(command: Sequence[str], timeout_s: float = 5) -> str | None:
     "What a short command prints, or `None` if it is missing, fails or hangs."
-    quiet = {"stdin": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with (
         suppress(OSError, subprocess.TimeoutExpired),
-        running(command, stdout=subprocess.PIPE, **quiet) as process,
+        running(
+            command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        ) as process,
     ):
         output, _ = process.communicate(timeout=timeout_s)
         if process.returncode == 0:
@@ -68,7 +69,7 @@ for attempt in range(10):  # a child that is dying may still add a file
     shutil.rmtree(sys.argv[1], ignore_errors=True)
     time.sleep(0.1)
 """
-_pipes: set[IO[bytes]] = set()
+_pipes: set[IO[bytes]] = set()  # to the supervisors, which a fork must not hold open
 
 
 def _close_pipes_after_fork() -> None:
@@ -90,7 +91,7 @@ class Scratch(NamedTuple):
     def running(
         self, command: Sequence[str | Path], **options: Any
     ) -> Iterator[subprocess.Popen[bytes]]:
-        """`running`, for a child that the supervisor ends if this process cannot.
+        """A context that gives a child process, which the supervisor ends if this process cannot.
 
         The child should start by reading its standard input, and exit if that is empty: this
         process has then died before the supervisor knew of the child.
@@ -115,9 +116,10 @@ def scratch() -> Iterator[Scratch]:
     with ExitStack() as stack:
         try:
             supervisor = stack.enter_context(running(command, bufsize=0, **streams))
-            _pipes.add(pipe := cast(IO[bytes], supervisor.stdin))
+            pipe = cast(IO[bytes], supervisor.stdin)
+            _pipes.add(pipe)
             stack.callback(_pipes.discard, pipe)
-            cast(IO[bytes], supervisor.stdout).read()
+            cast(IO[bytes], supervisor.stdout).read()  # which ends once it ignores signals
             yield Scratch(folder, pipe)
         finally:
             shutil.rmtree(folder, ignore_errors=True)

@@ -21,7 +21,7 @@ from ..utils import warn
 __all__ = ['F', 'PATIENCE_S', 'Pause', 'finalizer', 'raise_held_interrupt', 'around_measurements', 'exclusively']
 
 # %% ../../nbs/base/exclusive.ipynb #71dac693
-_held: list[Callable[[], object]] = []
+_held_interrupt: list[Callable[[], object]] = []  # at most one call of the user's handler
 _finalizers: set[CodeType] = set()
 F = TypeVar("F", bound=Callable[..., object])
 
@@ -33,31 +33,37 @@ def finalizer(function: F) -> F:
 
 
 def _must_hold(frame: FrameType | None) -> bool:
+    "Whether a Ctrl-C at `frame` would cut short a set-up or a restore, or be lost in a finalizer."
     while frame and (caller := frame.f_back):
         if frame.f_code.co_name == "__del__" or frame.f_code in _finalizers:
             return True
         if frame.f_code.co_name in ("__enter__", "__exit__", "enter_context"):
-            home, calling = (str(one.f_globals.get("__name__")) for one in (frame, caller))
-            if home.startswith(("contextlib", "torch.")) or calling.startswith("fasterbench."):
+            module, calling_module = (
+                str(side.f_globals.get("__name__")) for side in (frame, caller)
+            )
+            if module.startswith(("contextlib", "torch.")) or calling_module.startswith(
+                "fasterbench."
+            ):
                 return True
         frame = caller
     return False
 
 
 def _on_interrupt(handler: Callable[..., object], number: int, frame: FrameType | None) -> None:
-    _held[:] = [partial(handler, number, None)]
+    _held_interrupt[:] = [partial(handler, number, None)]
     if not _must_hold(frame):
         raise_held_interrupt()
 
 
 def raise_held_interrupt() -> None:
     "Pass a Ctrl-C that was held back to its handler, which by default raises."
-    if _held and threading.current_thread() is threading.main_thread():
-        _held.pop()()
+    if _held_interrupt and threading.current_thread() is threading.main_thread():
+        _held_interrupt.pop()()
 
 
 @contextmanager
 def _holding_interrupts() -> Iterator[None]:
+    "A context in which Ctrl-C waits for any set-up or restore to end."
     handler = signal.getsignal(signal.SIGINT)
     nested = isinstance(handler, partial) and handler.func is _on_interrupt
     if nested or not callable(handler) or threading.current_thread() is not threading.main_thread():
@@ -74,12 +80,12 @@ def _holding_interrupts() -> Iterator[None]:
 
 # %% ../../nbs/base/exclusive.ipynb #f2467b39
 _lock = threading.RLock()
-PATIENCE_S = 60.0
+PATIENCE_S = 60.0  # a longer wait for another thread may be a deadlock, and gives a warning
 
 
 def _free_lock_after_fork() -> None:
     global _lock
-    _held.clear()  # the parent's Ctrl-C is not the child's
+    _held_interrupt.clear()  # the parent's Ctrl-C is not the child's
     if _lock.acquire(blocking=False):  # it is free, or this thread's own
         _lock.release()
     else:
@@ -91,6 +97,7 @@ if hasattr(os, "register_at_fork"):  # Windows has no fork
 
 
 def _wait_for_turn() -> None:
+    "Take the lock. Ctrl-C still works meanwhile, and a long wait warns once."
     warn_at_s = time.monotonic() + PATIENCE_S
     while not _lock.acquire(timeout=0.1):
         raise_held_interrupt()
@@ -119,12 +126,9 @@ def around_measurements(pause: Pause) -> Iterator[None]:
 @contextmanager
 def exclusively() -> Iterator[None]:
     "A context that no other thread's measurement overlaps, and whose exit Ctrl-C cannot cut short."
-    with _holding_interrupts():
+    with _holding_interrupts(), ExitStack() as stack:
         _wait_for_turn()
-        try:
-            with ExitStack() as paused:
-                for pause in tuple(_pauses):
-                    paused.enter_context(pause())
-                yield
-        finally:
-            _lock.release()
+        stack.callback(_lock.release)
+        for pause in tuple(_pauses):
+            stack.enter_context(pause())
+        yield

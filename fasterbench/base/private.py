@@ -52,18 +52,20 @@ def private(function: Callable[P, T]) -> Callable[P, T]:
 
 # %% ../../nbs/base/private.ipynb #b85873cd
 def _innermost_private_error(error: BaseException | None) -> PrivateNameError | None:
+    "The first `PrivateNameError` among `error` and the errors that it was raised while handling."
     while error is not None and not isinstance(error, PrivateNameError):
         error = error.__context__
     return error
 
 
 def private_context(function: Callable[P, Iterator[T]]) -> Callable[P, AbstractContextManager[T]]:
-    "`contextmanager`, for a generator whose set-up and clean-up use private names."
+    "Make a context manager of a generator whose set-up and clean-up use private names."
     unchecked = contextmanager(function)
 
     @wraps(function)
     def checked(*args: P.args, **kwargs: P.kwargs) -> Iterator[T]:
-        from_body, handled_before = None, _innermost_private_error(sys.exc_info()[1])
+        from_body = None
+        handled_before = _innermost_private_error(sys.exc_info()[1])
         try:
             with unchecked(*args, **kwargs) as value:
                 try:
@@ -76,6 +78,7 @@ def private_context(function: Callable[P, Iterator[T]]) -> Callable[P, AbstractC
         except Exception as error:
             if error is not from_body:
                 raise _private_name_error(function, error) from error
+            # The compiler wraps an error from one of our callbacks in one of its own.
             if (ours := _innermost_private_error(error)) and ours is not handled_before:
                 raise ours from None
             raise
@@ -84,7 +87,7 @@ def private_context(function: Callable[P, Iterator[T]]) -> Callable[P, AbstractC
 
 # %% ../../nbs/base/private.ipynb #24042921
 def optional(function: Callable[P, T], default: T, lost: str = "") -> Callable[P, T]:
-    "`function`, but it returns `default` if a name is gone, and warns of what is `lost`."
+    "Wrap `function` to return `default` if a private name is gone, and to warn of what is `lost`."
 
     def call(*args: P.args, **kwargs: P.kwargs) -> T:
         try:

@@ -5,52 +5,50 @@
 # %% ../../nbs/workloads/callables.ipynb #b88f1bf1
 from __future__ import annotations
 
-import dis
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import islice
-from types import CodeType
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from .private.torchscript import ScriptMethod, owner_of
-from .traversal import TRAINING_STATE, is_machinery, kind_of, walk
+from fasterbench.workloads.traversal import (
+    CONTAINERS,
+    TRAINING_STATE,
+    contents,
+    globals_read,
+    is_machinery,
+    kind_of,
+    named_contents,
+    walk,
+    walk_paths,
+)
 
 # %% auto #0
 __all__ = ['Model', 'Function', 'as_module', 'unwrapped_callable']
 
 # %% ../../nbs/workloads/callables.ipynb #4188f543
-def _globals_read(code: CodeType, scope: dict[str, object]) -> Iterator[tuple[str, object]]:
-    "The globals that `code` reads, and what it reads from those that are Python modules."
-    value = None
-    for step in dis.get_instructions(code):
-        dotted = step.opname in ("LOAD_ATTR", "LOAD_METHOD") and inspect.ismodule(value)
-        source = vars(value) if dotted else scope if step.opname == "LOAD_GLOBAL" else {}
-        value = source.get(step.argval) if source else None
-        if value is not None:
-            yield step.argval, value
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _globals_read(constant, scope)
-
-
 def _function_references(function: Any) -> dict[str, object]:
-    if not inspect.isfunction(function):
+    "The globals, closure variables and defaults of `function`, by name."
+    if not inspect.isfunction(function):  # a decorator may wrap any callable
         return {"function": function}
     if is_machinery(function):
         return {}
-    found = dict(_globals_read(function.__code__, function.__globals__))
-    found |= inspect.getclosurevars(function).nonlocals
-    return found | {"defaults": function.__defaults__, **(function.__kwdefaults__ or {})}
+    return {
+        **dict(globals_read(function)),
+        **inspect.getclosurevars(function).nonlocals,
+        "defaults": function.__defaults__,
+        **(function.__kwdefaults__ or {}),
+    }
 
 # %% ../../nbs/workloads/callables.ipynb #06895abe
-_MOST_VALUES = 10_000
+_MOST_VALUES = 10_000  # a container with this many members is taken for data
 
 
-def _references(value: Any) -> dict[str, object]:
+def _references(value: Any) -> Mapping[Any, object]:
     "What `value` refers to directly, by name."
     if isinstance(value, partial):
         by_place = {str(place): item for place, item in enumerate(value.args)}
@@ -61,35 +59,28 @@ def _references(value: Any) -> dict[str, object]:
         return {"self": owner_of(value)}
     if inspect.isfunction(value):
         return _function_references(inspect.unwrap(value))
-    kind = kind_of(value)
-    if kind in ("dict", "mutable", "tuple") and len(value) < _MOST_VALUES:
-        items = value.items() if kind == "dict" else enumerate(value)
-        return {str(key): item for key, item in items if callable(item)}
-    return dict(getattr(value, "__dict__", {})) if kind == "object" else {}
+    if kind_of(value) in CONTAINERS:
+        members = named_contents(value) if len(value) < _MOST_VALUES else ()
+        return {str(key): member for key, member in members if callable(member)}
+    return {} if isinstance(value, TRAINING_STATE) else dict(named_contents(value))
 
 # %% ../../nbs/workloads/callables.ipynb #584fb1a9
 def _is_state(value: object) -> bool:
+    "Whether `value` is training state, a generator, or an object with tensors and no module."
     kind = kind_of(value)
     if kind == "generator" or isinstance(value, TRAINING_STATE):
         return True
     if kind != "object":
         return False
     # The first members of each container stand for the rest, so a data set is not read.
-    kinds = {kind for _, kind in islice(walk(value, longest=100), _MOST_VALUES)}
+    first_values = islice(walk(value, children=partial(contents, longest=100)), _MOST_VALUES)
+    kinds = {kind for _, kind in first_values}
     return "tensor" in kinds and "module" not in kinds
 
 
 def _is_pipeline(value: object) -> bool:
-    homes = (str(base.__module__) for base in type(value).__mro__)
-    return any(home.startswith("torch.distributed.pipelining") for home in homes)
-
-
-def _held(value: object, name: str, depth: int) -> Iterator[tuple[str, object]]:
-    if isinstance(value, nn.Module | Tensor) or _is_state(value) or _is_pipeline(value):
-        yield name, value
-    if depth and not isinstance(value, TRAINING_STATE):
-        for inner, reference in _references(value).items():
-            yield from _held(reference, inner, depth - 1)
+    module_names = (str(base.__module__) for base in type(value).__mro__)
+    return any(name.startswith("torch.distributed.pipelining") for name in module_names)
 
 # %% ../../nbs/workloads/callables.ipynb #cb51a7b1
 class Function(nn.Module):
@@ -100,14 +91,18 @@ class Function(nn.Module):
         self.function = function
         self.tensors: list[Tensor] = []
         self.state: list[object] = []
-        for name, value in _held(function, "function", depth=4):
+        paths = walk_paths(
+            function, lambda value: _references(value).items(), ("function",), depth=4
+        )
+        for (*_, name), value in paths:
             if isinstance(value, Tensor):
                 self.tensors.append(value)
-            elif not isinstance(value, nn.Module):
+            elif isinstance(value, nn.Module):
+                if not any(value is child for child in self.children()):
+                    is_free = name.isidentifier() and not hasattr(self, name)
+                    self.add_module(name if is_free else f"module{len([*self.children()])}", value)
+            elif _is_state(value) or _is_pipeline(value):  # the guard refuses a pipeline
                 self.state.append(value)
-            elif not any(value is child for child in self.children()):
-                taken = hasattr(self, name) or not name.isidentifier()
-                self.add_module(f"module{len([*self.children()])}" if taken else name, value)
         self.training = any(getattr(child, "training", False) for child in self.children())
 
     def forward(self, *args: object, **kwargs: object) -> Any:

@@ -8,8 +8,8 @@ from __future__ import annotations
 import platform
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,7 @@ from ..base.errors import DeviceError
 from .inputs import Sample
 from .private.modules import dispatched_to
 from .private.torchscript import ScriptModule
+from .tensors import is_sharded
 from .traversal import tensors_in
 from .weights import baked_weights, is_eager_int8
 
@@ -50,12 +51,11 @@ def resolve_device(device: Device) -> torch.device:
     if wanted.type in ("cpu", "meta"):
         return torch.device(wanted.type)
     backend: Any = getattr(torch, wanted.type, None)
-    count = (
-        backend.device_count() if hasattr(backend, "device_count") and backend.is_available() else 0
-    )
+    is_available = hasattr(backend, "device_count") and backend.is_available()
+    count = backend.device_count() if is_available else 0
     if (wanted.index or 0) >= count:
         raise DeviceError(f"{wanted} is not available: torch sees {count} {wanted.type} devices")
-    return torch.empty(0, device=wanted).device
+    return torch.empty(0, device=wanted).device  # "cuda" means whichever GPU is current
 
 
 def device_name(device: torch.device) -> str:
@@ -91,8 +91,10 @@ def devices_of(model: nn.Module, sample: Sample = None) -> list[torch.device]:
             weights += baked_weights(module)
     if not weights and is_eager_int8(model):
         return [CPU]
-    found = [*dict.fromkeys([*dispatched, *(t.device for t in weights or tensors_in(sample))])]
-    return [device for device in found if device.type != "meta"] or found or [CPU]
+    devices = [
+        *dict.fromkeys([*dispatched, *(tensor.device for tensor in weights or tensors_in(sample))])
+    ]
+    return [device for device in devices if device.type != "meta"] or devices or [CPU]
 
 # %% ../../nbs/workloads/devices.ipynb #3ef4b3f4
 def why_immovable(model: nn.Module, device: torch.device) -> str | None:
@@ -102,7 +104,7 @@ def why_immovable(model: nn.Module, device: torch.device) -> str | None:
     if any(map(dispatched_to, model.modules())):
         stays = "accelerate's hooks keep a model with a device_map on its own devices"
         return None if devices_of(model) == [device] else stays
-    if any(hasattr(p, "device_mesh") and p.device != device for p in model.parameters()):
+    if any(is_sharded(weight) and weight.device != device for weight in model.parameters()):
         return "a sharded model stays on its own device"
     if any(tensor.is_meta for tensor in model.parameters()) and device.type != "meta":
         return "the model is on meta, so it has no weights to run with"
@@ -137,8 +139,8 @@ def choose_devices(
             raise ValueError("devices is empty: name at least one, or pass None")
         places = [home[0] if device is None else parse_device(device) for device in named]
         keys = [
-            str(p) if isinstance(d, str | torch.device) else device_name(p)
-            for d, p in zip(named, places, strict=True)
+            str(place) if isinstance(given, str | torch.device) else device_name(place)
+            for given, place in zip(named, places, strict=True)
         ]
         return dict(zip(keys, named, strict=True))
     chosen: dict[str, Device | None] = {device_name(home[0]): None}
@@ -159,8 +161,6 @@ def synchronizers(devices: Iterable[torch.device]) -> list[Callable[[], None]]:
     return waits
 
 
-@contextmanager
-def current_device(device: torch.device) -> Iterator[None]:
-    "Make `device` the current one of its type."
-    with torch.accelerator.device_index(device.index if device.type in ("cuda", "xpu") else None):
-        yield
+def current_device(device: torch.device) -> AbstractContextManager[object]:
+    "A context in which `device` is the current one of its type."
+    return torch.accelerator.device_index(device.index if device.type in ("cuda", "xpu") else None)

@@ -83,9 +83,10 @@ class Samples:
             kind = type(items).__name__
             raise TypeError(f"Samples takes a list or another iterable of samples, not a {kind}")
         collated = isinstance(items, DataLoader) and items.collate_fn is default_collate
-        read = map(_collated_inputs if collated else as_inputs, islice(items, limit))
-        held = isinstance(items, Sequence | Samples)
-        self.items: tuple[Inputs, ...] = tuple(read if held else map(copy_sample, read))
+        inputs = map(_collated_inputs if collated else as_inputs, islice(items, limit))
+        is_stored = isinstance(items, Sequence | Samples)
+        # An iterator may fill one buffer again and again, so what it yields is copied.
+        self.items: tuple[Inputs, ...] = tuple(inputs if is_stored else map(copy_sample, inputs))
         if not self.items:
             raise ValueError("Samples got no items: the iterable is empty, or was already read")
 
@@ -96,7 +97,7 @@ class Samples:
         return iter(self.items)
 
     def __repr__(self) -> str:
-        return f"Samples({len(self)} item{'s' * (len(self) != 1)})"
+        return "Samples(1 item)" if len(self) == 1 else f"Samples({len(self)} items)"
 
     def map(self, change: Callable[[Inputs], Sample]) -> Samples:
         "New `Samples` of what `change` makes of each item."
@@ -150,6 +151,7 @@ class Batch(NamedTuple):
 
 
 def _guessed(size: int, why: str) -> Batch:
+    "A batch of `size`, with a caveat that says `why` that is a guess."
     text = f"the batch size of {size} is a guess, as {why}: pass Inputs(..., batch_size=)"
     return Batch(size, 0, (Caveat(text, "guessed_batch"),))
 
@@ -163,8 +165,9 @@ def _batch_first(layer: nn.Module | None) -> bool | None:
 def first_layer(model: nn.Module) -> tuple[nn.Module, bool]:
     "The first layer of `model`, and whether it is sure to get the input as it was given."
     layer = unwrapped(model)
-    home = getattr(getattr(type(layer), "forward", None), "__module__", None) or ""
-    sure, child = home.startswith(("torch.nn.", "torch.ao.")), next(layer.children(), None)
+    module_name = getattr(getattr(type(layer), "forward", None), "__module__", None) or ""
+    sure = module_name.startswith(("torch.nn.", "torch.ao."))  # any other may transpose first
+    child = next(layer.children(), None)
     if child is None or _batch_first(layer) is not None or "weight" in dir(layer):
         return layer, sure
     first, inner_sure = first_layer(child)
@@ -182,6 +185,7 @@ def _is_unbatched(layer: nn.Module, shape: Sequence[int]) -> bool:
 
 
 def _batch_of_tensor(model: nn.Module, x: Tensor) -> Batch:
+    "The batch that the tensor `x` is to the first layer of `model`."
     layer, sure = first_layer(model)
     if x.is_floating_point() and _is_unbatched(layer, x.shape):
         if sure or len(x) == 1:
@@ -196,6 +200,7 @@ def _batch_of_tensor(model: nn.Module, x: Tensor) -> Batch:
 
 # %% ../../nbs/workloads/inputs.ipynb #705a986c
 def _is_empty(value: object) -> bool:
+    "Whether `value` is `None`, an array without values, or a list or tuple of only those."
     if isinstance(value, list | tuple):
         return all(map(_is_empty, value))
     if isinstance(value, Tensor):
@@ -203,7 +208,7 @@ def _is_empty(value: object) -> bool:
     return value is None or (isinstance(value, np.ndarray) and 0 in value.shape)
 
 
-def _data(inputs: Inputs) -> list[object]:
+def _data_arguments(inputs: Inputs) -> list[object]:
     "The arguments that may hold the batch. Torch's sequence layers name their main one."
     names = sorted(inputs.kwargs, key=lambda name: name not in ("input", "query", "src", "tgt"))
     values = [*inputs.args, *(inputs.kwargs[name] for name in names)]
@@ -222,12 +227,14 @@ def _graphs_in(value: object) -> int | None:
 
 
 def _is_edge_list(array: Tensor | NDArray[np.generic]) -> bool:
+    "Whether `array` looks like the edges of a graph: two rows of indices."
     dense = isinstance(array, Tensor) and not array.is_nested
     return dense and array.dtype == torch.long and array.ndim == 2 and len(array) == 2
 
 
 def _read_batch(model: nn.Module | None, inputs: Inputs) -> Batch:
-    data = _data(inputs)
+    "The batch that `inputs` are to `model`, going by their contents alone."
+    data = _data_arguments(inputs)
     if data and isinstance(data[0], list):
         return Batch(len(data[0]))
     if graphs := next(filter(None, map(_graphs_in, data)), None):
@@ -259,25 +266,29 @@ def batch_of(inputs: Inputs, model: nn.Module | None = None) -> Batch:
     if inputs.batch_size is None:
         return _read_batch(model, inputs)
     size = int(inputs.batch_size)
-    for array in arrays_in(_data(inputs)):
+    for array in arrays_in(_data_arguments(inputs)):
         if array.ndim and not getattr(array, "is_nested", False) and not _is_empty(array):
-            found = _read_batch(model, inputs)
-            dim = found.dim if found.size == size else int(array.shape[1:2] == (size,))
-            return Batch(size, dim)
+            read = _read_batch(model, inputs)
+            if read.size == size:
+                return Batch(size, read.dim)
+            return Batch(size, 1 if array.shape[1:2] == (size,) else 0)
     return Batch(size)
 
 # %% ../../nbs/workloads/inputs.ipynb #b2b8296b
 def _copy_tensor(tensor: Tensor, device: torch.device | None) -> Tensor:
+    "A copy of `tensor` on `device`, with the same expansion and need for a gradient."
     source = tensor.detach()
     plain = type(source) is Tensor and source.layout == torch.strided and not source.is_nested
-    if plain and 0 in source.stride():  # expanded: copy what is stored, and expand that
+    is_expanded = plain and 0 in source.stride()
+    if is_expanded:  # copy what is stored, and expand that
         stored = source[unexpanded(source)]
         copied = stored.to(device or source.device, copy=True).expand(source.shape)
     else:
         copied = source.clone() if device in (None, source.device) else source.to(device)
     if tensor.requires_grad:
         copied.requires_grad_()
-        if not tensor.is_leaf and not (plain and 0 in source.stride()):
+        # torch lets a model write into an activation, but not into a leaf that needs a gradient.
+        if not tensor.is_leaf and not is_expanded:
             with torch.enable_grad():
                 copied = copied.clone()
     if plain and type(tensor) is Tensor:
@@ -292,7 +303,7 @@ def copy_sample(
     memo = dict(replaced or {})
     for value, kind in walk(sample):
         if isinstance(value, PackedSequence):
-            memo[id(value.batch_sizes)] = value.batch_sizes.clone()
+            memo[id(value.batch_sizes)] = value.batch_sizes.clone()  # torch needs them on the CPU
         elif kind == "tensor" and id(value) not in memo:
             with torch.inference_mode(torch.is_inference_mode_enabled() and value.is_inference()):
                 memo[id(value)] = _copy_tensor(value, device)
@@ -309,7 +320,7 @@ def check_fits(size_bytes: int) -> None:
     import psutil
 
     free_bytes = psutil.virtual_memory().available
-    if 3 * size_bytes > free_bytes:
+    if 3 * size_bytes > free_bytes:  # the sample, the model's copy, and one to check that against
         raise MemoryError(
             f"the input is too large: it takes {size_bytes / 2**30:,.1f} GiB, is held three times, "
             f"and {free_bytes / 2**30:,.1f} GiB of memory are free"
@@ -317,25 +328,25 @@ def check_fits(size_bytes: int) -> None:
 
 
 def with_batch_size(inputs: Inputs, batch: Batch, size: int) -> Inputs:
-    "`inputs`, which are `batch`, with `size` samples."
-    values, old = _data(inputs), batch.size
+    "A copy of `inputs`, which hold `batch`, whose samples are repeated or cut to `size`."
+    values = _data_arguments(inputs)
     if batch.dim is None:
         raise ValueError(NO_BATCH)
     arrays = arrays_in([inputs.args, inputs.kwargs])
     among_fakes = optional(in_dispatch_mode, False)()
     real = [array for array in arrays if not (isinstance(array, Tensor) and among_fakes)]
-    check_fits(max(sum(array.nbytes for array in real) // old, 8) * size)
-    picks = np.arange(size) % old
+    check_fits(max(sum(array.nbytes for array in real) // batch.size, 8) * size)
+    picks = np.arange(size) % batch.size
     replaced: dict[int, object] = {}
     if values and isinstance(values[0], list):
         for value in values:
-            if isinstance(value, list) and len(value) == old:
+            if isinstance(value, list) and len(value) == batch.size:
                 replaced[id(value)] = [copy_sample(value[i]) for i in picks]
     else:
         for array in arrays:
-            if batch.dim == 1 and array.shape[1:2] == (old,):
+            if batch.dim == 1 and array.shape[1:2] == (batch.size,):
                 replaced[id(array)] = array[:, picks]
-            elif array.shape[:1] == (old,):
+            elif array.shape[:1] == (batch.size,):
                 replaced[id(array)] = array[picks]
     if not replaced:
         raise ValueError(NO_BATCH)

@@ -23,7 +23,7 @@ def check_shape(shape: object) -> tuple[int, ...]:
     "`shape` as a tuple, if it is a sequence of positive whole numbers."
     if not (
         isinstance(shape, tuple | list)
-        and all(isinstance(n, Integral) and int(n) > 0 for n in shape)
+        and all(isinstance(size, Integral) and int(size) > 0 for size in shape)
     ):
         raise ValueError(
             f"a shape is positive whole numbers, such as (1, 3, 224, 224), not {shape!r}"
@@ -34,11 +34,11 @@ def check_shape(shape: object) -> tuple[int, ...]:
 def random_sample(
     model: Model, shape: Sequence[int], dtype: torch.dtype | None = None, seed: int = 0
 ) -> Tensor:
-    "A tensor of `shape` for `model`."
+    "A tensor of `shape` for `model`: seeded normal floats, or ones for an integer `dtype`."
     floating = (
-        p.dtype
-        for p in as_module(model).parameters()
-        if p.is_floating_point() and p.dtype.itemsize > 1
+        weight.dtype
+        for weight in as_module(model).parameters()
+        if weight.is_floating_point() and weight.dtype.itemsize > 1
     )
     dtype = dtype or next(floating, torch.float32)
     check_fits(math.prod(check_shape(shape)) * dtype.itemsize)
@@ -50,10 +50,14 @@ def random_sample(
 def random_tokens(model: Model, shape: Sequence[int], dtype: torch.dtype | None = None) -> Tensor:
     "Token ids of `shape` for `model`, or ones if it has no embedding in sight."
     ids = random_sample(model, shape, dtype or torch.long)
-    tables = [getattr(m, "num_embeddings", 0) for m in as_module(model).modules()]
-    smallest = min(filter(None, tables), default=0)
-    words = getattr(getattr(model, "config", None), "vocab_size", smallest)
-    return ids.random_(words, generator=torch.Generator().manual_seed(0)) if words else ids
+    table_sizes = [getattr(module, "num_embeddings", 0) for module in as_module(model).modules()]
+    smallest = min(filter(None, table_sizes), default=0)
+    vocabulary_size = getattr(getattr(model, "config", None), "vocab_size", smallest)
+    return (
+        ids.random_(vocabulary_size, generator=torch.Generator().manual_seed(0))
+        if vocabulary_size
+        else ids
+    )
 
 # %% ../../nbs/workloads/random_samples.ipynb #f06e0bb5
 def _is_embedding(layer: nn.Module) -> bool:
@@ -62,8 +66,9 @@ def _is_embedding(layer: nn.Module) -> bool:
 
 
 def random_inputs(model: Model, shape: Sequence[int]) -> Iterator[Tensor]:
-    "Each kind of tensor of `shape` that `model` may take."
-    module, makers = as_module(model), [random_sample, random_tokens]
+    "Each kind of tensor of `shape` that `model` may take, the likelier first."
+    module = as_module(model)
+    makers = [random_sample, random_tokens]
     if not any(map(_is_embedding, module.modules())):
         makers = [random_sample]
     elif _is_embedding(first_layer(module)[0]):

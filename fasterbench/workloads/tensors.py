@@ -23,6 +23,7 @@ __all__ = ['is_sharded', 'parts', 'has_values', 'parts_with_values', 'storage_ad
 
 # %% ../../nbs/workloads/tensors.ipynb #bd280627
 def _is_ordinary(tensor: Tensor) -> bool:
+    "Whether `tensor` is dense and of no subclass, as nearly all are. This is the fast path."
     ordinary = type(tensor) is nn.Parameter or type(tensor) is Tensor
     return ordinary and tensor.layout is torch.strided and not tensor.is_nested
 
@@ -61,8 +62,6 @@ def has_values(tensor: Tensor) -> bool:
 
 def parts_with_values(tensor: Tensor) -> list[Tensor]:
     "The parts of `tensor` that can be read and written."
-    if _is_ordinary(tensor):
-        return [] if tensor.is_meta else [tensor]
     return list(filter(has_values, parts(tensor)))
 
 # %% ../../nbs/workloads/tensors.ipynb #d8730761
@@ -79,7 +78,8 @@ def storage_id(tensor: Tensor) -> int:
     return storage_address(tensor) if plain else id(tensor)
 
 
-def _place(tensor: Tensor) -> Hashable:
+def _memory_key(tensor: Tensor) -> Hashable:
+    "A key that is equal for the tensors that cover the same memory."
     if has_values(tensor):
         return storage_address(tensor), tensor.storage_offset(), tensor.numel()
     return id(tensor)
@@ -87,10 +87,10 @@ def _place(tensor: Tensor) -> Hashable:
 
 def distinct(tensors: Iterable[Tensor]) -> list[Tensor]:
     "`tensors` without those that cover the same memory as an earlier one."
-    found: dict[Hashable, Tensor] = {}
+    firsts: dict[Hashable, Tensor] = {}
     for tensor in tensors:
-        found.setdefault(_place(tensor), tensor)
-    return list(found.values())
+        firsts.setdefault(_memory_key(tensor), tensor)
+    return list(firsts.values())
 
 # %% ../../nbs/workloads/tensors.ipynb #01d48425
 def unexpanded(tensor: Tensor) -> tuple[slice, ...]:
@@ -106,5 +106,5 @@ def part_bytes(part: Tensor) -> int:
 
 def total_bytes(tensors: Iterable[Tensor], rounded: Callable[[int], int] = int) -> int:
     "The bytes that `tensors` hold between them, with those of each part `rounded`."
-    found = distinct(part for tensor in tensors for part in parts(tensor))
-    return sum(map(rounded, map(part_bytes, found)))
+    distinct_parts = distinct(part for tensor in tensors for part in parts(tensor))
+    return sum(map(rounded, map(part_bytes, distinct_parts)))

@@ -5,16 +5,19 @@
 # %% ../../nbs/workloads/traversal.ipynb #9318c6e2
 from __future__ import annotations
 
+import dis
+import gc
 import inspect
+import math
 import random
 import sys
 from argparse import Namespace
 from collections import UserDict, UserList, deque
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from enum import Enum
 from functools import lru_cache
-from itertools import islice
-from types import SimpleNamespace
+from itertools import chain, islice
+from types import CodeType, FrameType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any, Literal
 
 import numpy as np
@@ -24,13 +27,15 @@ from torch import Tensor, nn
 from .private.torchscript import ScriptModule, script_attributes
 
 # %% auto #0
-__all__ = ['Kind', 'TRAINING_STATE', 'ATOMS', 'Found', 'is_machinery', 'kind_of', 'slot_names', 'contents', 'walk', 'tensors_in',
-           'arrays_in']
+__all__ = ['Kind', 'CONTAINERS', 'TRAINING_STATE', 'TORCH_ATTRIBUTES', 'ATOMS', 'ValueAndKind', 'Keys', 'Members', 'is_machinery',
+           'kind_of', 'kinds_of', 'slot_names', 'attribute_values', 'contents', 'referents', 'walk', 'tensors_in',
+           'arrays_in', 'items_of', 'named_contents', 'walk_paths', 'globals_read', 'names_mentioned']
 
 # %% ../../nbs/workloads/traversal.ipynb #6ba0e24e
 Kind = Literal[
     "tensor", "array", "generator", "module", "dict", "mutable", "tuple", "object", "opaque"
 ]
+CONTAINERS = "dict", "mutable", "tuple"
 TRAINING_STATE = torch.optim.Optimizer, torch.optim.lr_scheduler.LRScheduler, torch.amp.GradScaler
 _BASES: dict[Kind, tuple[type, ...]] = {
     "tensor": (Tensor,),
@@ -44,12 +49,13 @@ _BASES: dict[Kind, tuple[type, ...]] = {
 }
 
 
-_DATA = "Dataset", "DataLoader", "Tokenizer", "TokenizerBase"
+_DATA_CLASS_ENDINGS = "Dataset", "DataLoader", "Tokenizer", "TokenizerBase"
 
 
 def is_machinery(definition: Any) -> bool:
     "Whether a class or a function belongs to torch or to the standard library."
     package = str(definition.__module__).partition(".")[0]
+    # A class made at run time names one of these as its module, but is not found there.
     if package in ("abc", "types"):
         return hasattr(sys.modules[package], definition.__name__)
     return package == "torch" or (package in sys.stdlib_module_names and package != "test")
@@ -64,32 +70,46 @@ def _class_kind(cls: type) -> Kind:
     for kind, bases in _BASES.items():
         if issubclass(cls, bases):
             return kind
-    closed = is_machinery(cls) or any(base.__name__.endswith(_DATA) for base in cls.__mro__)
-    return (
-        "opaque" if closed or issubclass(cls, Enum) or not _is_written_in_python(cls) else "object"
-    )
+    is_data = any(base.__name__.endswith(_DATA_CLASS_ENDINGS) for base in cls.__mro__)
+    is_closed = is_data or is_machinery(cls) or issubclass(cls, Enum)
+    return "opaque" if is_closed or not _is_written_in_python(cls) else "object"
 
 
 def kind_of(value: object) -> Kind:
     "The kind of `value`, which depends only on its class."
     return _class_kind(type(value))  # type: ignore[arg-type]
 
+
+def kinds_of(values: Iterable[object]) -> Iterator[Kind]:
+    "The kind of each of `values`, without a Python call for each."
+    return map(_class_kind, map(type, values))
+
 # %% ../../nbs/workloads/traversal.ipynb #5aecf7fa
+TORCH_ATTRIBUTES = frozenset(vars(nn.Module()))  # the attributes that torch gives every module
+
+
 @lru_cache(maxsize=1024)
 def _has_attributes(container: Any) -> bool:
+    "Whether this class of containers is a subclass whose instances have a `__dict__`."
     return bool(container.__dictoffset__) and not is_machinery(container)
 
 
 def slot_names(cls: type) -> list[str]:
     "The attributes that instances of `cls` keep outside their `__dict__`."
-    held = (vars(base).items() for base in cls.__mro__ if "__slots__" in vars(base))
-    return [name for items in held for name, value in items if inspect.ismemberdescriptor(value)]
+    tables = (vars(base).items() for base in cls.__mro__ if "__slots__" in vars(base))
+    return [name for table in tables for name, value in table if inspect.ismemberdescriptor(value)]
+
+
+def attribute_values(owner: object) -> dict[str, object]:
+    "The attributes of `owner` by name. An empty slot is `None`, and a module's slots are not read."
+    slots = [] if kind_of(owner) == "module" else slot_names(type(owner))
+    return {**getattr(owner, "__dict__", {}), **{key: getattr(owner, key, None) for key in slots}}
 
 
 def contents(value: Any, kind: Kind, longest: int | None = None) -> list[object]:
-    "What `value` holds directly: of a container's members, the first `longest`."
+    "What `value` holds directly. Of a container's members, only the first `longest` are read."
     cls: Any = type(value)
-    if kind in ("dict", "mutable", "tuple"):
+    if kind in CONTAINERS:
         items = [*islice(dict.values(value) if kind == "dict" else value, longest)]
         return [*items, vars(value)] if _has_attributes(cls) else items
     if kind == "object":
@@ -98,27 +118,41 @@ def contents(value: Any, kind: Kind, longest: int | None = None) -> list[object]
         return [vars(value), *value.children(), *script_attributes(value).values()]
     return [vars(value)] if kind == "module" else []
 
+# %% ../../nbs/workloads/traversal.ipynb #db2449af
+def referents(value: Any, kind: Kind) -> list[object]:
+    "What `value` refers to, whatever its type. Classes, globals and frames are not entered."
+    if issubclass(type(value), type | ModuleType | FrameType):
+        return []
+    if type(value) is FunctionType:
+        return [value.__closure__, value.__defaults__, value.__kwdefaults__, vars(value)]
+    return list(filter(gc.is_tracked, gc.get_referents(value)))
+
 # %% ../../nbs/workloads/traversal.ipynb #87cf666b
 ATOMS = frozenset({type(None), bool, int, float, str})
-Found = tuple[Any, Kind]
+ValueAndKind = tuple[Any, Kind]
 
 
 def walk(
-    root: object,
-    into_modules: bool = True,
-    longest: int | None = None,  # how many members of each container are followed
+    *roots: object,
+    children: Callable[[Any, Kind], Sequence[object]] = contents,  # what to follow from a value
     without: Collection[int] = (),  # the ids of values to pass over
-) -> Iterator[Found]:
-    "Everything that `root` holds, itself included, with its kind."
-    seen: dict[int, object] = dict.fromkeys(without)
-    stack = [root]
-    while stack:
-        value = stack.pop()
+    breadth_first: bool = False,
+) -> Iterator[ValueAndKind]:
+    "Give `roots` and every value but the `ATOMS` that they lead to, once each, with its kind."
+    seen: dict[int, object] = dict.fromkeys(without)  # it keeps values alive, so no id is reused
+    waiting = deque(roots)
+    while waiting:
+        value = waiting.popleft()
         if id(value) not in seen:
-            seen[id(value)], kind = value, kind_of(value)
+            seen[id(value)] = value
+            kind = kind_of(value)
             yield value, kind
-            if (into_modules or kind != "module") and (inside := contents(value, kind, longest)):
-                stack += [item for item in reversed(inside) if type(item) not in ATOMS]
+            if inside := children(value, kind):
+                inside = [item for item in inside if type(item) not in ATOMS]
+                if breadth_first:
+                    waiting.extend(inside)
+                else:
+                    waiting.extendleft(reversed(inside))
 
 
 def tensors_in(root: object) -> list[Tensor]:
@@ -129,3 +163,64 @@ def tensors_in(root: object) -> list[Tensor]:
 def arrays_in(root: object) -> list[Any]:
     "Every tensor and NumPy array that `root` holds, once each."
     return [value for value, kind in walk(root) if kind in ("tensor", "array")]
+
+# %% ../../nbs/workloads/traversal.ipynb #68d81748
+Keys = tuple[Any, ...]  # the keys, indices and attribute names that lead to a value
+Members = Iterable[tuple[object, object]]  # each with its key
+
+
+def items_of(value: object) -> Members:
+    "The members of a mapping, a list or a tuple, as it gives them out. Other values have none."
+    if isinstance(value, Mapping):
+        return value.items()
+    return enumerate(value) if isinstance(value, list | tuple) else ()
+
+
+def named_contents(value: Any) -> Members:
+    "The members of a container as they are stored, or the `__dict__` of an ordinary object."
+    kind = kind_of(value)
+    if kind in CONTAINERS:
+        return dict.items(value) if kind == "dict" else enumerate(value)
+    return getattr(value, "__dict__", {}).items() if kind == "object" else ()
+
+
+def walk_paths(
+    root: object,
+    members: Callable[[Any], Members] = items_of,  # what to follow from a value
+    path: Keys = (),  # that of `root`
+    depth: float = math.inf,  # the most keys to add to it
+) -> Iterator[tuple[Keys, Any]]:
+    "Give `root` and every value that it leads to, depth first, each after its path."
+    yield path, root
+    if depth:
+        for key, member in members(root):
+            yield from walk_paths(member, members, (*path, key), depth - 1)
+
+# %% ../../nbs/workloads/traversal.ipynb #8c8511aa
+def _nested_code(function: FunctionType) -> list[CodeType]:
+    "The code of `function`, and that of the functions, classes and comprehensions inside it."
+    paths = walk_paths(
+        function.__code__, lambda code: enumerate(filter(inspect.iscode, code.co_consts))
+    )
+    return [code for _, code in paths]
+
+
+def globals_read(function: FunctionType) -> Iterator[tuple[str, object]]:
+    "The globals that `function` reads, and what it reads from those that are Python modules."
+    loaded = None  # by the instruction before
+    for step in chain.from_iterable(map(dis.get_instructions, _nested_code(function))):
+        if step.opname in ("LOAD_ATTR", "LOAD_METHOD") and inspect.ismodule(loaded):
+            loaded = vars(loaded).get(step.argval)
+        else:
+            loaded = function.__globals__.get(step.argval) if step.opname == "LOAD_GLOBAL" else None
+        if loaded is not None:
+            yield step.argval, loaded
+
+
+def names_mentioned(function: FunctionType) -> set[str]:
+    "The globals, attributes and imports that `function` names, also in a string, as for `getattr`."
+    codes = _nested_code(function)
+    strings = (
+        constant for code in codes for constant in code.co_consts if isinstance(constant, str)
+    )
+    return set(filter(str.isidentifier, strings)).union(*(code.co_names for code in codes))

@@ -9,8 +9,8 @@ import io
 import re
 import warnings
 import weakref
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections import Counter, deque
+from collections.abc import Collection, Iterator
 from contextlib import nullcontext
 from itertools import islice
 from typing import Any, Literal, get_args
@@ -39,7 +39,15 @@ from fasterbench.workloads.tensors import (
     parts,
     storage_id,
 )
-from .traversal import TRAINING_STATE, kind_of, tensors_in
+from fasterbench.workloads.traversal import (
+    TORCH_ATTRIBUTES,
+    TRAINING_STATE,
+    Members,
+    kind_of,
+    named_contents,
+    tensors_in,
+    walk_paths,
+)
 
 # %% auto #0
 __all__ = ['Role', 'unpack', 'graph_nodes', 'packed_objects', 'baked_weights', 'tensor_attributes', 'own_parameters',
@@ -50,8 +58,12 @@ __all__ = ['Role', 'unpack', 'graph_nodes', 'packed_objects', 'baked_weights', '
 def unpack(packed: object) -> list[Tensor]:
     "Copies of the weights and biases in a packed object."
     if read := script_method(packed, "unpack"):
-        found = tensors_in(read())
-        return [t.half() if t.dim() > 1 and t.dtype == torch.float32 else t for t in found]
+        tensors = tensors_in(read())
+        # Half-precision weights come out widened.
+        return [
+            tensor.half() if tensor.dim() > 1 and tensor.dtype == torch.float32 else tensor
+            for tensor in tensors
+        ]
     if not (pickled := script_method(packed, "__getstate__")):
         return []
     state = pickled()[0]
@@ -83,39 +95,45 @@ def _constants(module: nn.Module) -> Iterator[tuple[object, str, int]]:
 def packed_objects(module: nn.Module) -> list[object]:
     "The packed objects that `module` itself holds."
     module = state_holder(module)
-    held = [*vars(module).values(), *script_attributes(module).values()]
-    held += [value for value, _, _ in _constants(module)]
-    found = [value for value in held if type(value) is ScriptObject]
-    return [value for value in found if "Params" in script_class(value)]
+    values = [*vars(module).values(), *script_attributes(module).values()]
+    values += [value for value, _, _ in _constants(module)]
+    return [
+        value for value in values if type(value) is ScriptObject and "Params" in script_class(value)
+    ]
 
 # %% ../../nbs/workloads/weights.ipynb #baa7249c
 Role = Literal["weight", "table", "statistic", "unknown"]
-_LAYERS = re.compile(
+_LAYER_OPERATORS = re.compile(
     r"conv|linear|mm$|matmul|_norm|lstm|gru|rnn|prelu|attention|transformer|to_mkldnn"
 )
 
 
-def _role(user: str, place: int) -> Role:
-    if user == "aten::batch_norm" and place in (3, 4):
+def _role(operator: str, position: int) -> Role:
+    "What a constant is, going by the `operator` that takes it at this `position`."
+    if operator == "aten::batch_norm" and position in (3, 4):  # the running mean and variance
         return "statistic"
-    if user.startswith("aten::embedding") and place == 0:
+    if operator.startswith("aten::embedding") and position == 0:
         return "table"
-    return "weight" if _LAYERS.search(user) else "unknown"
+    return "weight" if _LAYER_OPERATORS.search(operator) else "unknown"
 
 
 def baked_weights(module: nn.Module, roles: Collection[Role] = get_args(Role)) -> list[Tensor]:
     "The tensors that are constants in the graph of `module`, in one of these `roles`."
-    found = [(value, _role(user, place)) for value, user, place in _constants(state_holder(module))]
-    return [t for t, role in found if role in roles and isinstance(t, Tensor) and t.dim()]
+    return [
+        value
+        for value, operator, position in _constants(state_holder(module))
+        if isinstance(value, Tensor) and value.dim() and _role(operator, position) in roles
+    ]
 
 # %% ../../nbs/workloads/weights.ipynb #7a0bb373
 def tensor_attributes(module: nn.Module) -> list[Tensor]:
     "The tensors that `module` holds as plain attributes."
-    held = {**vars(module), **script_attributes(state_holder(module))}
-    return [value for value in held.values() if isinstance(value, Tensor)]
+    attributes = {**vars(module), **script_attributes(state_holder(module))}
+    return [value for value in attributes.values() if isinstance(value, Tensor)]
 
 
 def _was_parameter(name: str, buffer: Tensor) -> bool:
+    "Whether quantization or oneDNN made this buffer out of a parameter."
     converted = buffer.is_mkldnn and not name.startswith("running_")
     rounded = name == "weight" and buffer.dtype == torch.int8
     return converted or rounded or name.startswith(FROZEN_PARAMETER)
@@ -123,95 +141,110 @@ def _was_parameter(name: str, buffer: Tensor) -> bool:
 
 def own_parameters(module: nn.Module) -> list[Tensor]:
     "The parameters of `module` itself, with the packed and the baked ones."
-    found: list[Tensor] = list(module.parameters(recurse=False))
-    found += [tensor for packed in packed_objects(module) for tensor in unpack(packed)]
-    found += baked_weights(module, ["weight", "table", "unknown"])
-    found += [t for name, t in module.named_buffers(recurse=False) if _was_parameter(name, t)]
-    if type(module).__module__.startswith("torch.ao.nn.quantized") and not found:
-        found += [tensor for tensor in tensor_attributes(module) if tensor.dim()]
-    return found
+    parameters: list[Tensor] = list(module.parameters(recurse=False))
+    parameters += [tensor for packed in packed_objects(module) for tensor in unpack(packed)]
+    parameters += baked_weights(module, ["weight", "table", "unknown"])
+    parameters += [
+        buffer
+        for name, buffer in module.named_buffers(recurse=False)
+        if _was_parameter(name, buffer)
+    ]
+    if type(module).__module__.startswith("torch.ao.nn.quantized") and not parameters:
+        parameters += [tensor for tensor in tensor_attributes(module) if tensor.dim()]
+    return parameters
 
 # %% ../../nbs/workloads/weights.ipynb #23b044c5
 def graph_constants(model: nn.Module) -> list[Tensor]:
     "The tensors that a captured model saves beside its `state_dict`."
-    found: list[Tensor] = []
+    constants: list[Tensor] = []
     for module in model.modules():
         if isinstance(module, torch.fx.GraphModule):
-            found += [t for inner in module.modules() for t in tensor_attributes(inner)]
-            found += module.buffers()
+            constants += [
+                tensor for inner in module.modules() for tensor in tensor_attributes(inner)
+            ]
+            constants += module.buffers()
         elif isinstance(module, ScriptModule):
-            found += tensor_attributes(module) + own_parameters(module)
-            found += baked_weights(module, ["statistic"])
-    return distinct(found)
+            constants += tensor_attributes(module) + own_parameters(module)
+            constants += baked_weights(module, ["statistic"])
+    return distinct(constants)
 
 
 def _bitsandbytes_scales(module: nn.Module) -> list[Tensor]:
     holders = [*module.parameters(recurse=False), vars(module).get("state")]
-    found = [getattr(one, name, None) for one in holders for name in ("quant_state", "SCB")]
-    return [tensor for value in found if value is not None for tensor in tensors_in(value)]
+    scales = [getattr(holder, name, None) for holder in holders for name in ("quant_state", "SCB")]
+    return [tensor for value in scales if value is not None for tensor in tensors_in(value)]
 
 
 def stored_tensors(model: nn.Module) -> list[Tensor]:
     "The parameters, buffers and constants of `model`, once each."
-    eager = [m for m in model.modules() if not isinstance(m, ScriptModule)]
+    eager = [module for module in model.modules() if not isinstance(module, ScriptModule)]
     parameters = [tensor for module in eager for tensor in own_parameters(module)]
     scales = [tensor for module in eager for tensor in _bitsandbytes_scales(module)]
     return distinct([*parameters, *scales, *model.buffers(), *graph_constants(model)])
 
 # %% ../../nbs/workloads/weights.ipynb #b4687f61
-_BOOKKEEPING = frozenset(vars(nn.Module()))
 _OTHER_RUNTIMES = ("onnxruntime", "openvino", "tensorrt", "tensorflow", "keras", "jax", "jaxlib")
 
 
 def _is_session(value: object) -> bool:
+    "Whether `value` is an object of another runtime, which holds its own weights."
     return str(type(value).__module__).partition(".")[0] in _OTHER_RUNTIMES
 
 
-def _named(name: str, value: object, depth: int = 4) -> Iterator[tuple[str, object]]:
-    if type(value) in weakref.ProxyTypes:  # it holds nothing, and may be dead
-        return
-    yield name, value
-    members: Iterable[tuple[object, object]] = ()
-    if isinstance(value, dict):
-        members = dict.items(value)
-    elif isinstance(value, list | tuple):
-        members = enumerate(value)
-    elif kind_of(value) == "object" and not isinstance(value, (Dataset, *TRAINING_STATE)):
-        members = () if _is_session(value) else getattr(value, "__dict__", {}).items()
-    for key, member in members if depth else ():
-        yield from _named(f"{name}.{key}", member, depth - 1)
+def _is_proxy(value: object) -> bool:
+    return type(value) in weakref.ProxyTypes  # it holds nothing, and may be dead
+
+
+def _members_with_weights(value: object) -> Members:
+    "The members of `value` that may lead to weights of the model."
+    is_closed = isinstance(value, (set, deque, Dataset, *TRAINING_STATE)) or _is_session(value)
+    members = () if is_closed else named_contents(value)
+    return ((key, member) for key, member in members if not _is_proxy(member))
 
 
 def held_by(module: nn.Module) -> dict[str, object]:
     "The values in the plain attributes of `module`, by dotted name."
     if isinstance(module, ScriptModule):
         return {}  # TorchScript saves all that it holds
-    own = [(name, value) for name, value in vars(module).items() if name not in _BOOKKEEPING]
-    return {name: value for pair in own for name, value in islice(_named(*pair), 1000)}
+    return {
+        ".".join(map(str, path)): value
+        for name, attribute in vars(module).items()
+        if name not in TORCH_ATTRIBUTES and not _is_proxy(attribute)
+        for path, value in islice(
+            walk_paths(attribute, _members_with_weights, (name,), depth=4), 1000
+        )
+    }
 
 # %% ../../nbs/workloads/weights.ipynb #e362f3a1
 def _storages(value: object) -> dict[int, Tensor]:
+    "One plain tensor for each storage in `value`, by `storage_id`."
     return {storage_id(part): part for tensor in tensors_in(value) for part in parts(tensor)}
 
 
 def _is_result(tensor: Tensor) -> bool:
+    "Whether a call computed `tensor`, or the tensor that it is a view of."
     # A view's own `grad_fn` raises once its base has been written.
     base = optional(base_of, None)(tensor)
     return (tensor if base is None else base).grad_fn is not None
 
 
-def _own_values(module: nn.Module) -> Iterator[tuple[str, object]]:
-    held = held_by(module)
-    users = {
+def _possible_weights(module: nn.Module) -> Iterator[tuple[str, object]]:
+    "The values of `held_by`, less derived weights, an RNN's lists and the insides of a trainer."
+    values = held_by(module)
+    with_model = {
         name.partition(".")[0]
-        for name, value in held.items()
+        for name, value in values.items()
         if isinstance(value, (nn.Module, *TRAINING_STATE))
     }
-    for name, value in held.items():
+    for name, value in values.items():
         attribute = name.partition(".")[0]
         derived = any(hasattr(module, f"{attribute}_{end}") for end in ("orig", "v", "raw"))
         listed = isinstance(module, nn.RNNBase) and attribute != name
-        if not (derived or listed or (attribute in users and kind_of(held[attribute]) == "object")):
+        if not (
+            derived
+            or listed
+            or (attribute in with_model and kind_of(values[attribute]) == "object")
+        ):
             yield name, value
 
 
@@ -222,7 +255,7 @@ def unsaved_weights(model: nn.Module, stored: list[Tensor]) -> tuple[dict[str, i
     sizes: Counter[str] = Counter()
     sessions = []
     for prefix, module in model.named_modules():
-        for name, value in _own_values(module):
+        for name, value in _possible_weights(module):
             label = f"{prefix}.{name.partition('.')[0]}".lstrip(".")
             if id(value) in seen:
                 continue
@@ -233,13 +266,17 @@ def unsaved_weights(model: nn.Module, stored: list[Tensor]) -> tuple[dict[str, i
                 sizes[label] += value.nbytes
             elif isinstance(value, Tensor | nn.Module):
                 tensors = [value] if isinstance(value, Tensor) else stored_tensors(value)
-                found = _storages([t for t in tensors if t.dim() and not _is_result(t)])
-                sizes[label] += sum(part_bytes(t) for key, t in found.items() if key not in known)
-                known.update(found)
+                storages = _storages(
+                    [tensor for tensor in tensors if tensor.dim() and not _is_result(tensor)]
+                )
+                sizes[label] += sum(
+                    part_bytes(tensor) for key, tensor in storages.items() if key not in known
+                )
+                known.update(storages)
     return dict((+sizes).most_common()), list(dict.fromkeys(sessions))
 
 # %% ../../nbs/workloads/weights.ipynb #4187b4f3
-class _Tally(io.RawIOBase):
+class _CountingFile(io.RawIOBase):
     "A file that keeps nothing but its length."
 
     length = 0
@@ -254,16 +291,17 @@ class _Tally(io.RawIOBase):
 
 
 def _saved_length(state: dict[str, object], quantized: bool) -> int:
-    tally: Any = _Tally()
+    "The length in bytes of what `torch.save` writes for `state`."
+    file: Any = _CountingFile()
     skipping = nullcontext() if quantized else torch.serialization.skip_data()  # it refuses int8
     with skipping, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Serializing tensors on the meta device")
         try:
-            torch.save(state, tally)
+            torch.save(state, file)
         except RuntimeError as error:  # the writer fails to close a file that Ctrl-C cut short
             cause = error.__context__
             raise cause if isinstance(cause, KeyboardInterrupt) else error from None
-    return int(tally.length)
+    return int(file.length)
 
 # %% ../../nbs/workloads/weights.ipynb #4e35def7
 def _unsharded(tensor: Tensor) -> Tensor | list[Tensor]:
@@ -271,26 +309,36 @@ def _unsharded(tensor: Tensor) -> Tensor | list[Tensor]:
     if not is_sharded(tensor):
         return tensor
     local = tensor.to_local()
-    place = "meta" if local.is_meta else "cpu"
+    device = "meta" if local.is_meta else "cpu"
     if not is_wrapper(local):
-        return torch.empty(tensor.shape, dtype=tensor.dtype, device=place)
+        return torch.empty(tensor.shape, dtype=tensor.dtype, device=device)
     scale = tensor.numel() / max(local.numel(), 1)
     return [
-        torch.empty(round(p.numel() * scale), dtype=p.dtype, device=place) for p in parts(local)
+        torch.empty(round(part.numel() * scale), dtype=part.dtype, device=device)
+        for part in parts(local)
     ]
 
 
 def disk_bytes(model: nn.Module) -> int:
     "The length of the file that the weights of `model` would make."
-    state, own = model.state_dict(), model.state_dict(keep_vars=True)
-    saved, wholes = _storages(own), {id(t): _unsharded(t) for t in own.values() if is_sharded(t)}
-    state.update({name: wholes[id(t)] for name, t in own.items() if is_sharded(t)})
-    constants = [t for t in graph_constants(model) if storage_id(t) not in saved]
+    state = model.state_dict()
+    live_state = model.state_dict(keep_vars=True)
+    saved = _storages(live_state)
+    # Keyed by id, so that tied weights share one whole and are saved once.
+    wholes = {
+        id(tensor): _unsharded(tensor) for tensor in live_state.values() if is_sharded(tensor)
+    }
+    state.update(
+        {name: wholes[id(tensor)] for name, tensor in live_state.items() if is_sharded(tensor)}
+    )
+    constants = [tensor for tensor in graph_constants(model) if storage_id(tensor) not in saved]
     state.update({f"constant{i}": tensor.detach() for i, tensor in enumerate(constants)})
-    held = _storages(state).values()
-    state.update({name: None for name, t in state.items() if getattr(t, "is_mkldnn", False)})
-    quantized = is_eager_int8(model) or any(part.is_quantized for part in held)
-    unwritten = sum(part_bytes(part) for part in held if not has_values(part))
+    stored_parts = _storages(state).values()
+    state.update(
+        {name: None for name, tensor in state.items() if getattr(tensor, "is_mkldnn", False)}
+    )
+    quantized = is_eager_int8(model) or any(part.is_quantized for part in stored_parts)
+    unwritten = sum(part_bytes(part) for part in stored_parts if not has_values(part))
     return _saved_length(state, quantized) + unwritten
 
 

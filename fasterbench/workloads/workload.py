@@ -45,7 +45,11 @@ class Workload(nn.Module):
 
     def mode(self) -> bool | None:
         "The `training` flag to give the whole model, or `None` to leave each module's own."
-        return False if any(getattr(m, "training", False) for m in self.model.modules()) else None
+        return (
+            False
+            if any(getattr(module, "training", False) for module in self.model.modules())
+            else None
+        )
 
     def may_train(self) -> bool:
         "Whether a call could run a backward pass."
@@ -64,7 +68,9 @@ class Workload(nn.Module):
 
     def updated_tensors(self) -> list[Tensor]:
         "The tensors that a call is sure to write."
-        return []
+        return (
+            [weight for weight in self.parameters() if weight.requires_grad] if self.trains else []
+        )
 
     def state_tensors(self) -> list[Tensor]:
         "The tensors that the workload itself keeps between calls."
@@ -79,7 +85,7 @@ class Workload(nn.Module):
         return self
 
     def resized(self, size: int, batch: Batch | None) -> AbstractContextManager[object]:
-        "The same, in place and for a while. Without `batch`, the workload reads its own."
+        "A context in which this workload suits `size` samples. Without `batch`, it reads its own."
         return nullcontext()
 
 # %% ../../nbs/workloads/workload.ipynb #7b9f0ec0
@@ -113,6 +119,7 @@ def as_workload(model: Model) -> Workload:
 
 # %% ../../nbs/workloads/workload.ipynb #d6f93bc6
 def _default_loss(output: object) -> Tensor:
+    "The output's own `loss`, or else the sum of the means of its floating tensors."
     loss = output.get("loss") if isinstance(output, Mapping) else getattr(output, "loss", None)
     if isinstance(loss, Tensor):
         return loss if loss.dim() == 0 else loss.mean()
@@ -123,6 +130,7 @@ def _default_loss(output: object) -> Tensor:
 
 
 def _checked_loss(loss: Callable[..., Tensor] | None, has_target: bool) -> Callable[..., Tensor]:
+    "The loss to use, or `TypeError` if it cannot be called as the step will call it."
     if loss is None and has_target:
         raise TypeError(
             "a target needs a loss, such as loss=nn.CrossEntropyLoss(); a model that computes "
@@ -134,7 +142,7 @@ def _checked_loss(loss: Callable[..., Tensor] | None, has_target: bool) -> Calla
         raise TypeError("loss must be a function from the model's output to a scalar")
     try:
         signature = inspect.signature(loss.forward if isinstance(loss, nn.Module) else loss)
-        signature.bind(*["output", "target"][: 1 + has_target])
+        signature.bind(*(["output", "target"] if has_target else ["output"]))
     except ValueError:  # a builtin has no signature
         pass
     except TypeError as error:
@@ -148,6 +156,7 @@ def _checked_loss(loss: Callable[..., Tensor] | None, has_target: bool) -> Calla
 
 
 def _resized_target(target: object, batch: Batch, size: int) -> object:
+    "`target`, which belongs to `batch`, with its samples repeated or cut to `size`."
     by_sample = isinstance(target, list) and len(target) == batch.size
     if not (by_sample or any(array.ndim for array in arrays_in(target))):
         return target  # the same for any batch
@@ -189,7 +198,8 @@ class TrainStep(Workload):
     Called directly, it really trains, and returns the loss.
     """
 
-    description, trains, uses_gradients = "training step", True, True
+    description = "training step"
+    trains = uses_gradients = True
 
     def __init__(
         self,
@@ -213,7 +223,8 @@ class TrainStep(Workload):
         self.loss = Phase(_checked_loss(loss, bool(self.targets)))
         self.backward = Phase(Tensor.backward)
         self.update = Phase(lambda optimizer, *closure: optimizer.step(*closure))
-        vars(self)["make_optimizer"] = optimizer and Function(optimizer)
+        # This is guarded, but no child, so not part of the size.
+        vars(self)["make_optimizer"] = None if optimizer is None else Function(optimizer)
         self.optimizer: Optimizer | None = None
         self.trained: list[nn.Parameter] = []
 
@@ -221,16 +232,21 @@ class TrainStep(Workload):
         evaluate = partial(self._evaluate, args, kwargs)
         with torch.enable_grad():
             loss = evaluate()
-            self.trained = self.trained or [p for p in self.parameters() if p.requires_grad]
+            # Lazy weights exist only after the first forward pass.
+            self.trained = self.trained or [
+                weight for weight in self.parameters() if weight.requires_grad
+            ]
             if make_optimizer := vars(self)["make_optimizer"]:
                 self.optimizer = self.optimizer or make_optimizer(self.trained)
-                takes_closure = _takes_closure(type(self.optimizer).step)
-                closure = [self._closure(loss, evaluate)] if takes_closure else []
-                self.update(self.optimizer, *closure)
+                if _takes_closure(type(self.optimizer).step):
+                    self.update(self.optimizer, self._closure(loss, evaluate))
+                else:
+                    self.update(self.optimizer)
             self._drop_gradients()
             return loss.detach()
 
     def _evaluate(self, args: tuple[object, ...], kwargs: dict[str, object]) -> Tensor:
+        "Run the forward pass, the loss and the backward pass, and return the loss."
         with self._casting():
             loss = self.loss(self.model(*args, **kwargs), *self.targets)
         if not isinstance(loss, Tensor) or loss.numel() != 1:
@@ -247,6 +263,7 @@ class TrainStep(Workload):
         return torch.autocast("cpu" if kind == "meta" else kind, self.autocast)
 
     def _closure(self, loss: Tensor, evaluate: Callable[[], Tensor]) -> Callable[[], Tensor]:
+        "A closure for the optimizer, which gives `loss` until the weights have changed."
         versions = list(map(version_of, self.trained))
 
         def closure() -> Tensor:
@@ -280,7 +297,8 @@ class TrainStep(Workload):
 
     @contextmanager
     def resized(self, size: int, batch: Batch | None) -> Iterator[None]:
-        targets, batch = self.targets, batch or batch_of(Inputs(self.targets))
+        targets = self.targets
+        batch = batch or batch_of(Inputs(targets))
         self.targets = tuple(_resized_target(target, batch, size) for target in targets)
         try:
             yield
@@ -293,9 +311,6 @@ class TrainStep(Workload):
     def backward_phase(self) -> nn.Module:
         return self.backward
 
-    def updated_tensors(self) -> list[Tensor]:
-        return [parameter for parameter in self.parameters() if parameter.requires_grad]
-
     def state_tensors(self) -> list[Tensor]:
         return tensors_in(getattr(self.optimizer, "state", None))
 
@@ -303,17 +318,15 @@ class TrainStep(Workload):
 class OwnStep(InferenceWithGradients):
     "A call of a function that trains."
 
-    description, trains = "training step", True
+    description = "training step"
+    trains = True
 
     def mode(self) -> None:
         return None
 
     def state_tensors(self) -> list[Tensor]:
         referred = self.model.state if isinstance(self.model, Function) else []
-        return tensors_in([one.state for one in referred if isinstance(one, Optimizer)])
-
-    def updated_tensors(self) -> list[Tensor]:
-        return [parameter for parameter in self.parameters() if parameter.requires_grad]
+        return tensors_in([item.state for item in referred if isinstance(item, Optimizer)])
 
 # %% ../../nbs/workloads/workload.ipynb #99a9f030
 _GREEDY = {"do_sample": False, "num_beams": 1, "num_return_sequences": 1, "use_cache": True}
@@ -325,6 +338,7 @@ num_beam_groups prompt_lookup_num_tokens assistant_early_exit exponential_decay_
 
 
 def _settings(new_tokens: int | None, keywords: Mapping[str, object]) -> dict[str, object]:
+    "The generation settings for greedy decoding that nothing ends before `new_tokens`."
     unset = _UNSET.split()
     if not keywords.get("do_sample"):
         unset += ["temperature", "top_k", "top_p", "min_p", "typical_p"]
@@ -336,6 +350,7 @@ def _settings(new_tokens: int | None, keywords: Mapping[str, object]) -> dict[st
 
 @contextmanager
 def _configured(modules: list[nn.Module], settings: Mapping[str, object]) -> Iterator[None]:
+    "A context in which the `generation_config` of each of `modules` has these `settings`."
     tables = [vars(module.generation_config) for module in modules]
     before = [dict(table) for table in tables]
     try:
@@ -343,14 +358,14 @@ def _configured(modules: list[nn.Module], settings: Mapping[str, object]) -> Ite
             table.update(settings)
         yield
     finally:
-        for table, own in zip(tables, before, strict=True):
+        for table, saved in zip(tables, before, strict=True):
             table.clear()
-            table.update(own)
+            table.update(saved)
 
 # %% ../../nbs/workloads/workload.ipynb #ba96e7ec
 def _check_can_generate(model: Model) -> None:
-    able = isinstance(model, nn.Module) and hasattr(model, "generate")
-    if not (able and getattr(model, "generation_config", None)):
+    has_generate = isinstance(model, nn.Module) and hasattr(model, "generate")
+    if not (has_generate and getattr(model, "generation_config", None)):
         raise TypeError(
             f"{type(model).__name__} cannot generate text: load a transformers model with "
             "AutoModelForCausalLM, AutoModelForSeq2SeqLM or another class that has generate"
@@ -368,16 +383,21 @@ class _Steps:
     "Follows one call of `generate`, and tells `listener` how many tokens each step makes."
 
     def __init__(self, listener: Callable[[int], object]) -> None:
-        self.listener, self.length, self.made = listener, 0, 0
+        self.listener = listener
+        self.length = self.made = 0  # the tokens in the sequence, and the new ones among them
         self.start: Tensor | None = None  # what the decoder was given
 
     def process(self, ids: Tensor, scores: Tensor) -> Tensor:
+        "Note where the new tokens start. This is a logits processor that changes nothing."
         if self.start is None:
-            self.start, self.length = ids[0], ids.size(1)
+            self.start = ids[0]
+            self.length = ids.size(1)
         return scores
 
     def stop(self, ids: Tensor, *_: object, **__: object) -> bool:
-        tokens, self.length = max(ids.size(1) - self.length, 1), ids.size(1)
+        "Report the tokens of the step that has ended. This is a criterion that never stops."
+        tokens = max(ids.size(1) - self.length, 1)
+        self.length = ids.size(1)
         self.made += tokens
         self.listener(tokens)
         return False
@@ -418,22 +438,31 @@ class Generate(Workload):
         self.new_tokens = None if generate_kwargs.get("max_length") else int(length)
         self.keywords = generate_kwargs
         self.assistants = nn.ModuleList(
-            v for v in self.keywords.values() if isinstance(v, nn.Module)
+            value for value in self.keywords.values() if isinstance(value, nn.Module)
         )
-        self.configured = [m for m in self.model.modules() if vars(m).get("generation_config")]
+        self.configured = [
+            module for module in self.model.modules() if vars(module).get("generation_config")
+        ]
         self.listener: Callable[[int], object] | None = None
         self.on_cache: Callable[[object], object] | None = None
-        plain = bool | int | float | str | None
-        told = [f"{k}={v}" if isinstance(v, plain) else k for k, v in sorted(self.keywords.items())]
-        self.description = "generation" + f" of {length} token{'s' * (length != 1)}" * bool(
-            self.new_tokens
-        )
-        self.description += f" ({', '.join(told)})" * bool(told)
+        self.description = "generation"
+        if self.new_tokens:
+            self.description += " of 1 token" if length == 1 else f" of {length} tokens"
+        if self.keywords:
+            shown = (
+                f"{name}={value}" if isinstance(value, bool | int | float | str | None) else name
+                for name, value in sorted(self.keywords.items())
+            )
+            self.description += f" ({', '.join(shown)})"
 
     def prepare(self) -> None:
         self.assistants.eval()
         device = devices_of(self.model)[0]
-        tensors = {k: v.to(device) for k, v in self.keywords.items() if isinstance(v, Tensor)}
+        tensors = {
+            name: value.to(device)
+            for name, value in self.keywords.items()
+            if isinstance(value, Tensor)
+        }
         self.keywords = self.keywords | tensors
 
     @contextmanager
@@ -452,7 +481,8 @@ class Generate(Workload):
         listener(0)
         from transformers import LogitsProcessorList, StoppingCriteriaList
 
-        steps, keywords = _Steps(listener), cast(dict[str, Any], self.keywords | inputs)
+        steps = _Steps(listener)
+        keywords = cast(dict[str, Any], self.keywords | inputs)
         processors = [*(keywords.pop("logits_processor", None) or ()), steps.process]
         criteria = [*(keywords.pop("stopping_criteria", None) or ()), steps.stop]
         settings = _settings(self.new_tokens, keywords)

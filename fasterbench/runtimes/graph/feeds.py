@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -19,7 +19,7 @@ from ..torch.guard.writes import Args, Kwargs
 from ...workloads.callables import Model
 from ...workloads.inputs import Inputs
 from ...workloads.random_samples import random_sample
-from ...workloads.traversal import arrays_in
+from ...workloads.traversal import arrays_in, items_of, walk_paths
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -41,29 +41,38 @@ class Port(NamedTuple):
         return f"{self.name}: {np.dtype(self.dtype).name}{shape}"
 
 # %% ../../../nbs/runtimes/graph/feeds.ipynb #677c2b6f
-def _leaves(name: str, value: object) -> Iterator[tuple[str, object]]:
-    if isinstance(value, Mapping):
-        for key, item in value.items():
-            yield from _leaves(f"{name}_{key}", item)
-    elif isinstance(value, list | tuple) and arrays_in(value):
-        for index, item in enumerate(value):
-            yield from _leaves(f"{name}_{index}", item)
-    elif value is not None:
-        yield name, value
+def _is_flattened(value: object) -> bool:
+    "Whether each member of `value` is an input. A list of plain numbers is a single input."
+    return isinstance(value, Mapping) or (
+        isinstance(value, list | tuple) and bool(arrays_in(value))
+    )
+
+
+def _flatten(arguments: Mapping[str, object]) -> dict[str, object]:
+    "The values in `arguments`, under the names that `torch.onnx.export` gives them."
+    paths = walk_paths(arguments, lambda value: items_of(value) if _is_flattened(value) else ())
+    return {
+        "_".join(map(str, path)): value
+        for path, value in paths
+        if value is not None and not _is_flattened(value)
+    }
 
 
 def _match(
     ports: Sequence[Port], args: Args, kwargs: Kwargs
 ) -> tuple[dict[str, object], list[str]]:
     "The value for each port that has one, and the names of the values left over."
-    named = dict(leaf for name, value in kwargs.items() for leaf in _leaves(name, value))
-    matched = {port.name: named.pop(port.name) for port in ports if port.name in named}
-    free = [port.name for port in ports if port.name not in matched]
-    placed = dict(leaf for i, arg in enumerate(args, 1) for leaf in _leaves(f"argument {i}", arg))
-    arrays = [name for name, value in placed.items() if isinstance(value, Tensor | np.ndarray)]
-    for port, name in zip(free, arrays if len(arrays) >= len(free) else list(placed), strict=False):
-        matched[port] = placed.pop(name)
-    return matched, [*placed, *named]
+    keywords = _flatten(kwargs)
+    matched = {port.name: keywords.pop(port.name) for port in ports if port.name in keywords}
+    free_ports = [port.name for port in ports if port.name not in matched]
+    positional = _flatten({f"argument {number}": value for number, value in enumerate(args, 1)})
+    arrays = [name for name, value in positional.items() if isinstance(value, Tensor | np.ndarray)]
+    # An export turns plain Python values into constants, so arrays are used if there are enough.
+    for port, name in zip(
+        free_ports, arrays if len(arrays) >= len(free_ports) else list(positional), strict=False
+    ):
+        matched[port] = positional.pop(name)
+    return matched, [*positional, *keywords]
 
 
 def unused(ports: Sequence[Port], args: Args, kwargs: Kwargs) -> list[str]:
@@ -80,8 +89,8 @@ def unused_caveats(names: Sequence[str]) -> list[Caveat]:
 def is_instance_of(model: Model, package: str, name: str) -> bool:
     "Whether `model` is of the class `name` of `package`, which is not imported for it."
     return any(
-        (kind.__module__.partition(".")[0], kind.__name__) == (package, name)
-        for kind in type(model).__mro__
+        (cls.__module__.partition(".")[0], cls.__name__) == (package, name)
+        for cls in type(model).__mro__
     )
 
 
@@ -99,12 +108,16 @@ def _as_array(value: object) -> NDArray[np.generic]:
 
 
 def _family(dtype: np.dtype[np.generic]) -> str:
+    "The group of types that `dtype` may be converted within."
     if "float" in dtype.name:
         return "float"
-    return "whole" if dtype.kind in "biu" else "text" if dtype.kind in "OSU" else dtype.kind
+    if dtype.kind in "biu":
+        return "whole"
+    return "text" if dtype.kind in "OSU" else dtype.kind
 
 
 def _converted(port: Port, value: object) -> NDArray[np.generic]:
+    "`value` as an array for `port`, or `ValueError` if its type, values or shape do not fit."
     given, dtype = _as_array(value), np.dtype(port.dtype)
     if _family(given.dtype) != _family(dtype):
         kind = type(value).__name__ if given.dtype.kind == "O" else given.dtype.name
@@ -112,12 +125,17 @@ def _converted(port: Port, value: object) -> NDArray[np.generic]:
     with np.errstate(over="ignore"):
         array = np.asarray(given, object if _family(dtype) == "text" else dtype, order="C")
     if array.dtype != given.dtype and _family(dtype) in ("float", "whole"):
-        kept = np.isinf(array) == np.isinf(given) if _family(dtype) == "float" else array == given
-        if not kept.all():
+        survives = (
+            np.isinf(array) == np.isinf(given) if _family(dtype) == "float" else array == given
+        )
+        if not survives.all():
             raise ValueError(f"input {port.name!r} has values that {dtype.name} cannot hold")
     if port.shape is not None and (
         len(port.shape) != array.ndim
-        or any(isinstance(n, int) and n != m for n, m in zip(port.shape, array.shape, strict=True))
+        or any(
+            isinstance(expected, int) and expected != size
+            for expected, size in zip(port.shape, array.shape, strict=True)
+        )
     ):
         raise ValueError(f"input {port.name!r} has the wrong shape, {list(array.shape)}")
     return array
@@ -139,7 +157,8 @@ def example_for(ports: Sequence[Port]) -> Inputs | None:
     "Random floats, or ones, for each port. It is `None` if a shape is open or a port takes text."
     tensors = []
     for seed, port in enumerate(ports):
-        shape, family = [n for n in port.shape or () if isinstance(n, int)], _family(port.dtype)
+        shape = [size for size in port.shape or () if isinstance(size, int)]
+        family = _family(port.dtype)
         if port.shape != tuple(shape) or family not in ("float", "whole"):
             return None
         dtype = torch.float32 if family == "float" else torch.int64

@@ -59,8 +59,10 @@ from .ops.blind_spots import trace_model
 from .ops.trace import Observer, Trace
 from fasterbench.runtimes.torch.parameters import (
     count_caveats,
+    has_hidden_zeros,
     owned,
     parameters_by_module,
+    sparsity_of,
     unsaved_caveats,
 )
 from fasterbench.runtimes.torch.prediction import (
@@ -69,7 +71,6 @@ from fasterbench.runtimes.torch.prediction import (
     predict_allocations,
     resized,
 )
-from .sparsity import has_hidden_zeros, sparsity_of
 from .start import send_model
 from .values import layer_values
 from ...timing.clock import Call, Timer

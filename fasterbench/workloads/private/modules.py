@@ -34,7 +34,7 @@ def has_forward_hooks(module: nn.Module) -> bool:
 def dispatched_to(module: nn.Module) -> list[str | int | torch.device]:
     "The devices that accelerate's hooks send the work of `module` to."
     hook = vars(module).get("_hf_hook")
-    devices = (getattr(one, "execution_device", None) for one in getattr(hook, "hooks", [hook]))
+    devices = (getattr(inner, "execution_device", None) for inner in getattr(hook, "hooks", [hook]))
     return [device for device in devices if device is not None]
 
 # %% ../../../nbs/workloads/private/modules.ipynb #e98502da

@@ -57,6 +57,7 @@ def version_of(tensor: Tensor) -> int:
 
 @private
 def set_version(tensor: Tensor, version: int) -> None:
+    "Set the count of in-place writes that autograd checks before a backward pass."
     _C._autograd._unsafe_set_version_counter((tensor,), (version,))
 
 
@@ -68,6 +69,7 @@ def base_of(tensor: Tensor) -> Tensor | None:
 
 @private
 def in_dispatch_mode() -> bool:
+    "Whether a dispatch mode, such as that of fake tensors, is active in this thread."
     return bool(_C._len_torch_dispatch_stack())
 
 # %% ../../../nbs/workloads/private/tensors.ipynb #0b142ffb

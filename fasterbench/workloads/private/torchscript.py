@@ -23,6 +23,7 @@ _C: Any = torch._C
 
 # %% ../../../nbs/workloads/private/torchscript.ipynb #762276cb
 def _torchscript_class(owner: object, name: str) -> Any:
+    "The class `name` of `owner`, or a class without instances if this release has dropped it."
     return getattr(owner, name, None) or type(name, (), {})
 
 
@@ -50,8 +51,7 @@ def _script_handle(module: nn.Module) -> Any:
 
 def state_holder(module: nn.Module) -> nn.Module:
     "The module that holds the state of `module`: a traced one delegates."
-    holder: nn.Module = vars(module).get("_actual_script_module", module)
-    return holder
+    return cast(nn.Module, vars(module).get("_actual_script_module", module))
 
 
 @private
@@ -59,8 +59,8 @@ def script_attributes(module: nn.Module) -> dict[str, object]:
     "The attributes that TorchScript holds for `module`, submodules excepted."
     if (handle := _script_handle(module)) is None:
         return {}
-    found = _C._jit_debug_module_iterators(handle)["named_attributes"]
-    return {name: value for name, value in found if name not in module._modules}
+    attributes = _C._jit_debug_module_iterators(handle)["named_attributes"]
+    return {name: value for name, value in attributes if name not in module._modules}
 
 
 @private
@@ -72,14 +72,17 @@ def set_script_attribute(module: nn.Module, name: str, value: object) -> None:
 def script_graphs(module: nn.Module) -> list[torch.Graph]:
     "The graph of each TorchScript method of `module`."
     handle = _script_handle(module)
-    return [] if handle is None else [handle._get_method(n).graph for n in handle._method_names()]
+    return (
+        []
+        if handle is None
+        else [handle._get_method(name).graph for name in handle._method_names()]
+    )
 
 
 @private
 def owner_of(method: torch.ScriptMethod[..., object]) -> nn.Module:
     "The scripted module that `method` belongs to."
-    owner: nn.Module = torch.jit._recursive.wrap_cpp_module(method.owner)
-    return owner
+    return cast(nn.Module, torch.jit._recursive.wrap_cpp_module(method.owner))
 
 
 @private

@@ -5,10 +5,11 @@
 # %% ../../../../nbs/runtimes/torch/guard/backups.ipynb #5abc839e
 from __future__ import annotations
 
+import os
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -28,8 +29,8 @@ if TYPE_CHECKING:
 __all__ = ['Backup', 'IN_MEMORY_BYTES', 'bytes_of', 'MemoryBackup', 'FileBackup', 'free_memory_bytes', 'Backups']
 
 # %% ../../../../nbs/runtimes/torch/guard/backups.ipynb #de6657b0
-_COMMON = {torch.float32, torch.float16, torch.bfloat16, torch.int64}
-_WORDS = {1: torch.uint8, 2: torch.int16, 4: torch.int32, 8: torch.int64}
+_COMMON_DTYPES = {torch.float32, torch.float16, torch.bfloat16, torch.int64}
+_INTEGER_OF_SIZE = {1: torch.uint8, 2: torch.int16, 4: torch.int32, 8: torch.int64}
 
 
 def _is_plain_bits(tensor: Tensor) -> bool:
@@ -37,13 +38,15 @@ def _is_plain_bits(tensor: Tensor) -> bool:
     return not (tensor.is_quantized or tensor.is_conj() or tensor.is_neg())
 
 
-def _bits(tensor: Tensor) -> Tensor:
-    words = _WORDS.get(tensor.itemsize)
-    return tensor.view(words) if words and _is_plain_bits(tensor) else tensor
+def _as_integers(tensor: Tensor) -> Tensor:
+    "The bits of `tensor` as integers, which have every kernel and where NaN equals NaN."
+    integer = _INTEGER_OF_SIZE.get(tensor.itemsize)
+    return tensor.view(integer) if integer and _is_plain_bits(tensor) else tensor
 
 
 def _stored_part(tensor: Tensor) -> Tensor:
-    data = tensor if tensor.dtype in _COMMON else _bits(tensor)
+    "`tensor` without the repeats of an expansion, and as integers if its type is uncommon."
+    data = tensor if tensor.dtype in _COMMON_DTYPES else _as_integers(tensor)
     return data[unexpanded(data)] if 0 in data.stride() else data
 
 
@@ -63,22 +66,25 @@ class MemoryBackup:
 
     def is_overwritten(self) -> bool:
         now = self._data.cpu()
-        return not (self._values.equal(now) or _bits(self._values).equal(_bits(now)))
+        return not (self._values.equal(now) or _as_integers(self._values).equal(_as_integers(now)))
 
     def write_back(self) -> None:
         with torch.inference_mode(self._data.is_inference()):
             self._data.copy_(self._values)
 
 # %% ../../../../nbs/runtimes/torch/guard/backups.ipynb #ff822439
-_ROW_WORDS = 1021
+_ROW_WORDS = 1021  # a prime, which lines up with no layer's shape
 
 
 def _checksum(tensor: Tensor) -> bytes:
     "Sums over the memory of `tensor`, which nearly any write changes."
     if not tensor.numel():
         return b""
-    span = 1 + sum((n - 1) * step for n, step in zip(tensor.shape, tensor.stride(), strict=True))
+    span = 1 + sum(
+        (size - 1) * step for size, step in zip(tensor.shape, tensor.stride(), strict=True)
+    )
     data = tensor.as_strided((span,), (1,)).view(torch.uint8)
+    # The bytes before the first whole word, and after the last whole row, are kept as they are.
     start = -int(data.storage_offset()) % 8
     end = start + max(len(data) - start, 0) // (8 * _ROW_WORDS) * 8 * _ROW_WORDS
     pieces = [data[:start].clone(), data[end:].clone()]
@@ -88,7 +94,7 @@ def _checksum(tensor: Tensor) -> bytes:
     return b"".join(piece.cpu().numpy().tobytes() for piece in pieces)
 
 # %% ../../../../nbs/runtimes/torch/guard/backups.ipynb #ab9faf3b
-_PIECE_BYTES = 4 << 20
+_PIECE_BYTES = 4 * MIB
 
 
 def _pieces(tensor: Tensor) -> Iterator[Tensor]:
@@ -96,7 +102,9 @@ def _pieces(tensor: Tensor) -> Iterator[Tensor]:
     if tensor.nbytes <= _PIECE_BYTES:
         yield tensor
         return
-    outermost = max((d for d in range(tensor.dim()) if tensor.size(d) > 1), key=tensor.stride)
+    outermost = max(
+        (axis for axis in range(tensor.dim()) if tensor.size(axis) > 1), key=tensor.stride
+    )
     slice_bytes = tensor.nbytes // tensor.size(outermost)
     for piece in tensor.split(max(_PIECE_BYTES // slice_bytes, 1), outermost):
         yield from _pieces(piece)
@@ -114,8 +122,10 @@ class FileBackup:
     "A copy of the values of a tensor, at the end of `file`."
 
     def __init__(self, tensor: Tensor, file: BinaryIO) -> None:
-        self._data, self._file = _stored_part(tensor), file
-        self._offset, self._checksum = file.seek(0, 2), _checksum(self._data)
+        self._data = _stored_part(tensor)
+        self._file = file
+        self._offset = file.seek(0, os.SEEK_END)
+        self._checksum = _checksum(self._data)
         for piece, staged, raw in _with_buffers(self._data):
             staged.copy_(piece)
             if file.write(raw) != len(raw):
@@ -139,18 +149,27 @@ def free_memory_bytes() -> int:
     "The host memory that this process could still take, within its container's limit."
     import psutil
 
-    free_bytes, group = int(psutil.virtual_memory().available), Path("/sys/fs/cgroup")
+    free_bytes = int(psutil.virtual_memory().available)
     with suppress(OSError, ValueError, KeyError):  # no cgroup, or no limit
-        used = dict(line.split() for line in (group / "memory.stat").read_text().splitlines())
-        return min(free_bytes, int((group / "memory.max").read_text()) - int(used["anon"]))
+        used = dict(
+            line.split() for line in Path("/sys/fs/cgroup/memory.stat").read_text().splitlines()
+        )
+        return min(
+            free_bytes, int(Path("/sys/fs/cgroup/memory.max").read_text()) - int(used["anon"])
+        )
     return free_bytes
 
 
 def _free_file_bytes() -> int:
+    "The room in the temporary folder, which may itself be kept in memory."
     import psutil
 
     folder = Path(tempfile.gettempdir()).resolve()
-    mounts = [m for m in psutil.disk_partitions(all=True) if folder.is_relative_to(m.mountpoint)]
+    mounts = [
+        mount
+        for mount in psutil.disk_partitions(all=True)
+        if folder.is_relative_to(mount.mountpoint)
+    ]
     innermost = max(reversed(mounts), key=lambda mount: len(mount.mountpoint), default=None)
     free_bytes = shutil.disk_usage(folder).free
     if innermost and innermost.fstype in ("tmpfs", "ramfs"):
@@ -158,16 +177,20 @@ def _free_file_bytes() -> int:
     return free_bytes
 
 # %% ../../../../nbs/runtimes/torch/guard/backups.ipynb #4dbe34fc
-IN_MEMORY_BYTES = 128 << 20
+IN_MEMORY_BYTES = 128 * MIB
 _MOST_OF_THE_ROOM = 0.9  # the model's calls and other programs need some too
 
 
-class Backups:
+class Backups(ExitStack):
     "Makes the backups of one measurement. Use it as a context, which closes their file."
 
     def __init__(self, in_memory_bytes: int = IN_MEMORY_BYTES) -> None:
+        super().__init__()
         self._in_memory_bytes = in_memory_bytes
-        self._file: BinaryIO | None = None
+
+    @cached_property
+    def _file(self) -> BinaryIO:
+        return self.enter_context(tempfile.TemporaryFile(buffering=0))
 
     @cached_property
     def _memory_left(self) -> int:
@@ -176,25 +199,25 @@ class Backups:
     def make(self, tensors: Sequence[Tensor]) -> list[Backup]:
         "A backup of each of `tensors`, or `MemoryError` if there is no room for them."
         sizes = [_stored_part(tensor).nbytes for tensor in tensors]
-        made: dict[int, Backup] = {}
+        backups_by_index: dict[int, Backup] = {}
         large = []
-        for place in sorted(range(len(tensors)), key=sizes.__getitem__):
-            if sizes[place] <= max(self._memory_left, 0) or not _is_plain_bits(tensors[place]):
-                self._memory_left -= sizes[place]
-                made[place] = MemoryBackup(tensors[place])
+        for index in sorted(range(len(tensors)), key=sizes.__getitem__):
+            if sizes[index] <= max(self._memory_left, 0) or not _is_plain_bits(tensors[index]):
+                self._memory_left -= sizes[index]
+                backups_by_index[index] = MemoryBackup(tensors[index])
             else:
-                large.append(place)
+                large.append(index)
         if large:
-            needed_bytes = sum(sizes[place] for place in large)
-            backups = self._make_large([tensors[place] for place in large], needed_bytes)
-            made.update(zip(large, backups, strict=True))
-        return [made[place] for place in range(len(tensors))]
+            needed_bytes = sum(sizes[index] for index in large)
+            backups = self._make_large([tensors[index] for index in large], needed_bytes)
+            backups_by_index.update(zip(large, backups, strict=True))
+        return [backups_by_index[index] for index in range(len(tensors))]
 
     def _make_large(self, tensors: list[Tensor], needed_bytes: int) -> list[Backup]:
+        "Back up `tensors` in the file or, if that has no room, in memory."
         try:
             if needed_bytes > _MOST_OF_THE_ROOM * (free_bytes := _free_file_bytes()):
                 raise OSError(f"{format_mib(free_bytes / MIB)} are free")
-            self._file = self._file or tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
             return [FileBackup(tensor, self._file) for tensor in tensors]
         except OSError as error:
             if needed_bytes > _MOST_OF_THE_ROOM * (free_bytes := free_memory_bytes()):
@@ -204,10 +227,3 @@ class Backups:
                     f"free, and the temporary folder has no room ({first_line(error)}): set TMPDIR"
                 ) from None
         return [MemoryBackup(tensor) for tensor in tensors]
-
-    def __enter__(self) -> Backups:
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        if self._file:
-            self._file.close()

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 __all__ = ['check_restorable', 'use_aliases', 'use_own_reducers', 'process_groups', 'data_parallel_ranks', 'wait_for_collectives']
 
 # %% ../../../../nbs/runtimes/torch/guard/distributed.ipynb #ffd1f1bc
-_REFUSED = {
+_WHY_REFUSED = {
     "FullyShardedDataParallel": "FSDP1 keeps its shards in flat buffers: use fully_shard",
     "DeepSpeedEngine": "DeepSpeed keeps ZeRO's partitions in its engine",
     "ShardedDataParallel": "fairscale keeps its gradients in buckets",
@@ -41,18 +41,21 @@ _REFUSED = {
 
 def _why_unrestorable(cls: type) -> Iterator[str]:
     for base in cls.__mro__:
-        home = str(base.__module__)
-        if home.startswith("torch.distributed.pipelining"):
+        module_name = str(base.__module__)
+        if module_name.startswith("torch.distributed.pipelining"):
             yield "a pipeline keeps buffers and sends that are in flight: measure a stage's module"
-        if home.startswith(("torch.", "deepspeed", "fairscale")) and base.__name__ in _REFUSED:
-            yield _REFUSED[base.__name__]
+        if (
+            module_name.startswith(("torch.", "deepspeed", "fairscale"))
+            and base.__name__ in _WHY_REFUSED
+        ):
+            yield _WHY_REFUSED[base.__name__]
 
 
 def check_restorable(values: Collection[object]) -> None:
     "Refuse a model that has any of `values`, if measuring would change its training."
     reasons = [reason for cls in set(map(type, values)) for reason in _why_unrestorable(cls)]
     if any("ds_id" in vars(value) for value in values if isinstance(value, nn.Parameter)):
-        reasons.append(_REFUSED["DeepSpeedEngine"])
+        reasons.append(_WHY_REFUSED["DeepSpeedEngine"])
     if reasons:
         raise TypeError(f"this model cannot be measured without changing it, as {min(reasons)}")
 
@@ -72,7 +75,9 @@ def use_aliases(
 
 
 def use_own_reducers(replicas: list[DistributedDataParallel], optimizers: list[Optimizer]) -> None:
-    "Let `replicas` train without their own reducers hearing of it."
+    "Give `replicas` new reducers, so that the user's own learn nothing from the measured steps."
+    if not replicas:
+        return
     for hook, state in (pair for replica in replicas for pair in communication_hooks(replica)):
         if not (state is None or isinstance(state, torch.distributed.ProcessGroup)):
             raise TypeError(
@@ -80,7 +85,7 @@ def use_own_reducers(replicas: list[DistributedDataParallel], optimizers: list[O
                 f"{hook.__name__} has state: measure model.module"
             )
     aliases = use_aliases(module for replica in replicas for module in replica.modules())
-    for optimizer in optimizers if replicas else ():
+    for optimizer in optimizers:
         for group in optimizer.param_groups:
             group["params"] = [aliases.get(parameter, parameter) for parameter in group["params"]]
         for old in aliases.keys() & optimizer.state.keys():
@@ -103,7 +108,9 @@ def process_groups(values: Iterable[object], replicas_send: bool) -> list[Proces
 
 def data_parallel_ranks(modules: Collection[nn.Module]) -> set[int]:
     "The ranks among which a model made of `modules` divides its samples."
-    groups = [m.process_group for m in modules if isinstance(m, DistributedDataParallel)]
+    groups = [
+        module.process_group for module in modules if isinstance(module, DistributedDataParallel)
+    ]
     return fsdp_ranks(modules).union(*map(torch.distributed.get_process_group_ranks, groups))
 
 

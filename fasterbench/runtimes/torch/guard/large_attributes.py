@@ -15,18 +15,17 @@ from typing import NamedTuple
 import numpy as np
 from torch import Tensor, nn
 
-from .reach import held_in, is_plain_object
+from .reach import is_plain_object, values_up_to_modules
 from .references import References
-from ....workloads.callables import Function
+from ....workloads.callables import unwrapped_callable
 from ....workloads.tensors import part_bytes, parts_with_values
-from ....workloads.traversal import ATOMS, slot_names
+from ....workloads.traversal import ATOMS, TORCH_ATTRIBUTES, attribute_values, kind_of
 
 # %% auto #0
 __all__ = ['Attribute', 'large_attributes', 'copying_ns', 'announcing_reads']
 
 # %% ../../../../nbs/runtimes/torch/guard/large_attributes.ipynb #67827148
-_MOST_BYTES = 128 << 20
-_TORCHS_OWN = frozenset(vars(nn.Module()))
+_MOST_BYTES = 128 * 2**20  # of tensors and arrays, in an attribute that is copied at once
 
 
 class Attribute(NamedTuple):
@@ -38,6 +37,7 @@ class Attribute(NamedTuple):
 
 
 def _bytes_in(item: object) -> int:
+    "The bytes of an array, or of a tensor that is no parameter. Other values count as 0."
     if issubclass(type(item), np.ndarray):
         return int(np.asarray(item).nbytes)
     if isinstance(item, Tensor) and not isinstance(item, nn.Parameter):
@@ -46,34 +46,33 @@ def _bytes_in(item: object) -> int:
 
 
 def _is_large(value: object) -> bool:
+    "Whether `value` is large. A plain object never is: its attributes are judged one by one."
     if type(value) in ATOMS or is_plain_object(value):
         return False
-    held = held_in(value)
-    return held is None or sum(map(_bytes_in, held)) > _MOST_BYTES
+    inside = values_up_to_modules(value)
+    return inside is None or sum(map(_bytes_in, inside)) > _MOST_BYTES
 
 
 def large_attributes(
     modules: Iterable[nn.Module], objects: Iterable[object] = ()
 ) -> list[Attribute]:
     "The large attributes of `modules` and of the plain ones among `objects`."
-    owners: dict[int, object] = {id(one): one for one in objects if is_plain_object(one)}
-    for module in modules:
-        if not isinstance(module, Function):
-            owners[id(module)] = module
-        elif is_plain_object(module.function):
-            owners[id(module.function)] = module.function
-    found = []
-    for owner in owners.values():
-        attributes = dict(getattr(owner, "__dict__", {}))
-        if not isinstance(owner, nn.Module):
-            attributes |= {name: getattr(owner, name, None) for name in slot_names(type(owner))}
-        for name in attributes.keys() - _TORCHS_OWN:
-            if _is_large(attributes[name]):
-                found.append(Attribute(owner, name, attributes[name]))
-    return found
+    owners = {
+        id(owner): owner
+        for owner in [*objects, *map(unwrapped_callable, modules)]
+        if kind_of(owner) == "module" or is_plain_object(owner)
+    }
+    return [
+        Attribute(owner, name, value)
+        for owner in owners.values()
+        for name, value in attribute_values(owner).items()
+        if name not in TORCH_ATTRIBUTES and _is_large(value)
+    ]
 
 # %% ../../../../nbs/runtimes/torch/guard/large_attributes.ipynb #729ebed9
 class _Waiting(NamedTuple):
+    "A large attribute that no call has read yet."
+
     attribute: Attribute
     cls: type  # that has the descriptor; a lazy module changes its own
     before_read: Callable[[object], None]
@@ -81,12 +80,12 @@ class _Waiting(NamedTuple):
 
 
 _waiting: list[_Waiting] = []
-_copying_ns = [0]
+_copying_ns = 0
 
 
 def copying_ns() -> int:
     "The time that has gone to copying attributes in the middle of calls, in this process."
-    return _copying_ns[0]
+    return _copying_ns
 
 
 class _Announced:
@@ -115,15 +114,18 @@ class _Announced:
 
 
 def _announce(entry: _Waiting) -> None:
+    "Call `before_read` for this attribute, unless that was done already."
+    global _copying_ns
     with entry.lock:
         if any(entry is other for other in _waiting):
             start_ns = time.perf_counter_ns()
             entry.before_read(entry.attribute.value)
             _stop_waiting(entry)
-            _copying_ns[0] += time.perf_counter_ns() - start_ns
+            _copying_ns += time.perf_counter_ns() - start_ns
 
 
 def _stop_waiting(entry: _Waiting) -> None:
+    "Forget `entry`, and remove its descriptor unless another instance still needs it."
     _waiting[:] = [other for other in _waiting if other is not entry]
     name = entry.attribute.name
     is_shared = any(other.cls is entry.cls and other.attribute.name == name for other in _waiting)
@@ -137,10 +139,12 @@ def _can_have_descriptor(attribute: Attribute) -> bool:
 
 
 def _must_copy_now(attribute: Attribute, code: References) -> bool:
+    "Whether `code` may read `attribute` without a descriptor noticing."
     if id(attribute.value) in code.values:
         return True
     if not _can_have_descriptor(attribute):
         return attribute.name in code.names or code.computes_names
+    # The compiler would trace the descriptor.
     return attribute.name in code.names and code.compiles
 
 
@@ -165,9 +169,8 @@ def announcing_reads(
             if _must_copy_now(attribute, code):
                 before_read(attribute.value)
             elif _can_have_descriptor(attribute):
-                entries.append(
-                    entry := _Waiting(attribute, type(attribute.owner), before_read, lock)
-                )
+                entry = _Waiting(attribute, type(attribute.owner), before_read, lock)
+                entries.append(entry)
                 _waiting.append(entry)
                 setattr(entry.cls, attribute.name, _Announced(attribute.name))
         yield before_compiling

@@ -8,9 +8,9 @@ from __future__ import annotations
 import gc
 import sys
 from collections import defaultdict, deque
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection
 from itertools import islice, pairwise
-from types import CellType, FrameType, FunctionType, ModuleType
+from types import CellType, FrameType, ModuleType
 from typing import Any
 
 from torch import Tensor
@@ -23,25 +23,13 @@ from fasterbench.runtimes.torch.guard.references import (
     members_of,
     references_of,
 )
-from ....workloads.traversal import kind_of, slot_names
+from ....workloads.traversal import kind_of, referents, slot_names, walk
 
 # %% auto #0
 __all__ = ['Namespaces', 'evict']
 
 # %% ../../../../nbs/runtimes/torch/guard/namespaces.ipynb #dece8d32
-def _held_by(values: Iterable[object]) -> Iterator[Any]:
-    "`values` and all that they refer to, whatever its type, short of classes and globals."
-    waiting, seen = deque(values), set()
-    while waiting:
-        value = waiting.popleft()
-        if id(value) in seen or issubclass(type(value), type | ModuleType | FrameType):
-            continue
-        seen.add(id(value))
-        yield value
-        if type(value) is FunctionType:
-            waiting += [value.__closure__, value.__defaults__, value.__kwdefaults__, vars(value)]
-        else:
-            waiting += filter(gc.is_tracked, gc.get_referents(value))
+_MOST_VALUES = 100_000  # to look through in new entries; `evict` finds what lies further
 
 
 class Namespaces:
@@ -49,8 +37,8 @@ class Namespaces:
 
     def __init__(self, root: object) -> None:
         self._recorded: dict[object, list[tuple[Place, Entries]]] = defaultdict(list)
-        for home, place, entries in references_of(root, into_attributes=True).places:
-            self._recorded[home].append((place, entries))
+        for origin, place, entries in references_of(root, into_attributes=True).places:
+            self._recorded[origin].append((place, entries))
 
     def put_back(self, is_unsound: Callable[[Tensor, bool], bool]) -> None:
         "Restore each Python module that holds a tensor for which `is_unsound(tensor, is_new)`."
@@ -60,19 +48,21 @@ class Namespaces:
             kept: list[Any] = []
             for place, before in places:
                 now = place.read()
+                # `self` is a default that no place can hold.
                 new = [value for key, value in now.items() if before.get(key, self) is not value]
                 kept += [value for value in before.values() if kind_of(value) == "tensor"]
                 if new or len(now) != len(before):
                     changed.append((place, before))
                     gained += [*new, *(now.keys() - before.keys())]
-            nearest = islice(_held_by(gained), 100_000)  # the search finds what lies further
-            tensors = [(value, True) for value in nearest if kind_of(value) == "tensor"]
+            nearest = islice(walk(*gained, children=referents, breadth_first=True), _MOST_VALUES)
+            tensors = [(value, True) for value, kind in nearest if kind == "tensor"]
             tensors += [(tensor, False) for tensor in kept]
             if changed and any(is_unsound(tensor, is_new) for tensor, is_new in tensors):
                 for place, before in changed:
                     place.write(before)
 
 # %% ../../../../nbs/runtimes/torch/guard/namespaces.ipynb #783c772a
+# This is not `walk`: it covers the whole process, and needs every holder of a wanted object.
 def _paths_to(wanted: Collection[int], roots: list[object]) -> list[list[object]]:
     "For each object of these ids that `roots` lead to, its holders from the innermost out."
     holder_of: dict[int, object] = {id(roots): None}
@@ -95,7 +85,7 @@ def _paths_to(wanted: Collection[int], roots: list[object]) -> list[list[object]
     return paths
 
 
-def _give_up(value: object, holder: Any, owner: Any) -> bool:
+def _remove_from_holder(value: object, holder: Any, owner: Any) -> bool:
     "Take `value` out of `holder`, which `owner` holds, if `holder` is a thing that can change."
     cls = type(holder)
     if cls is CellType:
@@ -114,7 +104,8 @@ def _give_up(value: object, holder: Any, owner: Any) -> bool:
                 del holder[key]
     else:
         names = [*getattr(holder, "__dict__", ()), *slot_names(cls)]
-        names += ["grad"] if issubclass(cls, Tensor) else []
+        if issubclass(cls, Tensor):
+            names.append("grad")
         entries = attributes_of(holder, names).read()
         holding = [name for name, item in entries.items() if item is value]
         for name in holding:
@@ -125,9 +116,9 @@ def _give_up(value: object, holder: Any, owner: Any) -> bool:
 
 def _cache_on(path: list[Any]) -> Any:
     "The innermost `lru_cache` among whose results `path` runs, if there is one."
-    for held, holder in pairwise(path):
+    for inner, holder in pairwise(path):
         is_cache = type(holder) is LruCache
-        if is_cache and held is not holder.__wrapped__ and held is not vars(holder):
+        if is_cache and inner is not holder.__wrapped__ and inner is not vars(holder):
             return holder
     return None
 
@@ -139,5 +130,5 @@ def evict(ids: Collection[int], root: object) -> None:
             cache.cache_clear()  # which leaves no half of a cached object behind
             continue
         for value, holder, owner in zip(path, path[1:], path[2:], strict=False):
-            if _give_up(value, holder, owner):
+            if _remove_from_holder(value, holder, owner):
                 break

@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 from collections import OrderedDict
 from collections.abc import Collection, Iterator
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -18,60 +19,78 @@ from ....base.private import optional
 from ..private.distributed import fsdp_parts
 from ....workloads.callables import Function
 from ....workloads.private.modules import parameter_table
-from ....workloads.traversal import ATOMS, TRAINING_STATE, Found, contents, kind_of, walk
+from fasterbench.workloads.traversal import (
+    ATOMS,
+    CONTAINERS,
+    TRAINING_STATE,
+    Kind,
+    ValueAndKind,
+    attribute_values,
+    contents,
+    kind_of,
+    kinds_of,
+    walk,
+)
 
 # %% auto #0
-__all__ = ['MOST_VALUES', 'is_plain_object', 'held_in', 'reach', 'reach_of_large']
+__all__ = ['ValuesById', 'MOST_VALUES', 'is_plain_object', 'values_up_to_modules', 'reach', 'reach_of_large']
 
 # %% ../../../../nbs/runtimes/torch/guard/reach.ipynb #f54eb899
-_CONTAINERS = "dict", "mutable", "tuple"
-_TABLES = frozenset({dict, OrderedDict, set})
-MOST_VALUES = 100_000
+ValuesById = dict[int, Any]
+MOST_VALUES = 100_000  # an attribute with more may be a data set, and is not entered
+_TABLE_TYPES = frozenset({dict, OrderedDict, set})  # those of a module's parameters and hooks
 _parameters_of = optional(parameter_table, {})  # it only spares a walk
 
 
-def _only(value: Any, wanted: type | tuple[type, ...], depth: int = 3) -> list[Any]:
-    "The members of `value` if all are `wanted`, or `value` itself if it is."
-    if (kind := kind_of(value)) not in _CONTAINERS or not depth or len(value) > MOST_VALUES:
+def _all_or_none(value: Any, wanted: type | tuple[type, ...], depth: int = 3) -> list[Any]:
+    "`value` if it is `wanted`, or its members if it is a collection of only those and `None`."
+    kind = kind_of(value)
+    if kind not in CONTAINERS or not depth or len(value) > MOST_VALUES:
         return [value] if isinstance(value, wanted) else []
-    found = []
+    members = []
     for member in contents(value, kind):
-        inner = _only(member, wanted, depth - 1)
+        inner = _all_or_none(member, wanted, depth - 1)
         if not inner and member is not None:
             return []
-        found += inner
-    return found
+        members += inner
+    return members
 
 
 def _attribute_tables(module: nn.Module) -> list[dict[str, object]]:
-    own_object = isinstance(module, Function) and kind_of(module.function) == "object"
-    return (
-        [vars(module), getattr(module.function, "__dict__", {})] if own_object else [vars(module)]
-    )
+    "The `__dict__` of `module`, and that of the callable object that it wraps, if any."
+    if isinstance(module, Function) and kind_of(module.function) == "object":
+        return [vars(module), getattr(module.function, "__dict__", {})]
+    return [vars(module)]
 
 
-def _add(values: Collection[object], found: dict[int, Any]) -> None:
-    found.update(zip(map(id, values), values, strict=True))
+def _add(values: Collection[object], owned: ValuesById) -> None:
+    owned.update(zip(map(id, values), values, strict=True))
 
 
-def _modules_from(roots: list[nn.Module], found: dict[int, Any]) -> list[object]:
-    "Add `roots` and their modules to `found`. Return the attributes that hold other values."
-    attributes, seen, waiting = [], set(), roots[::-1]
-    while waiting:
-        if id(module := waiting.pop()) in seen:
-            continue
-        seen.add(id(module))
-        tables, parameters = _attribute_tables(module), _parameters_of(module)
-        held = [value for table in tables for value in table.values() if type(value) not in ATOMS]
-        _add([module, *tables], found)
-        for value in [*contents(module, "module")[1:], *held]:
-            if type(value) in _TABLES and (not value or value is parameters):  # nearly all of them
-                found[id(value)] = value
-                if value:
-                    _add([tensor for tensor in parameters.values() if tensor is not None], found)
+def _modules_from(roots: list[nn.Module], owned: ValuesById) -> list[object]:
+    "Add `roots` and their modules to `owned`. Return the attributes that hold other values."
+    attributes = []
+
+    def add_and_list_submodules(module: nn.Module, kind: Kind) -> list[nn.Module]:
+        tables = _attribute_tables(module)
+        parameters = _parameters_of(module)
+        _, *scripted = contents(module, "module")
+        values = [value for table in tables for value in table.values() if type(value) not in ATOMS]
+        _add(
+            [module, *tables, *(tensor for tensor in parameters.values() if tensor is not None)],
+            owned,
+        )
+        submodules = []
+        for value in scripted + values:
+            # Nearly all are empty tables of hooks, or the parameters, which need no walk.
+            if type(value) in _TABLE_TYPES and (not value or value is parameters):
+                owned[id(value)] = value
             else:
                 attributes.append(value)
-                waiting += _only(value, nn.Module)[::-1]
+                submodules += _all_or_none(value, nn.Module)
+        return submodules
+
+    list(walk(*roots, children=add_and_list_submodules))
     return attributes
 
 # %% ../../../../nbs/runtimes/torch/guard/reach.ipynb #e6f01639
@@ -80,95 +99,111 @@ def is_plain_object(value: object) -> bool:
     return kind_of(value) == "object" and not isinstance(value, TRAINING_STATE)
 
 
-def held_in(
-    value: object, most_values: float = MOST_VALUES, without: Collection[int] = ()
+def _unless_module(value: object, kind: Kind, longest: int | None = None) -> list[object]:
+    "The contents of `value`, or nothing if it is a module."
+    return [] if kind == "module" else contents(value, kind, longest)
+
+
+def values_up_to_modules(
+    root: object, most_values: float = MOST_VALUES, without: Collection[int] = ()
 ) -> list[object] | None:
-    "What `value` holds, up to any modules, or `None` if that is more than `most_values`."
-    held, size = [], 0
-    for item, kind in walk(value, into_modules=False, without=without):
-        held.append(item)
-        size += len(item) if kind in _CONTAINERS else 1
+    "What `root` holds, without entering a module, or `None` if that is more than `most_values`."
+    values = []
+    size = 0
+    for value, kind in walk(root, children=_unless_module, without=without):
+        values.append(value)
+        size += len(value) if kind in CONTAINERS else 1
         if size > most_values:
             return None
-    return held
+    return values
 
 
-def _add_object(value: object, found: dict[int, Any]) -> list[object]:
-    "Add a plain object to `found`, and return its attributes."
-    table, *in_slots = contents(value, "object")
-    _add([value, table], found)
-    return [*getattr(value, "__dict__", {}).values(), *in_slots]
+def _add_object(value: object, owned: ValuesById) -> list[object]:
+    "Add a plain object to `owned`, and return its attributes."
+    _add([value, getattr(value, "__dict__", None)], owned)
+    return list(attribute_values(value).values())
 
 
 def _add_attribute(
     value: object,
-    found: dict[int, Any],
+    owned: ValuesById,
     without: Collection[int] = (),
     most_values: float = MOST_VALUES,
 ) -> None:
-    def is_outside(item: object) -> bool:
-        return id(item) not in found and isinstance(item, (nn.Module, Optimizer))
+    "Add to `owned` as much of `value` as is neither too large nor part of a trainer."
 
-    members: list[object] = []
-    if id(value) in found:
+    def is_foreign(item: object) -> bool:
+        return id(item) not in owned and isinstance(item, (nn.Module, Optimizer))
+
+    if id(value) in owned:
         return
-    if (held := held_in(value, most_values, without)) is None:
+    kind = kind_of(value)
+    inside = values_up_to_modules(value, most_values, without)
+    members: list[object] = []  # to be judged one by one
+    if inside is None:
         # The first members of each container tell a trainer from a helper with a large table.
-        first = islice(walk(value, into_modules=False, longest=100), MOST_VALUES // 10)
-        if is_plain_object(value) and not any(is_outside(item) for item, _ in first):
-            members = _add_object(value, found)
-    elif not any(map(is_outside, held)):
-        _add(held, found)
-    elif (kind := kind_of(value)) in _CONTAINERS and not any(
-        map(is_outside, contents(value, kind))
-    ):
-        found[id(value)], members = value, contents(value, kind)
+        first = islice(
+            walk(value, children=partial(_unless_module, longest=100)), MOST_VALUES // 10
+        )
+        if is_plain_object(value) and not any(is_foreign(item) for item, _ in first):
+            members = _add_object(value, owned)
+    elif not any(map(is_foreign, inside)):
+        _add(inside, owned)
+    elif kind in CONTAINERS and not any(map(is_foreign, contents(value, kind))):
+        owned[id(value)] = value
+        members = contents(value, kind)
     for member in members:
-        _add_attribute(member, found, without, most_values)
+        _add_attribute(member, owned, without, most_values)
 
 # %% ../../../../nbs/runtimes/torch/guard/reach.ipynb #36b2fd7c
 def _up_to_modules(root: object) -> list[object]:
-    return [value for value, _ in walk(root, into_modules=False)]
+    "All that `root` holds without entering a module, however much that is."
+    return [value for value, _ in walk(root, children=_unless_module)]
 
 
-def _modules_in(found: dict[int, Any]) -> list[nn.Module]:
-    return [value for value in found.values() if issubclass(type(value), nn.Module)]
+def _modules_in(owned: ValuesById) -> list[nn.Module]:
+    return [value for value in owned.values() if issubclass(type(value), nn.Module)]
 
 
-def _with_kinds(found: dict[int, Any]) -> Iterator[Found]:
-    _add([vars(value) for value in found.values() if issubclass(type(value), Tensor)], found)
-    return zip(found.values(), map(kind_of, found.values()), strict=True)
+def _with_kinds(owned: ValuesById) -> Iterator[ValueAndKind]:
+    "The `owned` values and the `__dict__` of each tensor among them, with their kinds."
+    _add([vars(value) for value in owned.values() if issubclass(type(value), Tensor)], owned)
+    return zip(owned.values(), kinds_of(owned.values()), strict=True)
 
 
-def reach(root: object, without: Collection[int] = ()) -> Iterator[Found]:
+def reach(root: object, without: Collection[int] = ()) -> Iterator[ValueAndKind]:
     "Everything that the guard owns of `root`, with its kind, but for the attributes of these ids."
-    found: dict[int, Any] = {id(value): value for value in _up_to_modules(root)}
-    attributes = _modules_from(_modules_in(found), found)
-    modules = _modules_in(found)
+    owned: ValuesById = {id(value): value for value in _up_to_modules(root)}
+    attributes = _modules_from(_modules_in(owned), owned)
+    modules = _modules_in(owned)
+
     sharded, shards, fsdp_objects = fsdp_parts(modules)
-    attributes += _modules_from(sharded, found)
+    attributes += _modules_from(sharded, owned)
     tables = list(map(vars, fsdp_objects))
     tables += [
         value for table in tables for value in table.values() if type(value) in (list, set, dict)
     ]
-    referred = [one for module in modules if isinstance(module, Function) for one in module.state]
-    _add([*shards, *tables], found)
-    _add(_up_to_modules([state for state in referred if not is_plain_object(state)]), found)
-    for state in filter(is_plain_object, referred):
-        attributes += _add_object(state, found)
+    _add([*shards, *tables], owned)
+
+    states = [state for module in modules if isinstance(module, Function) for state in module.state]
+    _add(_up_to_modules([state for state in states if not is_plain_object(state)]), owned)
+    for state in filter(is_plain_object, states):
+        attributes += _add_object(state, owned)
+
     for value in attributes:
-        _add_attribute(value, found, without)
-    for state in (one for value in attributes for one in _only(value, TRAINING_STATE)):
-        held = _up_to_modules(state)
-        if all(id(item) in found for item in held if isinstance(item, nn.Parameter)):
-            _add(held, found)
-    return _with_kinds(found)
+        _add_attribute(value, owned, without)
+    # An optimizer or a scheduler is the model's own if it updates no other model's parameters.
+    for state in (state for value in attributes for state in _all_or_none(value, TRAINING_STATE)):
+        inside = _up_to_modules(state)
+        if all(id(item) in owned for item in inside if isinstance(item, nn.Parameter)):
+            _add(inside, owned)
+    return _with_kinds(owned)
 
 
-def reach_of_large(attribute: object, owned: Collection[object]) -> Iterator[Found]:
+def reach_of_large(attribute: object, model_parts: Collection[object]) -> Iterator[ValueAndKind]:
     "What the guard owns of an `attribute` of any size, beside these modules and parameters."
-    found: dict[int, Any] = {id(value): value for value in owned}
-    _add_attribute(attribute, found, most_values=math.inf)
-    for value in owned:
-        found.pop(id(value), None)
-    return _with_kinds(found)
+    owned: ValuesById = {id(part): part for part in model_parts}
+    _add_attribute(attribute, owned, most_values=math.inf)
+    for part in model_parts:
+        owned.pop(id(part), None)
+    return _with_kinds(owned)

@@ -7,13 +7,14 @@ from __future__ import annotations
 
 import gc
 import sys
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from types import CodeType, FunctionType, MethodType, ModuleType
+from itertools import islice
+from types import FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,7 +24,15 @@ from ....base.private import optional
 from .reach import reach
 from ..private.compiler import is_compiled_function
 from ....workloads.private.tensors import base_of
-from ....workloads.traversal import ATOMS, contents, is_machinery, kind_of, slot_names
+from fasterbench.workloads.traversal import (
+    ATOMS,
+    Kind,
+    contents,
+    is_machinery,
+    names_mentioned,
+    slot_names,
+    walk,
+)
 
 # %% auto #0
 __all__ = ['LruCache', 'Entries', 'Place', 'attributes_of', 'members_of', 'References', 'references_of']
@@ -45,6 +54,8 @@ def _keyed(
     assign: Callable[[Any, object], object],
     delete: Callable[[Any], object],
 ) -> Place:
+    "A place that is written back one changed entry at a time."
+
     def write(before: Entries) -> None:
         now = read()
         for key in now.keys() - before.keys():
@@ -58,13 +69,18 @@ def _keyed(
 
 
 def _names_in(table: dict[str, object], names: Collection[str]) -> Place:
-    def read() -> Entries:
-        return {name: table[name] for name in names if name in table}
+    "The place that these `names` have in a table of globals."
 
-    return _keyed(read, table.__setitem__, table.__delitem__)
+    return _keyed(
+        lambda: {name: table[name] for name in names if name in table},
+        table.__setitem__,
+        table.__delitem__,
+    )
 
 
 def attributes_of(owner: object, names: Collection[str]) -> Place:
+    "The place that the attributes of these `names` have in `owner`."
+
     def read() -> Entries:
         entries: Entries = {}
         for name in names:
@@ -76,6 +92,7 @@ def attributes_of(owner: object, names: Collection[str]) -> Place:
 
 
 def members_of(container: Any) -> Place:
+    "The members of a dictionary, a list, a set or a deque, as a place."
     if isinstance(container, dict):
         return _keyed(lambda: dict(dict.items(container)), container.__setitem__, container.pop)
 
@@ -87,16 +104,20 @@ def members_of(container: Any) -> Place:
 
 
 def _results_of(cache: Any) -> Place:
+    "The results in an `lru_cache`, as a place. Writing it back empties the cache."
+
     def read() -> Entries:
         # A cache with a limit refers to its results itself, and one without to a dictionary.
-        held = gc.get_referents(cache)
-        held += [result for table in held if type(table) is dict for result in table.values()]
-        return {id(value): value for value in held}
+        results = gc.get_referents(cache)
+        results += [item for table in results if type(table) is dict for item in table.values()]
+        return {id(value): value for value in results}
 
     return Place(read, lambda _: cache.cache_clear())
 
 
 def _value_of(variable: ContextVar[object]) -> Place:
+    "The value of a context variable, as a place."
+
     def read() -> Entries:
         with suppress(LookupError):
             return {"value": variable.get()}
@@ -108,40 +129,39 @@ def _value_of(variable: ContextVar[object]) -> Place:
 _LONGEST = 10_000  # a container with more members is taken for data, and is not entered
 
 
-def _mentioned_by(code: CodeType) -> set[str]:
-    "The globals and the attributes that `code` names, also in a string, as for `getattr`."
-    inner = (_mentioned_by(one) for one in code.co_consts if isinstance(one, CodeType))
-    strings = (one for one in code.co_consts if isinstance(one, str) and one.isidentifier())
-    return set(code.co_names).union(strings, *inner)
-
-
 def _is_users(module_name: object) -> bool:
+    "Whether a Python module is outside torch, the standard library and this package."
     package = str(module_name).partition(".")[0]
     is_standard = package in sys.stdlib_module_names and package != "test"
     return not (is_standard or package in ("torch", "fasterbench"))
 
 
+def _users_modules(values: Iterable[object]) -> list[Any]:
+    modules = (value for value in values if issubclass(type(value), ModuleType))
+    return [module for module in modules if _is_users(vars(module).get("__name__"))]
+
+
 def _places_of_function(function: FunctionType) -> Iterator[Place]:
+    "The attributes and closure of `function`, and if it is the user's, its defaults and globals."
     yield members_of(vars(function))
     for cell in function.__closure__ or ():
         yield attributes_of(cell, ["cell_contents"])
     if _is_users(function.__globals__.get("__name__")):
-        names = _mentioned_by(function.__code__)
+        names = names_mentioned(function)
         yield attributes_of(function, ["__defaults__", "__kwdefaults__"])
         yield _names_in(function.__globals__, names)
         # `helpers.TABLE`, also after an import inside the function, and `package.helpers.TABLE`
         named = [function.__globals__.get(name, sys.modules.get(name)) for name in names]
-        seen = set()
-        for module in named:
-            if issubclass(type(module), ModuleType) and id(module) not in seen:
-                seen.add(id(module))
-                if _is_users(vars(module).get("__name__")):
-                    yield _names_in(vars(module), names)
-                    named += [vars(module).get(name) for name in names]
+        for module, _ in walk(
+            *_users_modules(named),
+            children=lambda module, _: _users_modules(map(vars(module).get, names)),
+        ):
+            yield _names_in(module.__dict__, names)
 
 
-def _places_of(value: Any) -> Iterable[Place]:
-    cls, kind = type(value), kind_of(value)
+def _places_of(value: Any, kind: Kind) -> Iterable[Place]:
+    "The places in `value` where code can keep something."
+    cls = type(value)
     if cls is FunctionType:
         return _places_of_function(value)
     if cls is LruCache:
@@ -160,9 +180,9 @@ def _places_of(value: Any) -> Iterable[Place]:
     return [attributes_of(value, slot_names(cls))] if kind == "object" else []
 
 
-def _leads_to(value: Any) -> list[object]:
+def _leads_to(value: Any, kind: Kind) -> list[object]:
     "What to follow from `value`, beside what its places hold."
-    cls, kind = type(value), kind_of(value)
+    cls = type(value)
     if issubclass(cls, type):
         return list(value.__bases__)
     if issubclass(cls, partial | MethodType | property | staticmethod | classmethod):
@@ -189,7 +209,8 @@ _MOST_STEPS = 100_000  # so that a walk into a large object ends
 class References:
     "What the code of a model can reach."
 
-    places: list[tuple[object, Place, Entries]] = field(default_factory=list)  # each with its home
+    # Each place comes after the name of the Python module that led to it, and before its entries.
+    places: list[tuple[object, Place, Entries]] = field(default_factory=list)
     names: set[str] = field(default_factory=_CALLED_BY_TORCH.copy)  # that it mentions
     values: set[int] = field(default_factory=set)  # the ids of its functions' globals and closures
     computes_names: bool = False  # whether it may also read attributes that it does not mention
@@ -197,53 +218,58 @@ class References:
 
     def add_function(self, function: FunctionType) -> set[str]:
         "Take note of `function`, and return the names that are new."
-        names = _mentioned_by(function.__code__)
+        names = names_mentioned(function)
         self.compiles |= optional(is_compiled_function, True)(function)
         if _is_users(function.__globals__.get("__name__")):
             self.computes_names |= bool(names & _REFLECTION)
             self.compiles |= "compile" in names
         elif function.__code__.co_name != "forward":  # a wrapper, whose names are its own affair
             return set()
-        new = names - self.names
-        self.names |= new
-        return new
+        new_names = names - self.names
+        self.names |= new_names
+        return new_names
 
 
 def references_of(root: object, into_attributes: bool = False) -> References:
     "Follow the code of `root`, and if asked, what its modules hold that the guard does not own."
-    found, owned = References(), list(reach(root))
-    seen = {id(value): value for value, kind in owned if kind != "opaque"}
+    references = References()
+    owned = list(reach(root))
+    owned_ids = {id(value) for value, kind in owned if kind != "opaque"}
     modules = [value for value, kind in owned if kind == "module"]
-    classes = {type(value) for value, kind in owned if kind in ("module", "object")}
-    starts = [*classes, *(vars(cls).get("forward") for cls in set(map(type, modules)))]
-    starts += [value for value, kind in owned if kind == "opaque"]
-    waiting: deque[tuple[Any, object]] = deque((value, None) for value in starts)
-    unmentioned: dict[str, list[tuple[Any, object]]] = defaultdict(list)
-    for module in modules if into_attributes else ():
-        for name, value in vars(module).items():
-            if type(value) not in ATOMS and id(value) not in seen:
+    starts = [
+        *{type(value) for value, kind in owned if kind in ("module", "object")},
+        *(vars(cls).get("forward") for cls in set(map(type, modules))),
+        *(value for value, kind in owned if kind == "opaque"),
+    ]
+    # For the id of each value, the Python module or the attribute that led to it.
+    origins: dict[int, object] = dict.fromkeys(map(id, starts))
+    unmentioned: dict[str, list[tuple[object, object]]] = defaultdict(list)  # values and origins
+    if into_attributes:
+        for name, value in (pair for module in modules for pair in vars(module).items()):
+            if type(value) not in ATOMS and id(value) not in owned_ids:
                 unmentioned[name].append((value, id(value)))
-    most = len(seen) + _MOST_STEPS
-    while waiting and len(seen) < most:
-        value, home = waiting.popleft()
-        if type(value) in ATOMS or id(value) in seen:
-            continue
-        seen[id(value)] = value
+
+    def record_and_follow(value: Any, kind: Kind) -> list[object]:
         is_class, is_function = issubclass(type(value), type), type(value) is FunctionType
-        if is_class or is_function:
-            home = value.__module__
-        for name in found.add_function(value) if is_function else ():
-            waiting += unmentioned.pop(name, [])
-        waiting += [(inner, home) for inner in _leads_to(value)]
-        for place in _places_of(value):
+        origin = value.__module__ if is_class or is_function else origins[id(value)]
+        new_names = references.add_function(value) if is_function else ()
+        followed = [pair for name in new_names for pair in unmentioned.pop(name, [])]
+        followed += [(inner, origin) for inner in _leads_to(value, kind)]
+        for place in _places_of(value, kind):
             entries = place.read()
-            found.places.append((home, place, entries))
+            references.places.append((origin, place, entries))
             # The compiler's wrapper has all of a module's attributes as its own, and reads none.
             if is_function and _is_users(value.__globals__.get("__name__")):
-                found.values.update(map(id, entries.values()))
+                references.values.update(map(id, entries.values()))
             for name, inner in entries.items():
-                if is_class and name not in found.names:
-                    unmentioned[name].append((inner, home))
+                if is_class and name not in references.names:
+                    unmentioned[name].append((inner, origin))
                 else:
-                    waiting.append((inner, home))
-    return found
+                    followed.append((inner, origin))
+        for inner, inner_origin in followed:
+            origins.setdefault(id(inner), inner_origin)
+        return [inner for inner, _ in followed]
+
+    steps = walk(*starts, children=record_and_follow, without=owned_ids, breadth_first=True)
+    list(islice(steps, _MOST_STEPS))
+    return references

@@ -23,7 +23,7 @@ from ..private.dispatcher import without_dispatch
 __all__ = ['Setting', 'GLOBAL_GENERATORS', 'same', 'attribute', 'Settings', 'generator_setting', 'preserve_global_state']
 
 # %% ../../../../nbs/runtimes/torch/guard/settings.ipynb #1c87fc34
-Setting = tuple[Callable[[], Any], Callable[[Any], Any]]
+Setting = tuple[Callable[[], Any], Callable[[Any], Any]]  # how to read it, and how to write it
 
 
 def same(first: Any, second: Any) -> bool:
@@ -36,7 +36,7 @@ def same(first: Any, second: Any) -> bool:
     if isinstance(first, np.ndarray):
         return bool(first.dtype == second.dtype and first.tobytes() == second.tobytes())
     if isinstance(first, dict):
-        return first.keys() == second.keys() and all(same(first[k], second[k]) for k in first)
+        return first.keys() == second.keys() and all(same(first[key], second[key]) for key in first)
     return bool(first == second)
 
 
@@ -45,29 +45,30 @@ def attribute(owner: Any, name: str) -> Setting:
     return partial(getattr, owner, name), partial(setattr, owner, name)
 
 # %% ../../../../nbs/runtimes/torch/guard/settings.ipynb #0f597927
-def _reading(read: Callable[[], Any]) -> Any:
+def _read_or_none(read: Callable[[], Any]) -> Any:
     try:
         return read()
-    except Exception:
+    except Exception:  # a release may lack it, or refuse its old TF32 interface
         return None
 
 
 class Settings:
-    "The readings of some settings."
+    "A record of the values of some settings."
 
     def __init__(self, settings: Iterable[Setting]) -> None:
-        self._saved = [(read, write, _reading(read)) for read, write in settings]
+        self._saved = [(read, write, _read_or_none(read)) for read, write in settings]
 
-    def _moved(self) -> Iterator[Callable[[], Any]]:
+    def _undo_steps(self) -> Iterator[Callable[[], Any]]:
+        "A function for each setting that has changed, which writes its old value back."
         for read, write, value in self._saved:
-            if value is not None and not same(_reading(read), value):
+            if value is not None and not same(_read_or_none(read), value):
                 yield partial(write, value)
 
     def changed(self) -> bool:
-        return any(self._moved())
+        return any(self._undo_steps())
 
     def restore(self) -> None:
-        for write_back in self._moved():
+        for write_back in self._undo_steps():
             write_back()
 
 # %% ../../../../nbs/runtimes/torch/guard/settings.ipynb #9c0bb037
@@ -83,9 +84,7 @@ def generator_setting(generator: Any) -> Setting:
         return attribute(generator.bit_generator, "state")
     if isinstance(generator, np.random.RandomState):
         return partial(generator.get_state, legacy=False), generator.set_state
-    if isinstance(generator, random.SystemRandom):
-        return lambda: None, lambda _: None
-    if isinstance(generator, random.Random):
+    if isinstance(generator, random.Random):  # a `SystemRandom` cannot be read, so is left alone
         return generator.getstate, generator.setstate
     return generator.get_state, generator.set_state
 
@@ -97,10 +96,19 @@ def _precision_settings() -> list[Setting]:
     reduced = [f"allow_{half}_reduced_precision_reduction" for half in ("fp16", "bf16")]
     cudnn, mkldnn = _backends.cudnn, _backends.mkldnn
     # Each inherits from one before it. mkldnn's own is left out, as writing it sets the first.
-    with_precision = [_backends, cudnn, _backends.cuda.matmul, cudnn.conv, cudnn.rnn]
-    with_precision += [mkldnn.matmul, mkldnn.conv, mkldnn.rnn]
+    with_precision = [
+        _backends,
+        cudnn,
+        _backends.cuda.matmul,
+        cudnn.conv,
+        cudnn.rnn,
+        mkldnn.matmul,
+        mkldnn.conv,
+        mkldnn.rnn,
+    ]
     return [
         *(attribute(_backends.cuda.matmul, name) for name in [*reduced, "allow_fp16_accumulation"]),
+        # The old TF32 interface comes first, because writing it also writes the new one.
         attribute(_backends.cudnn, "allow_tf32"),
         (torch.get_float32_matmul_precision, torch.set_float32_matmul_precision),
         *(attribute(owner, "fp32_precision") for owner in with_precision),
@@ -108,17 +116,21 @@ def _precision_settings() -> list[Setting]:
 
 # %% ../../../../nbs/runtimes/torch/guard/settings.ipynb #a6a9d690
 def _kernel_settings() -> list[Setting]:
-    cuda, attention = _backends.cuda, ("flash", "mem_efficient", "cudnn", "math")
+    cuda = _backends.cuda
     return [
         (_backends.mha.get_fastpath_enabled, _backends.mha.set_fastpath_enabled),
         *(attribute(_backends.cudnn, name) for name in ("enabled", "benchmark", "deterministic")),
         *(attribute(_backends.mkldnn, name) for name in ("enabled", "deterministic")),
         attribute(_backends.quantized, "engine"),
-        *((getattr(cuda, f"{k}_sdp_enabled"), getattr(cuda, f"enable_{k}_sdp")) for k in attention),
+        *(
+            (getattr(cuda, f"{kernel}_sdp_enabled"), getattr(cuda, f"enable_{kernel}_sdp"))
+            for kernel in ("flash", "mem_efficient", "cudnn", "math")
+        ),
     ]
 
 # %% ../../../../nbs/runtimes/torch/guard/settings.ipynb #1289f0d0
 def _set_default_device(device: torch.device) -> None:
+    # No default device at all is faster than the CPU by name.
     torch.set_default_device(None if device.type == "cpu" else device)
 
 
@@ -145,6 +157,7 @@ def _torch_settings() -> list[Setting]:
 
 # %% ../../../../nbs/runtimes/torch/guard/settings.ipynb #2715a831
 def _generators(devices: Iterable[torch.device]) -> list[Setting]:
+    "The global generators, and those of `devices` and of every GPU once CUDA has started."
     settings: list[Setting] = [
         (torch.get_rng_state, torch.set_rng_state),
         *GLOBAL_GENERATORS,

@@ -37,7 +37,7 @@ from fasterbench.workloads.private.torchscript import (
     set_script_attribute,
 )
 from ....workloads.tensors import parts_with_values, storage_address
-from ....workloads.traversal import Found, Kind, slot_names
+from ....workloads.traversal import Kind, ValueAndKind, slot_names
 
 # %% auto #0
 __all__ = ['BackUp', 'Assignment', 'T', 'Containers', 'Leaves', 'TensorBackups', 'Snapshot', 'protect']
@@ -47,14 +47,19 @@ def _identical(now: list[Any], saved: list[Any]) -> bool:
     return len(now) == len(saved) and all(map(is_, now, saved))
 
 
-def _base(mapping: Any) -> Any:
+def _builtin_class(mapping: Any) -> Any:
+    "The class through which to read and write `mapping` as it is stored."
     return OrderedDict if isinstance(mapping, OrderedDict) else dict
 
 
 def _copy(container: Any) -> Any:
     if type(container) is dict:
         return container.copy()
-    return dict(_base(container).items(container)) if isinstance(container, dict) else [*container]
+    return (
+        dict(_builtin_class(container).items(container))
+        if isinstance(container, dict)
+        else [*container]
+    )
 
 # %% ../../../../nbs/runtimes/torch/guard/snapshot.ipynb #a13f7771
 def _members(copy: Any) -> list[Any]:
@@ -62,23 +67,25 @@ def _members(copy: Any) -> list[Any]:
 
 
 def _holds(container: Any, saved: Any) -> bool:
+    "Whether `container` has the very members that were `saved`, in the same order."
     return _identical(_members(_copy(container)), _members(saved))
 
 
 def _refill(container: Any, saved: Any) -> None:
+    "Give `container` its `saved` members again, in place."
     if _holds(container, saved):
         return
     if isinstance(container, dict):
-        _base(container).clear(container)
+        _builtin_class(container).clear(container)
         for key, value in saved.items():
-            _base(container).__setitem__(container, key, value)
+            _builtin_class(container).__setitem__(container, key, value)
     else:
         container.clear()
         (container.update if isinstance(container, set) else container.extend)(saved)
 
 # %% ../../../../nbs/runtimes/torch/guard/snapshot.ipynb #10f47cb5
 class Containers:
-    "What some mappings, lists, sets and deques hold."
+    "A record of what some mappings, lists, sets and deques hold."
 
     def __init__(self, containers: list[Any]) -> None:
         self._empty: list[Any] = []  # most of a module's tables, which need no copy
@@ -102,7 +109,7 @@ class Containers:
 _hooks_of = optional(gradient_hooks, (), "a hook that a call puts on a weight stays there")
 
 
-def _autograd(leaf: Tensor) -> list[Any]:
+def _autograd_state(leaf: Tensor) -> list[Any]:
     return [leaf.requires_grad, leaf.grad, *_hooks_of(leaf)]
 
 
@@ -119,17 +126,18 @@ def _restore_leaf(tensor: Tensor, requires_grad: bool, grad: Tensor | None, *hoo
 
 # %% ../../../../nbs/runtimes/torch/guard/snapshot.ipynb #3c586229
 class Leaves:
-    "The gradients, flags and hooks of leaf tensors."
+    "A record of the gradients, flags and hooks of leaf tensors."
 
     def __init__(self, leaves: list[Tensor]) -> None:
-        self._leaves, self._saved = leaves, list(map(_autograd, leaves))
+        self._leaves = leaves
+        self._saved = list(map(_autograd_state, leaves))
         self.with_gradient = [leaf for leaf in leaves if leaf.grad is not None]
-        hooks = [table for saved in self._saved for table in saved[2:] if table is not None]
+        hooks = [table for _, _, *tables in self._saved for table in tables if table is not None]
         self._hooks = Containers(hooks)
 
     def changed(self) -> bool:
-        drawn_in = any([leaf.grad_fn for leaf in self._leaves])
-        return drawn_in or not all(map(_identical, map(_autograd, self._leaves), self._saved))
+        in_graph = any([leaf.grad_fn for leaf in self._leaves])
+        return in_graph or not all(map(_identical, map(_autograd_state, self._leaves), self._saved))
 
     def restore(self) -> None:
         if self.changed():
@@ -148,13 +156,14 @@ def _in_memory(tensors: Sequence[Tensor]) -> list[Backup]:
     return [MemoryBackup(tensor) for tensor in tensors]
 
 
-def _in_place(tensor: Tensor, data: Tensor) -> bool:
+def _is_in_place(tensor: Tensor, data: Tensor) -> bool:
+    "Whether `tensor` still has the memory, the type and the layout of `data`."
     alike = tensor.dtype is data.dtype and tensor.data_ptr() == data.data_ptr()
     return alike and tensor.shape == data.shape and tensor.stride() == data.stride()
 
 
 class TensorBackups:
-    "Where tensors lie and, after `keep`, what they hold."
+    "A record of where tensors lie in memory and, after `keep`, of their values."
 
     def __init__(self, tensors: list[Tensor], back_up: BackUp = _in_memory) -> None:
         self._parts_of = {id(tensor): parts_with_values(tensor) for tensor in tensors}
@@ -164,37 +173,46 @@ class TensorBackups:
         self._backups: dict[int, Backup] = {}
 
     def _copy(self, keys: Iterable[int]) -> None:
-        new = [key for key in keys if key in self._parts and key not in self._backups]
-        if new := list(dict.fromkeys(new)):
+        new = [
+            key for key in dict.fromkeys(keys) if key in self._parts and key not in self._backups
+        ]
+        if new:
             with if_possible(without_dispatch):  # a real copy, which no trace counts
                 backups = self._back_up([self._parts[key][1] for key in new])
             self._backups.update(zip(new, backups, strict=True))
 
     def keep(self, tensors: Iterable[Tensor]) -> None:
+        "Copy the values of `tensors` now."
         # A sparse tensor makes new parts each time it is asked, so the first ones are used.
         parts = (self._parts_of.get(id(tensor)) or parts_with_values(tensor) for tensor in tensors)
         self._copy(map(id, chain.from_iterable(parts)))
 
     def before_write(self, tensor: Tensor) -> None:
+        "Copy the values of every recorded tensor that shares a storage with `tensor`."
         for part in parts_with_values(tensor):
             self._copy(self._by_storage.get(storage_address(part), ()))
 
     @cached_property
     def _by_storage(self) -> dict[int, list[int]]:
-        found = defaultdict(list)
+        keys = defaultdict(list)
         for key, (_, data, _) in self._parts.items():
-            found[storage_address(data)].append(key)
-        return found
+            keys[storage_address(data)].append(key)
+        return keys
 
     def changed(self) -> bool:
         parts = self._parts.values()
-        same = all(_in_place(part, data) and _version_of(part) == n for part, data, n in parts)
+        same = all(
+            _is_in_place(part, data) and _version_of(part) == version
+            for part, data, version in parts
+        )
         return not same or any(backup.is_overwritten() for backup in self._backups.values())
 
     def restore(self) -> None:
-        written = {key for key, (part, _, n) in self._parts.items() if _version_of(part) != n}
+        written = {
+            key for key, (part, _, saved) in self._parts.items() if _version_of(part) != saved
+        }
         for key, (part, data, version) in self._parts.items():
-            if not _in_place(part, data):
+            if not _is_in_place(part, data):
                 part.data = data
             if backup := self._backups.get(key):
                 if key in written or backup.is_overwritten():  # 0.0 and -0.0 compare equal
@@ -207,6 +225,7 @@ _COMPRESSED = torch.sparse_csr, torch.sparse_csc, torch.sparse_bsr, torch.sparse
 
 
 def _version_setting(tensor: Tensor) -> Setting:
+    "The version of a sparse tensor or a subclass. Writing it brings back a COO tensor's parts."
     data = tensor.data if tensor.is_sparse else None
 
     def write(version: int) -> None:
@@ -232,69 +251,74 @@ def _entries_setting(tensor: Tensor) -> Setting:
 # %% ../../../../nbs/runtimes/torch/guard/snapshot.ipynb #12828dc7
 def _leaves_and_results(tensors: list[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
     "The leaves among `tensors`, and those that a graph has computed."
+    # A view of a trainable weight is no leaf, and torch may refuse to say so after an update.
     base_or_none = optional(base_of, None)
-    sure = [
-        t
-        for t in tensors
-        if (base := base_or_none(t)) is None or not (base.is_leaf and base.requires_grad)
+    safe_to_ask = [
+        tensor
+        for tensor in tensors
+        if (base := base_or_none(tensor)) is None or not (base.is_leaf and base.requires_grad)
     ]
-    return [t for t in sure if t.is_leaf], [t for t in sure if not t.is_leaf]
+    return [tensor for tensor in safe_to_ask if tensor.is_leaf], [
+        tensor for tensor in safe_to_ask if not tensor.is_leaf
+    ]
 
 # %% ../../../../nbs/runtimes/torch/guard/snapshot.ipynb #5998f94e
 Assignment = tuple[Callable[[str, Any], None], str, Any]
 
 
-def _slots(owner: object) -> list[Assignment]:
+def _slot_assignments(owner: object) -> list[Assignment]:
     names = slot_names(type(owner))
     assign = partial(object.__setattr__, owner)
     return [(assign, name, getattr(owner, name)) for name in names if hasattr(owner, name)]
 
 
-def _scripted(module: nn.Module) -> list[Assignment]:
+def _script_assignments(module: nn.Module) -> list[Assignment]:
     return [
         (partial(set_script_attribute, module), *pair) for pair in script_attributes(module).items()
     ]
 
 # %% ../../../../nbs/runtimes/torch/guard/snapshot.ipynb #41ef2f4d
 T = TypeVar("T")
-_PLAIN = Tensor, nn.Parameter
-
-
-def _object_array_setting(array: np.ndarray[Any, Any]) -> Setting:
-    return array.copy, partial(np.copyto, array)
+_PLAIN_TENSORS = Tensor, nn.Parameter
 
 
 class Snapshot:
-    "The state of everything that `find` gives for `root`."
+    "A record of the state of everything that `find` gives for `root`."
 
     def __init__(
         self,
         root: object,
         back_up: BackUp = _in_memory,
-        find: Callable[[object], Iterable[Found]] = reach,
+        find: Callable[[object], Iterable[ValueAndKind]] = reach,
     ) -> None:
-        found: dict[Kind, list[Any]] = defaultdict(list)
+        by_kind: dict[Kind, list[Any]] = defaultdict(list)
         for value, kind in find(root):
-            found[kind].append(value)
-        self.modules: list[nn.Module] = found["module"]
-        self.objects: list[object] = found["object"] + found["opaque"]
-        self.arrays = [array for array in found["array"] if array.flags.writeable]
-        leaves, self.results = _leaves_and_results(found["tensor"])
+            by_kind[kind].append(value)
+        self.modules: list[nn.Module] = by_kind["module"]
+        self.objects: list[object] = by_kind["object"] + by_kind["opaque"]
+        self.arrays = [array for array in by_kind["array"] if array.flags.writeable]
+        leaves, self.results = _leaves_and_results(by_kind["tensor"])
         self.leaves = Leaves(leaves)
-        self.tensors: list[Tensor] = found["tensor"] + [t.grad for t in self.leaves.with_gradient]
+        self.tensors: list[Tensor] = by_kind["tensor"] + [
+            tensor.grad for tensor in self.leaves.with_gradient
+        ]
         self.backups = TensorBackups(self.tensors, back_up)
         self.has_all_weights = False  # whether they are copied, so that no write need be announced
-        self._containers = Containers(found["dict"] + found["mutable"])
+        self._containers = Containers(by_kind["dict"] + by_kind["mutable"])
         versions = [
-            _version_setting(t) for t in self.tensors if type(t) not in _PLAIN or t.is_sparse
+            _version_setting(tensor)
+            for tensor in self.tensors
+            if type(tensor) not in _PLAIN_TENSORS or tensor.is_sparse
         ]
-        self.generators: list[object] = found["generator"]
+        self.generators: list[object] = by_kind["generator"]
         self._settings = [Settings([*map(generator_setting, self.generators), *versions])]
         self._classes = list(map(type, self.modules))
-        scripted = map(_scripted, self.modules_of_class(ScriptModule))
+        scripted = map(_script_assignments, self.modules_of_class(ScriptModule))
         # A DTensor has its shard in a slot, and FSDP2 may put a padded copy there.
-        with_slots = found["object"] + [t for t in found["tensor"] if type(t) not in _PLAIN]
-        self._assignments = list(chain(*map(_slots, with_slots), *scripted))
+        with_slots = by_kind["object"] + [
+            tensor for tensor in by_kind["tensor"] if type(tensor) not in _PLAIN_TENSORS
+        ]
+        self._assignments = list(chain(*map(_slot_assignments, with_slots), *scripted))
         self._back_up = back_up
         self._array_backups: list[Backup] = []
         self._included: list[Snapshot] = []
@@ -302,7 +326,8 @@ class Snapshot:
 
     def modules_of_class(self, cls: type[T]) -> list[T]:
         "The modules that are instances of `cls`."
-        present = any(issubclass(own, cls) for own in set(self._classes))
+        # There are far fewer classes than modules.
+        present = any(issubclass(module_class, cls) for module_class in set(self._classes))
         return [module for module in self.modules if isinstance(module, cls)] if present else []
 
     def keep(self, values: list[Any]) -> None:
@@ -312,20 +337,29 @@ class Snapshot:
         self.backups.keep(tensors)
         with if_possible(without_dispatch):
             self._array_backups += self._back_up(
-                [bytes_of(a) for a in arrays if not a.dtype.hasobject]
+                [bytes_of(array) for array in arrays if not array.dtype.hasobject]
             )
-            settings = [_entries_setting(t) for t in tensors if t.layout in _COMPRESSED]
-            settings += [_object_array_setting(array) for array in arrays if array.dtype.hasobject]
+            settings = [
+                _entries_setting(tensor) for tensor in tensors if tensor.layout in _COMPRESSED
+            ]
+            settings += [
+                (array.copy, partial(np.copyto, array)) for array in arrays if array.dtype.hasobject
+            ]
             self._settings.append(Settings(settings))
 
     def include(self, attribute: object) -> None:
         "Record and copy all of a large `attribute`, as it is now."
-        owned = [*self.modules, *(t for t in self.tensors if isinstance(t, nn.Parameter))]
+        model_parts = [
+            *self.modules,
+            *(tensor for tensor in self.tensors if isinstance(tensor, nn.Parameter)),
+        ]
         recorded: Future[Snapshot] = Future()
 
         def record() -> None:
             try:
-                included = Snapshot(attribute, self._back_up, partial(reach_of_large, owned=owned))
+                included = Snapshot(
+                    attribute, self._back_up, partial(reach_of_large, model_parts=model_parts)
+                )
                 included.keep([*included.tensors, *included.arrays])
                 recorded.set_result(included)
             except BaseException as error:
@@ -370,20 +404,24 @@ class Snapshot:
 def protect(root: object, traced_only: bool = False, any_code: bool = False) -> Iterator[Snapshot]:
     """A context that gives a snapshot of `root`, with the values that calls may change.
 
+    With `traced_only`, a parameter is copied only when a traced call announces a write to it.
     With `any_code`, what runs is not only the code of `root`, and may read any attribute.
     """
     with Backups() as backups:
         snapshot = Snapshot(root, backups.make)
         check_restorable([*snapshot.modules, *snapshot.objects, *snapshot.tensors])
-        values, code = [*snapshot.tensors, *snapshot.arrays], References()
+        values = [*snapshot.tensors, *snapshot.arrays]
+        code = References()
         if large := large_attributes(snapshot.modules, snapshot.objects):
             code = references_of(root)
             code.compiles |= any(map(optional(is_compiled, True), snapshot.modules))
             if any_code:
                 code.names |= {attribute.name for attribute in large}
-            at_once = {id(value) for value, _ in reach(root, {id(one.value) for one in large})}
-            at_once |= {id(leaf.grad) for leaf in snapshot.leaves.with_gradient} | code.values
-            values = [value for value in values if id(value) in at_once]
+            ids_to_copy = {
+                id(value) for value, _ in reach(root, {id(attribute.value) for attribute in large})
+            }
+            ids_to_copy |= {id(leaf.grad) for leaf in snapshot.leaves.with_gradient} | code.values
+            values = [value for value in values if id(value) in ids_to_copy]
         if traced_only:
             values = [value for value in values if not isinstance(value, nn.Parameter)]
         snapshot.keep(values)

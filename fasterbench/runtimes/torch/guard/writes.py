@@ -20,19 +20,30 @@ __all__ = ['Args', 'Kwargs', 'Announce', 'Written', 'written_by', 'announce_writ
 Args = tuple[Any, ...]
 Kwargs = dict[str, Any]
 Announce = Callable[[Tensor], None]
+# For each argument: its position, its name, and the position of a flag that turns the write on.
 Written = tuple[tuple[int, str, int | None], ...]
 
 
 def written_by(op: Op) -> Written:
-    "The place and name of each argument that `op` changes, and the place of any flag for it."
+    "The arguments that `op` changes."
     arguments = list(enumerate(schema_arguments(op)))
-    flag = next((i for i, a in arguments if a.name == "training"), None)
-    declared = [(i, a.name, None) for i, a in arguments if a.alias_info and a.alias_info.is_write]
-    return (*declared, *((i, a.name, flag) for i, a in arguments if a.name.startswith("running_")))
+    declared = [
+        (position, argument.name, None)
+        for position, argument in arguments
+        if argument.alias_info and argument.alias_info.is_write
+    ]
+    # The batch norms do not declare that they update their running statistics when `training`.
+    flag = next((position for position, argument in arguments if argument.name == "training"), None)
+    statistics = [
+        (position, argument.name, flag)
+        for position, argument in arguments
+        if argument.name.startswith("running_")
+    ]
+    return *declared, *statistics
 
 
 def announce_writes(announce: Announce, written: Written, args: Args, kwargs: Kwargs) -> None:
-    "Tell `announce` of each tensor in those arguments."
+    "Call `announce` with each tensor in the `written` arguments of one operator call."
     for position, name, flag in written:
         if flag is None or flag >= len(args) or args[flag]:
             target = args[position] if position < len(args) else kwargs.get(name)
@@ -41,7 +52,7 @@ def announce_writes(announce: Announce, written: Written, args: Args, kwargs: Kw
 
 # %% ../../../../nbs/runtimes/torch/guard/writes.ipynb #da1ae6e9
 class Watching(DispatchMode):
-    "A context in which `before_write` hears of every write."
+    "A context that calls `before_write` with each tensor that an operator is about to change."
 
     def __init__(self, before_write: Announce) -> None:
         super().__init__()
