@@ -24,7 +24,7 @@ from .base.exclusive import exclusively, raise_held_interrupt
 from .runtimes.torch.guard.distributed import use_own_reducers
 from .runtimes.torch.guard.settings import preserve_global_state
 from .runtimes.torch.guard.snapshot import Snapshot, protect
-from .runtimes.torch.guard.writes import Watching
+from .runtimes.torch.guard.writes import WriteWatcher
 from .runtimes.torch.private.autograd import backward_keeps_graph, saves_tensors
 from .runtimes.torch.private.compiler import outside_recompile_limit
 from .runtimes.torch.private.distributed import start_fsdp_afresh
@@ -206,7 +206,7 @@ def _measuring(
         ):
             if (training := workload.mode()) is not None:
                 before_write = snapshot.backups.before_write
-                with nullcontext() if snapshot.has_all_weights else Watching(before_write):
+                with nullcontext() if snapshot.has_all_weights else WriteWatcher(before_write):
                     _set_mode(workload.model, training)
             workload.prepare()
             yield module

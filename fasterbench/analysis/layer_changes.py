@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from math import isnan
 
-from .layer_errors import RowError, Watched, layer_errors
+from .layer_errors import ObservedModel, RowError, layer_errors
 from .layer_pairs import LayerPair, line_up
 from .layer_times import RowTime, row_times, time_in_turns
 from .turns import open_together, output_errors
@@ -66,7 +66,7 @@ def _rows(
     return rows
 
 # %% ../../nbs/analysis/layer_changes.ipynb #5902ff46
-def _caveats(model: Watched, whose: str, rows: int) -> Iterator[Caveat]:
+def _caveats(model: ObservedModel, whose: str, rows: int) -> Iterator[Caveat]:
     layers = model.outline.layers
     if model.unavailable:
         yield Caveat(f"the layers have no errors, as {model.unavailable}", "unavailable")
@@ -105,7 +105,7 @@ def layer_changes(runs: Sequence[Run], max_time_s: float) -> LayerDiff:
         caveats += [caveat for run in runs for caveat in run.caveats()]
         for run in reversed(runs):
             run.restore()
-        before, after = Watched(runs[0], first.layers), Watched(runs[1], second.layers)
+        before, after = ObservedModel(runs[0], first.layers), ObservedModel(runs[1], second.layers)
         pairs = line_up(before.outline, after.outline)
         errors = layer_errors(before, after, pairs)
     rows = _rows(pairs, row_times(first, second, pairs), errors)

@@ -15,16 +15,17 @@ from torch import Tensor
 
 from .layer_pairs import AFTER, BEFORE, LayerPair, Outline
 from .output_error import Gap, error_over, gap_between, numbers_in
+from ..base.caveats import Caveat
 from ..base.errors import Unavailable
 from ..runtimes.capabilities import HasLayerValues, require
-from ..runtimes.records import Layer, Passing, Visit
+from ..runtimes.records import Layer, LayerTensors, Visit
 from ..runtimes.run import Run
 
 # %% auto #0
-__all__ = ['Watched', 'RowError', 'layer_errors']
+__all__ = ['ObservedModel', 'RowError', 'layer_errors']
 
 # %% ../../nbs/analysis/layer_errors.ipynb #c6c0b5b6
-class Watched:
+class ObservedModel:
     "A model whose layers show their values. Without them, `unavailable` is the reason."
 
     def __init__(self, run: Run, layers: Sequence[Layer]) -> None:
@@ -33,12 +34,12 @@ class Watched:
         self.items = len(run.samples)
         order, negative = list[str](), set[str]()
 
-        def note(passing: Passing) -> None:
-            if passing.leaving:
-                order.append(passing.layer)
-                values = passing.values
+        def note(tensors: LayerTensors) -> None:
+            if tensors.is_output:
+                order.append(tensors.layer)
+                values = tensors.values
                 if not values or values[0].is_complex() or (values[0] < 0).any():
-                    negative.add(passing.layer)
+                    negative.add(tensors.layer)
 
         try:
             self._values = require(run.runtime, HasLayerValues).layer_values(run.calls.each()[0])
@@ -57,7 +58,7 @@ class Watched:
         self._run.restore()
 
 # %% ../../nbs/analysis/layer_errors.ipynb #c473c12d
-_Handler = Callable[[LayerPair, Passing], list[Tensor] | None]
+_Handler = Callable[[LayerPair, LayerTensors], list[Tensor] | None]
 
 
 def _by_row(
@@ -67,13 +68,13 @@ def _by_row(
     starts = {pair[which].first: pair for pair in pairs}
     started: dict[str | None, LayerPair] = {}  # by their last layer, which may end several rows
 
-    def visit(passing: Passing) -> list[Tensor] | None:
-        if passing.leaving:
-            pair = started.pop(passing.layer, None)
-            return on_output(pair, passing) if pair else None
-        if pair := starts.get(passing.layer):
+    def visit(tensors: LayerTensors) -> list[Tensor] | None:
+        if tensors.is_output:
+            pair = started.pop(tensors.layer, None)
+            return on_output(pair, tensors) if pair else None
+        if pair := starts.get(tensors.layer):
             started[pair[which].last] = pair
-            return on_input(pair, passing)
+            return on_input(pair, tensors)
         return None
 
     return visit
@@ -82,7 +83,7 @@ def _by_row(
 class _Baseline:
     "The inputs and the outputs of each call of each row."
 
-    def __init__(self, model: Watched, item: int, pairs: Iterable[LayerPair]) -> None:
+    def __init__(self, model: ObservedModel, item: int, pairs: Iterable[LayerPair]) -> None:
         self.inputs: dict[LayerPair, list[list[Tensor]]] = defaultdict(list)
         self.outputs: dict[LayerPair, list[list[Tensor]]] = defaultdict(list)
         copies: dict[Hashable, Tensor] = {}
@@ -94,15 +95,15 @@ class _Baseline:
                 copies[key] = value.detach().to("cpu", copy=True)
             return copies[key]
 
-        def keep(pair: LayerPair, passing: Passing) -> None:
-            kept = self.outputs if passing.leaving else self.inputs
-            kept[pair].append([copy_of(value) for value in passing.values])
+        def keep(pair: LayerPair, tensors: LayerTensors) -> None:
+            kept = self.outputs if tensors.is_output else self.inputs
+            kept[pair].append([copy_of(value) for value in tensors.values])
 
         model.visit(item, _by_row(pairs, BEFORE, keep, keep))
 
 # %% ../../nbs/analysis/layer_errors.ipynb #32344cc5
 _Gaps = dict[LayerPair, list[Gap]]
-_UNPAIRED = Gap(None, "it is called another way")
+_UNPAIRED = Gap(None, Caveat("it is called another way", "unavailable"))
 
 
 def _other_shape(baseline: list[Tensor], other: list[Tensor]) -> bool:
@@ -113,32 +114,34 @@ def _other_shape(baseline: list[Tensor], other: list[Tensor]) -> bool:
 def _gap(baseline: list[Tensor], other: list[Tensor]) -> Gap:
     "The distance between two layers' outputs. Those that only one side has are left out."
     if _other_shape(baseline, other):
-        return Gap(None, "its output has another shape")
+        return Gap(None, Caveat("its output has another shape", "unavailable"))
     return gap_between(numbers_in(baseline[: len(other)], False), numbers_in(other, False))
 
 
-def _compare(model: Watched, item: int, baseline: _Baseline, gaps: _Gaps, isolated: bool) -> None:
+def _compare(
+    model: ObservedModel, item: int, baseline: _Baseline, gaps: _Gaps, isolated: bool
+) -> None:
     "Add one call of `model` to `gaps`. If `isolated`, each row gets the baseline's values."
     calls_ended = Counter[LayerPair]()
     rounded: Callable[[Tensor], Tensor] = Tensor.cpu
 
-    def hand_over(given: list[Tensor], passing: Passing) -> list[Tensor] | None:
+    def hand_over(given: list[Tensor], tensors: LayerTensors) -> list[Tensor] | None:
         nonlocal rounded
-        if not (isolated and given and passing.values) or _other_shape(given, passing.values):
+        if not (isolated and given and tensors.values) or _other_shape(given, tensors.values):
             return None
-        rounded = passing.rounded
+        rounded = tensors.rounded
         return given
 
-    def on_input(pair: LayerPair, passing: Passing) -> list[Tensor] | None:
+    def on_input(pair: LayerPair, tensors: LayerTensors) -> list[Tensor] | None:
         given = baseline.inputs[pair][calls_ended[pair] :]
-        if not given or len(given[0]) != len(passing.values):
+        if not given or len(given[0]) != len(tensors.values):
             gaps[pair].append(_UNPAIRED)
             return None
-        if isolated and _other_shape(given[0], passing.values):
-            gaps[pair].append(Gap(None, "its input has another shape"))
-        return hand_over(given[0], passing)
+        if isolated and _other_shape(given[0], tensors.values):
+            gaps[pair].append(Gap(None, Caveat("its input has another shape", "unavailable")))
+        return hand_over(given[0], tensors)
 
-    def on_output(pair: LayerPair, passing: Passing) -> list[Tensor] | None:
+    def on_output(pair: LayerPair, tensors: LayerTensors) -> list[Tensor] | None:
         expected = next(iter(baseline.outputs[pair][calls_ended[pair] :]), [])
         calls_ended[pair] += 1
         # An output that is exactly the baseline's, rounded as the input was, has no own error.
@@ -146,11 +149,11 @@ def _compare(model: Watched, item: int, baseline: _Baseline, gaps: _Gaps, isolat
             baseline_value
             if isolated and torch.equal(rounded(baseline_value).cpu(), value.cpu())
             else value
-            for baseline_value, value in zip(expected, passing.values, strict=False)
+            for baseline_value, value in zip(expected, tensors.values, strict=False)
         ]
         if values:
             gaps[pair].append(_gap(expected, values))
-        return hand_over(expected, passing)
+        return hand_over(expected, tensors)
 
     model.visit(item, _by_row(gaps, AFTER, on_input, on_output))
     for pair in gaps:
@@ -178,7 +181,7 @@ def _row_error(gaps: list[Gap], own_gaps: list[Gap]) -> RowError:
 
 
 def layer_errors(
-    before: Watched, after: Watched, pairs: Sequence[LayerPair]
+    before: ObservedModel, after: ObservedModel, pairs: Sequence[LayerPair]
 ) -> dict[LayerPair, RowError]:
     "The errors of each pair that both models show the values of."
     shown = [pair for pair in pairs if pair.before.last and pair.after.last]

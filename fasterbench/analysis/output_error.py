@@ -268,7 +268,7 @@ class Gap(NamedTuple):
     "What is known of the distance between two outputs."
 
     sums: tuple[float, ...] | None  # those of `_sums_of_squares`
-    note: str | None = None  # a caveat, which is the reason if there are no sums
+    note: Caveat | None = None  # the reason, if there are no sums
     of_tokens: bool = False  # the sums are then the differing tokens, and all of them
 
     @property
@@ -293,7 +293,7 @@ def gap_between(baseline: Numbers, other: Numbers) -> Gap:
     return Gap(sums, _unpaired(baseline, other))
 
 
-def distance(baseline: Numbers, other: Numbers) -> tuple[float, str | None]:
+def distance(baseline: Numbers, other: Numbers) -> tuple[float, Caveat | None]:
     "The relative L2 distance of `other` from `baseline` and any note, or NaN and the reason."
     gap = gap_between(baseline, other)
     return gap.distance, gap.note
@@ -317,15 +317,13 @@ def token_gap(baseline: Numbers, other: Numbers) -> Gap:
 # %% ../../nbs/analysis/output_error.ipynb #e4b3f70c
 def error_over(gaps: Sequence[Gap]) -> tuple[float, Caveat | None]:
     "The distance over all the items and any note, or NaN and the reason."
-    if failed := [item for item, gap in enumerate(gaps) if not gap.sums]:
-        codes = {item: getattr(gaps[item].note, "code", "unavailable") for item in failed}
+    if failed := {item: gap.note for item, gap in enumerate(gaps) if gap.note and not gap.sums}:
         # A broken output matters more than one that cannot be compared.
-        item = next((item for item in failed if codes[item] != "unavailable"), failed[0])
-        where = f" on item {item}" if len(gaps) > 1 else ""
-        return math.nan, Caveat(f"{gaps[item].note}{where}", codes[item])
+        item = min(failed, key=lambda item: failed[item].code == "unavailable")
+        return math.nan, failed[item].within("", f" on item {item}" if len(gaps) > 1 else "")
     totals = tuple(np.sum([gap.sums or () for gap in gaps], 0).tolist())
     error = gaps[0]._replace(sums=totals).distance
-    note = next((gap.note for gap in gaps if isinstance(gap.note, Caveat)), None)
+    note = next((gap.note for gap in gaps if gap.note), None)
     if len(gaps) == 1 or not error:
         return error, note
     item = max(range(len(gaps)), key=lambda item: gaps[item].distance)

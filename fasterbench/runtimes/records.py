@@ -17,12 +17,13 @@ from ..base.caveats import Caveat
 from ..display.formats import some_of
 from .calls import Calls
 from .torch.ops.blind_spots import OUTSIDE_TORCH, UNWATCHED
+from .torch.ops.trace import Observer
 from .torch.ops.traffic import Traffic
 from .torch.storage_tracker import Curve
 
 # %% auto #0
-__all__ = ['OUTSIDE', 'ROOT', 'Visit', 'Weights', 'Operators', 'Allocations', 'Layer', 'Layers', 'Decoding', 'TokenTimes',
-           'Passing', 'LayerValues', 'ColdStart']
+__all__ = ['OUTSIDE', 'Tracing', 'ROOT', 'Visit', 'Weights', 'Operators', 'Allocations', 'Layer', 'Layers', 'Decoding',
+           'TokenTimes', 'LayerTensors', 'LayerValues', 'ColdStart']
 
 # %% ../../nbs/runtimes/records.ipynb #33215fb4
 OUTSIDE = "the work is done outside torch, where it cannot be seen"
@@ -57,6 +58,9 @@ class Operators:
     def saw_nothing(self) -> bool:
         "Whether all the work was done out of the runtime's sight."
         return OUTSIDE_TORCH in self.uncounted and not self.macs
+
+
+Tracing = Callable[[Observer], Operators]  # makes one call, and tells an observer of each operator
 
 
 @dataclass(frozen=True)
@@ -135,16 +139,16 @@ class TokenTimes(NamedTuple):
     sequences: int
 
 # %% ../../nbs/runtimes/records.ipynb #43ccd5c1
-class Passing(NamedTuple):
+class LayerTensors(NamedTuple):
     "The floating-point inputs or outputs of a layer. Quantized ones come as real values."
 
     layer: str
-    leaving: bool
+    is_output: bool
     values: list[Tensor]
     rounded: Callable[[Tensor], Tensor]  # what the first value's type would keep of any tensor
 
 
-Visit = Callable[[Passing], list[Tensor] | None]
+Visit = Callable[[LayerTensors], list[Tensor] | None]
 
 
 class LayerValues(NamedTuple):

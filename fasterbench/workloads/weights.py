@@ -51,7 +51,7 @@ from fasterbench.workloads.traversal import (
 
 # %% auto #0
 __all__ = ['Role', 'unpack', 'graph_nodes', 'packed_objects', 'baked_weights', 'tensor_attributes', 'own_parameters',
-           'graph_constants', 'stored_tensors', 'held_by', 'unsaved_weights', 'disk_bytes', 'bytes_by_dtype',
+           'graph_constants', 'stored_tensors', 'attribute_paths', 'unsaved_weights', 'disk_bytes', 'bytes_by_dtype',
            'is_eager_int8']
 
 # %% ../../nbs/workloads/weights.ipynb #600f5516
@@ -202,7 +202,7 @@ def _members_with_weights(value: object) -> Members:
     return ((key, member) for key, member in members if not _is_proxy(member))
 
 
-def held_by(module: nn.Module) -> dict[str, object]:
+def attribute_paths(module: nn.Module) -> dict[str, object]:
     "The values in the plain attributes of `module`, by dotted name."
     if isinstance(module, ScriptModule):
         return {}  # TorchScript saves all that it holds
@@ -229,8 +229,8 @@ def _is_result(tensor: Tensor) -> bool:
 
 
 def _possible_weights(module: nn.Module) -> Iterator[tuple[str, object]]:
-    "The values of `held_by`, less derived weights, an RNN's lists and the insides of a trainer."
-    values = held_by(module)
+    "The attributes' values, less derived weights, an RNN's lists and the insides of a trainer."
+    values = attribute_paths(module)
     with_model = {
         name.partition(".")[0]
         for name, value in values.items()

@@ -5,7 +5,6 @@
 # %% ../../../nbs/runtimes/aot_inductor/private.ipynb #e72607c2
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -13,7 +12,7 @@ import torch
 from ...base.private import private
 
 # %% auto #0
-__all__ = ['LoadedPackage', 'PACKAGE_IMPORT', 'PACKAGE_LOADER', 'load_package', 'package_signature', 'flattened']
+__all__ = ['LoadedPackage', 'PACKAGE_IMPORT', 'PACKAGE_LOADER', 'load_package', 'package_signature']
 
 # %% ../../../nbs/runtimes/aot_inductor/private.ipynb #d87e84d4
 LoadedPackage = Any  # torch's class for it is private
@@ -42,10 +41,3 @@ def load_package(path: str) -> LoadedPackage:
 def package_signature(package: LoadedPackage) -> list[str]:
     "The structures of a package's arguments and of its output, as JSON."
     return list(package.loader.get_call_spec())
-
-
-@private
-def flattened(value: object) -> tuple[list[Any], Callable[[list[Any]], object]]:
-    "The leaves of `value` in torch's order, and a function that rebuilds it from others."
-    leaves, structure = torch.utils._pytree.tree_flatten(value)
-    return leaves, structure.unflatten

@@ -35,7 +35,6 @@ from fasterbench.runtimes.aot_inductor.private import (
     PACKAGE_IMPORT,
     PACKAGE_LOADER,
     LoadedPackage,
-    flattened,
     load_package,
     package_signature,
 )
@@ -49,6 +48,7 @@ from ..registry import path_of
 from ..torch.allocator import record_allocations, usage_of
 from ..torch.guard.settings import preserve_global_state
 from ..torch.guard.writes import Args, Kwargs
+from ..torch.private.dispatcher import flattened
 from ...timing.clock import Call
 from ...utils import cached_property
 from ...workloads.callables import Model

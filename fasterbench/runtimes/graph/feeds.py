@@ -5,9 +5,7 @@
 # %% ../../../nbs/runtimes/graph/feeds.ipynb #f54e5608
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -16,7 +14,6 @@ from torch import Tensor, nn
 
 from ...base.caveats import Caveat
 from ..torch.guard.writes import Args, Kwargs
-from ...workloads.callables import Model
 from ...workloads.inputs import Inputs
 from ...workloads.random_samples import random_sample
 from ...workloads.traversal import arrays_in, items_of, walk_paths
@@ -25,7 +22,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['Port', 'unused', 'unused_caveats', 'is_instance_of', 'path_of', 'feed', 'example_for']
+__all__ = ['Port', 'unused', 'unused_caveats', 'feed', 'example_for']
 
 # %% ../../../nbs/runtimes/graph/feeds.ipynb #12d59d90
 class Port(NamedTuple):
@@ -84,19 +81,6 @@ def unused_caveats(names: Sequence[str]) -> list[Caveat]:
     "A caveat if any argument is left out."
     text = f"the model has no input for {', '.join(names)}, which is left out"
     return [Caveat(text, "unused_input")] if names else []
-
-
-def is_instance_of(model: Model, package: str, name: str) -> bool:
-    "Whether `model` is of the class `name` of `package`, which is not imported for it."
-    return any(
-        (cls.__module__.partition(".")[0], cls.__name__) == (package, name)
-        for cls in type(model).__mro__
-    )
-
-
-def path_of(model: Model) -> Path | None:
-    "The file that `model` names, if it is a path."
-    return Path(model).expanduser().absolute() if isinstance(model, str | os.PathLike) else None
 
 # %% ../../../nbs/runtimes/graph/feeds.ipynb #42cafd8b
 def _as_array(value: object) -> NDArray[np.generic]:

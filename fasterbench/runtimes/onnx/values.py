@@ -17,7 +17,7 @@ from ...base.errors import Unavailable, first_line
 from .graph import OnnxGraph, OnnxNode, constant_values
 from .layers import homes_of, outward, serves_reader
 from ..packages import import_runtime
-from ..records import Passing, Visit
+from ..records import LayerTensors, Visit
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -113,7 +113,7 @@ def _grid_of(graph: OnnxGraph, value: str) -> _Grid | None:
     return None
 
 
-def _visited(graph: OnnxGraph, arrays: Arrays, visit: Visit, layer: str, leaving: bool) -> Arrays:
+def _visited(graph: OnnxGraph, arrays: Arrays, visit: Visit, layer: str, is_output: bool) -> Arrays:
     "Show `visit` the real values in `arrays`, and return them with its replacements."
     narrow = [name for name, a in arrays.items() if a.dtype.kind in "iu" and a.itemsize <= 2]
     grids = {name: grid for name in narrow if (grid := _grid_of(graph, name))}
@@ -132,7 +132,9 @@ def _visited(graph: OnnxGraph, arrays: Arrays, visit: Visit, layer: str, leaving
     def rounded(new: Tensor) -> Tensor:
         return real(names[0], converted(names[0], new))
 
-    given = visit(Passing(layer, leaving, [real(name, arrays[name]) for name in names], rounded))
+    given = visit(
+        LayerTensors(layer, is_output, [real(name, arrays[name]) for name in names], rounded)
+    )
     return arrays | {
         name: converted(name, new) for name, new in zip(names, given or (), strict=False)
     }
@@ -162,8 +164,8 @@ class OnnxPieces:
             if name in self.parents or piece.nodes[0].op in ("Shape", "Size"):
                 held |= piece.run(inputs)
             else:
-                outputs = piece.run(_visited(self.graph, inputs, visit, name, leaving=False))
-                held |= _visited(self.graph, outputs, visit, name, leaving=True)
+                outputs = piece.run(_visited(self.graph, inputs, visit, name, is_output=False))
+                held |= _visited(self.graph, outputs, visit, name, is_output=True)
             for value in piece.inputs:
                 if self.last_reader[value] is piece:
                     del held[value]

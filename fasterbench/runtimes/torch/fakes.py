@@ -25,17 +25,16 @@ from torch.optim.optimizer import (
 )
 
 from ...base.errors import Unavailable, first_line
-from ..aot_inductor.private import flattened
 from .guard.reach import reach
 from fasterbench.runtimes.torch.guard.writes import (
     Announce,
     Args,
     Kwargs,
-    Watching,
+    WriteWatcher,
     announce_writes,
     written_by,
 )
-from .private.dispatcher import Op, without_dispatch
+from .private.dispatcher import Op, flattened, without_dispatch
 from fasterbench.runtimes.torch.private.fakes import (
     ATTENTION_BACKWARD,
     FAKE_LOGGER,
@@ -101,7 +100,7 @@ def _run_on_fakes(op: Op, args: Args, kwargs: Kwargs) -> object:
     return op(*args, **kwargs)
 
 
-class Faking(Watching):
+class Faking(WriteWatcher):
     "A context in which only small tensors are computed. `before_write` hears of real writes."
 
     supports_higher_order_operators = True

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 from math import isnan
@@ -22,10 +22,9 @@ from ...base.private import optional
 from ...display.formats import MIB
 from ..calls import Calls
 from ..capabilities import Profile
-from ..records import ROOT, Layer, Layers, Operators
+from ..records import ROOT, Layer, Layers, Operators, Tracing
 from .guard.writes import Args, Kwargs
 from .ops.cost_rules import operator_name
-from .ops.trace import Observer
 from .parameters import owned, parameters_by_module
 from .private.compiler import is_compiled
 from .private.dispatcher import Op
@@ -36,14 +35,14 @@ from ...timing.scheduler import Subject
 from ...workloads.callables import Function
 from ...workloads.private.modules import WRAPPED, has_forward_hooks, unwrapped
 from ...workloads.traversal import tensors_in
-from ...workloads.weights import held_by, stored_tensors
+from ...workloads.weights import attribute_paths, stored_tensors
 from ...workloads.workload import Workload
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['Holders', 'Tracing', 'is_plain_sequence', 'Rows', 'give_names', 'count_layers', 'layer_profile']
+__all__ = ['Holders', 'is_plain_sequence', 'Rows', 'give_names', 'count_layers', 'layer_profile']
 
 # %% ../../../nbs/runtimes/torch/layers.ipynb #51182047
 Holders = dict[nn.Module, dict[nn.Module, str]]  # each module's holders, with its name in each
@@ -64,7 +63,7 @@ def _find_holders(workload: Workload) -> Holders:
 
     add(root, root.named_children())
     for module in list(holders):
-        held = [(key, m) for key, m in held_by(module).items() if isinstance(m, nn.Module)]
+        held = [(key, m) for key, m in attribute_paths(module).items() if isinstance(m, nn.Module)]
         add(module, [(key, m) for key, m in held if m not in holders and stored_tensors(m)])
     add(root, phases.items())
     return holders
@@ -185,9 +184,6 @@ def _add_times(rows: Rows, timeline: Timeline, runs: Sequence[NDArray[np.float64
             layer.samples_ms = times_ms[row].sum(axis=1).tolist()
 
 # %% ../../../nbs/runtimes/torch/layers.ipynb #bedafd9b
-Tracing = Callable[[Observer], Operators]  # makes one call, and tells an observer of each operator
-
-
 def _add_counts(
     trace: Tracing,
     rows: Rows,

@@ -93,8 +93,9 @@ def _count_macs(work: _ReplayedPass, inputs: Inputs) -> tuple[Counter[torch.dtyp
             floating = (tensor.dtype for tensor in tensors_in(args) if tensor.is_floating_point())
             macs[next(floating, torch.int8)] += _without_scores(op, count, args)
 
-    with Run(TorchRuntime(work), replace(inputs, batch_size=1), traced_only=True) as run:
-        return macs, run.runtime.operators(run.calls, observe).uncounted
+    runtime = TorchRuntime(work)
+    with Run(runtime, replace(inputs, batch_size=1), traced_only=True) as run:
+        return macs, runtime.operators(run.calls, observe).uncounted
 
 # %% ../../../nbs/runtimes/torch/loop_work.ipynb #8b4a7f58
 def _fields_as_tuple(value: object, always: bool) -> object:

@@ -15,8 +15,9 @@ from torch.nn.parallel import DistributedDataParallel
 
 from ...base.caveats import Caveat, leaves_out
 from ...base.errors import Unavailable
+from ..base import process_groups_of
 from ..calls import Calls
-from ..records import OUTSIDE, Allocations, Operators
+from ..records import OUTSIDE, Allocations, Operators, Tracing
 from fasterbench.runtimes.torch.allocator import (
     Events,
     Usage,
@@ -41,10 +42,10 @@ from ...workloads.weights import stored_tensors, tensor_attributes
 from ...workloads.workload import Workload
 
 # %% auto #0
-__all__ = ['FOUND_ONLY', 'Resident', 'measure_allocations']
+__all__ = ['PARTIAL_WEIGHTS', 'Resident', 'measure_allocations']
 
 # %% ../../../nbs/runtimes/torch/memory.ipynb #63a00327
-FOUND_ONLY = Caveat(
+PARTIAL_WEIGHTS = Caveat(
     "the weights are those that the callable was seen to refer to", "partial_weights"
 )
 
@@ -107,7 +108,7 @@ class Resident:
         cache_bytes = tracker.lasting_bytes([*counted, *gradients]) if lasting_bytes else 0
         bytes_before["gradients"] = max(lasting_bytes - cache_bytes, _bucket_bytes(workload))
         bytes_before["temporary"] = max(lasting_bytes - bytes_before["gradients"], 0)
-        caveats = [FOUND_ONLY] if isinstance(model, Function) else []
+        caveats = [PARTIAL_WEIGHTS] if isinstance(model, Function) else []
         unseen = operators.unseen.union(missing)
         if tracker.has_foreign([*counted, *kept_now.values()]):
             unseen |= {"memory that another runtime holds"}
@@ -157,14 +158,14 @@ _ROUGH_KINDS = Caveat(
 
 
 def _trace(
-    workload: Workload, calls: Calls, tracker: StorageTracker
+    trace: Tracing, calls: Calls, tracker: StorageTracker
 ) -> tuple[Operators, Events | None]:
     "Trace one call with `tracker`. Return its operators and, on the CPU, the allocator's events."
     traced: list[Operators] = []
 
     def call() -> None:
         with tracker.listening(), without_collections():
-            traced.append(calls.runtime.operators(calls, tracker))
+            traced.append(trace(tracker))
 
     # The marks between operators are blocks of the CPU, so only there are events of any use.
     if calls.devices == [CPU]:
@@ -180,16 +181,18 @@ def _reserved_bytes(device: torch.device) -> float:
     return float(reserved(device)) if reserved else nan
 
 
-def measure_allocations(workload: Workload, calls: Calls, steps: int) -> Allocations:
+def measure_allocations(
+    workload: Workload, calls: Calls, trace: Tracing, steps: int
+) -> Allocations:
     "The memory of `steps` calls of an open `workload`."
     before = Resident(workload, warm=calls.count > 0)
     tracker = StorageTracker(calls.devices)
     usages, missing = zip(*(_usage_of_call(workload, calls) for _ in range(steps)), strict=True)
     reserved_bytes = sum(map(_reserved_bytes, calls.devices))
-    operators, events = _trace(workload, calls, tracker)
+    operators, events = _trace(trace, calls, tracker)
     traced = before.allocations(calls.arguments, tracker, operators, events, set().union(*missing))
     peak_bytes = max(usage.peak_bytes for usage in usages)
-    if calls.devices == [CPU] and calls.runtime.process_groups(timed=False):
+    if calls.devices == [CPU] and process_groups_of(calls.runtime, timed=False):
         # The allocator's record misses the buffers that Gloo's threads free. The tracker does not.
         peak_bytes = min(peak_bytes, traced.peak_bytes)
     whole_bytes = traced.resident_bytes + peak_bytes

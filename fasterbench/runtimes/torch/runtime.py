@@ -51,9 +51,9 @@ from fasterbench.runtimes.torch.guard.distributed import (
 )
 from .guard.reach import reach
 from .guard.snapshot import Snapshot, protect
-from .guard.writes import Args, Kwargs, Watching
+from .guard.writes import Args, Kwargs, WriteWatcher
 from .layers import count_layers, layer_profile
-from .memory import FOUND_ONLY, measure_allocations
+from .memory import PARTIAL_WEIGHTS, measure_allocations
 from .operators import measure_spans
 from .ops.blind_spots import trace_model
 from .ops.trace import Observer, Trace
@@ -115,11 +115,11 @@ def _weights(model: nn.Module) -> Weights:
     with _on_device(Inference(model), snapshot=snapshot), torch.no_grad():
         parameters, tensors, length = owned(model), stored_tensors(model), disk_bytes(model)
         computed = snapshot.modules_of_class(ParametrizationList)  # and so able to write
-        with Watching(snapshot.backups.before_write) if computed else nullcontext():
+        with WriteWatcher(snapshot.backups.before_write) if computed else nullcontext():
             sparsity = sparsity_of(parameters)
         trainable = sum(p.numel() for p in distinct(model.parameters()) if p.requires_grad)
         stored, counts = bytes_by_dtype(tensors), parameters_by_module(parameters)
-        caveats = [FOUND_ONLY] if found_only else []
+        caveats = [PARTIAL_WEIGHTS] if found_only else []
         caveats += count_caveats(model, parameters)
         if has_hidden_zeros(model):
             caveats.append(_STORED_SPARSITY)
@@ -306,7 +306,7 @@ class TorchRuntime(
         return Operators(trace.by_op, frozenset(trace.uncounted), (*caveats, *assumed))
 
     def allocations(self, calls: Calls, steps: int) -> Allocations:
-        return measure_allocations(self.workload, calls, steps)
+        return measure_allocations(self.workload, calls, partial(self.operators, calls), steps)
 
     def predicted_allocations(
         self, inputs: Inputs, device: torch.device, world_size: int, batch_size: int | None = None

@@ -15,10 +15,10 @@ from torch import Tensor, nn
 from torch.compiler import is_compiling
 from torch.func import debug_unwrap
 
-from ..aot_inductor.private import flattened
 from ..calls import Calls
-from ..records import LayerValues, Passing, Visit
+from ..records import LayerTensors, LayerValues, Visit
 from .layers import Rows, give_names, is_plain_sequence
+from .private.dispatcher import flattened
 from .timeline import Timeline
 from fasterbench.timing.clock import (
     Timestamps,
@@ -33,7 +33,8 @@ __all__ = ['V', 'layer_values']
 V = TypeVar("V")
 
 
-def _is_real(value: object) -> bool:
+def _is_comparable(value: object) -> bool:
+    "Whether `value` is a plain tensor of floating, complex or quantized activations."
     if not isinstance(value, Tensor) or not has_values(value) or debug_unwrap(value) is not value:
         return False
     if value.is_quantized:
@@ -41,34 +42,40 @@ def _is_real(value: object) -> bool:
     return value.is_floating_point() or value.is_complex()
 
 
-def _real(tensor: Tensor) -> Tensor:
+def _dequantized(tensor: Tensor) -> Tensor:
     return tensor.dequantize() if tensor.is_quantized else tensor
 
 
-def _converted(new: Tensor, old: Tensor) -> Tensor:
+def _converted_like(new: Tensor, old: Tensor) -> Tensor:
+    "`new` on the device and in the type of `old`, with its scale if `old` is quantized."
     if not old.is_quantized:
         return new.to(old.device, old.dtype)
-    real = new.to(old.device, torch.float32)
-    return torch.quantize_per_tensor(real, old.q_scale(), old.q_zero_point(), old.dtype)
+    floating = new.to(old.device, torch.float32)
+    return torch.quantize_per_tensor(floating, old.q_scale(), old.q_zero_point(), old.dtype)
 
 
 def _replacement(new: Tensor, old: Tensor) -> Tensor:
-    made = _converted(torch.empty_like(_real(old)).copy_(new), old)
-    return old if torch.equal(old, made) else made
+    "The values of `new`, in a tensor with the type, the layout and the scale of `old`."
+    copy = _converted_like(torch.empty_like(_dequantized(old)).copy_(new), old)
+    # A tensor that is right already is kept, so that a layer can still write to it in place.
+    return old if torch.equal(old, copy) else copy
 
 
-def _visited(value: V, visit: Visit, layer: str, leaving: bool) -> V:
-    "Show `visit` the real values in `value`, and return it with the replacements."
+def _visited(value: V, visit: Visit, layer: str, is_output: bool) -> V:
+    "Show `visit` the comparable tensors in `value`, and return `value` with its replacements."
     leaves, rebuild = flattened(value)
-    tensors = list(filter(_is_real, leaves))
+    tensors = list(filter(_is_comparable, leaves))
 
     def rounded(new: Tensor) -> Tensor:
-        return _real(_converted(new, tensors[0]))
+        return _dequantized(_converted_like(new, tensors[0]))
 
-    if not (given := visit(Passing(layer, leaving, list(map(_real, tensors)), rounded))):
+    given = visit(LayerTensors(layer, is_output, list(map(_dequantized, tensors)), rounded))
+    if not given:
         return value
-    made = {id(old): _replacement(new, old) for new, old in zip(given, tensors, strict=False)}
-    return cast(V, rebuild([made.get(id(leaf), leaf) for leaf in leaves]))
+    replacements = {
+        id(old): _replacement(new, old) for new, old in zip(given, tensors, strict=False)
+    }
+    return cast(V, rebuild([replacements.get(id(leaf), leaf) for leaf in leaves]))
 
 
 class _Visiting(Timeline):
@@ -84,12 +91,13 @@ class _Visiting(Timeline):
         row = None if is_compiling() else self.row_of(module, self.owner)
         if row is None or row not in self.names:
             return super()._call(module, call, *args, **kwargs)
-        args, kwargs = _visited((args, kwargs), self.visit, self.names[row], leaving=False)
+        args, kwargs = _visited((args, kwargs), self.visit, self.names[row], is_output=False)
         output = super()._call(module, call, *args, **kwargs)
-        return _visited(output, self.visit, self.names[row], leaving=True)
+        return _visited(output, self.visit, self.names[row], is_output=True)
 
 # %% ../../../nbs/runtimes/torch/values.ipynb #50f64ca7
 def _first_weights(module: nn.Module) -> Tensor | None:
+    "The first few weights of `module` in float32, by which it is recognised in another model."
     weight = getattr(module, "weight", None)
     weight = weight() if inspect.ismethod(weight) else weight  # a packed layer's
     if not isinstance(weight, Tensor) or nn.parameter.is_lazy(weight) or weight.dim() < 2:
@@ -104,7 +112,7 @@ def _first_weights(module: nn.Module) -> Tensor | None:
 
 
 def layer_values(workload: Workload, calls: Calls) -> LayerValues:
-    "The values of every module that has a row."
+    "A way to see and replace the inputs and outputs of every module that has a row."
     rows = Rows(workload)
 
     def call_under(timeline: Timeline, calls: Calls) -> None:
@@ -113,15 +121,16 @@ def layer_values(workload: Workload, calls: Calls) -> LayerValues:
             timeline.run(call)
 
     def count(row: int, _: object) -> None:
-        rows.layers[row].calls += not (row and is_plain_sequence(rows.modules[row]))
+        if row == 0 or not is_plain_sequence(rows.modules[row]):
+            rows.layers[row].calls += 1
 
     call_under(Timeline(rows.watched, rows.row_of, Timestamps(), on_return=count), calls)
     give_names(rows)
-    taken = {layer.name for layer in rows.layers if layer.calls}
+    called_names = {layer.name for layer in rows.layers if layer.calls}
     names = {
         row: layer.name
         for row, (module, layer) in enumerate(zip(rows.modules, rows.layers, strict=True))
-        if layer.calls or not (layer.name in taken or is_plain_sequence(module))
+        if layer.calls or not (layer.name in called_names or is_plain_sequence(module))
     }
     weights = {name: _first_weights(rows.modules[row]) for row, name in names.items()}
     return LayerValues(

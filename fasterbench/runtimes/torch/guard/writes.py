@@ -14,7 +14,7 @@ from ..private.dispatcher import DispatchMode, Op, schema_arguments
 from ....workloads.traversal import tensors_in
 
 # %% auto #0
-__all__ = ['Args', 'Kwargs', 'Announce', 'Written', 'written_by', 'announce_writes', 'Watching']
+__all__ = ['Args', 'Kwargs', 'Announce', 'Written', 'written_by', 'announce_writes', 'WriteWatcher']
 
 # %% ../../../../nbs/runtimes/torch/guard/writes.ipynb #b37e1c97
 Args = tuple[Any, ...]
@@ -51,7 +51,7 @@ def announce_writes(announce: Announce, written: Written, args: Args, kwargs: Kw
                 announce(tensor)
 
 # %% ../../../../nbs/runtimes/torch/guard/writes.ipynb #da1ae6e9
-class Watching(DispatchMode):
+class WriteWatcher(DispatchMode):
     "A context that calls `before_write` with each tensor that an operator is about to change."
 
     def __init__(self, before_write: Announce) -> None:

@@ -20,7 +20,7 @@ from fasterbench.runtimes.torch.guard.writes import (
     Announce,
     Args,
     Kwargs,
-    Watching,
+    WriteWatcher,
     Written,
     announce_writes,
     written_by,
@@ -166,7 +166,7 @@ Observer = Callable[[Op, int | None, Args, Kwargs, object], None]
 _OPERATORS_BY_ID: dict[int, Operator] = {}  # an operator's own hash is slow Python code
 
 
-class _TracingMode(Watching):
+class _TracingMode(WriteWatcher):
     supports_higher_order_operators = True
 
     def __init__(self, observe: Observer | None, before_write: Announce) -> None:

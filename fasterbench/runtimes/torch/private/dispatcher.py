@@ -17,7 +17,7 @@ from ....base.private import optional, private
 
 # %% auto #0
 __all__ = ['Op', 'PYTREE_LOGGER', 'DispatchMode', 'without_dispatch', 'qualified_name', 'schema_arguments', 'map_functions',
-           'is_composite', 'has_own_kernel', 'decomposition_of']
+           'is_composite', 'has_own_kernel', 'decomposition_of', 'flattened']
 
 # %% ../../../../nbs/runtimes/torch/private/dispatcher.ipynb #4055b641
 _C: Any = torch._C
@@ -108,3 +108,10 @@ def has_own_kernel(op: Op, args: tuple[object, ...]) -> bool:
 def decomposition_of(op: Op) -> Callable[..., object]:
     "A function that runs a composite `op` as the operators that it is made of."
     return partial(op._op_dk, _C.DispatchKey.CompositeImplicitAutograd)
+
+# %% ../../../../nbs/runtimes/torch/private/dispatcher.ipynb #8ed1e30e
+@private
+def flattened(value: object) -> tuple[list[Any], Callable[[list[Any]], object]]:
+    "The leaves of `value` in torch's order, and a function that rebuilds it from others."
+    leaves, structure = torch.utils._pytree.tree_flatten(value)
+    return leaves, structure.unflatten
