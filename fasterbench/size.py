@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from math import isnan
 
 from .analysis.measuring import measure_one
 from .analysis.metric import Metric
@@ -111,4 +112,6 @@ def get_num_parameters(
 ) -> int:
     "The number of parameters of `model`, tied ones once. Raises `ValueError` if it shows none."
     weights = _weights_of(model)
-    return weights.trainable_params if trainable_only else weights.num_params
+    if isnan(weights.num_params):
+        raise Unavailable("this model's file does not tell its parameters")
+    return int(weights.trainable_params if trainable_only else weights.num_params)

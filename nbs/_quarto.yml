@@ -53,12 +53,21 @@ website:
         contents:
           - { section: cli, contents: "cli/*" }
           - { section: analysis, contents: "analysis/*" }
+          - { section: runtimes, contents: "runtimes/*.ipynb" }
+          - { section: runtimes/torch, contents: "runtimes/torch/*.ipynb" }
+          - { section: runtimes/torch/guard, contents: "runtimes/torch/guard/*" }
+          - { section: runtimes/torch/ops, contents: "runtimes/torch/ops/*" }
+          - { section: runtimes/torch/private, contents: "runtimes/torch/private/*" }
+          - { section: runtimes/graph, contents: "runtimes/graph/*" }
+          - { section: runtimes/onnx, contents: "runtimes/onnx/*" }
+          - { section: runtimes/openvino, contents: "runtimes/openvino/*" }
+          - { section: runtimes/aot_inductor, contents: "runtimes/aot_inductor/*" }
+          - { section: timing, contents: "timing/*" }
+          - { section: probes, contents: "probes/*" }
+          - { section: workloads, contents: "workloads/*.ipynb" }
+          - { section: workloads/private, contents: "workloads/private/*" }
           - { section: results, contents: "results/*" }
-          - { section: runtimes, contents: "runtimes/*" }
-          - { section: instruments, contents: "instruments/*.ipynb" }
-          - { section: instruments/ops, contents: "instruments/ops/*" }
-          - { section: guard, contents: "guard/*" }
-          - { section: models, contents: "models/*" }
+          - { section: stats, contents: "stats/*" }
           - { section: display, contents: "display/*" }
           - { section: base, contents: "base/*" }
 

@@ -34,9 +34,9 @@ class Weights:
     "What a model stores."
 
     disk_bytes: int
-    num_params: int
+    num_params: int | float  # NaN if the file does not tell
     bytes_by_dtype: dict[str, int]
-    trainable_params: int = 0
+    trainable_params: int | float = 0
     sparsity: float = nan
     caveats: tuple[Caveat, ...] = ()
 

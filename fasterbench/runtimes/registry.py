@@ -32,7 +32,7 @@ def is_instance_of(model: object, package: str, name: str) -> bool:
     return (package, name) in ((cls.__module__.partition(".")[0], cls.__name__) for cls in classes)
 
 
-def file_or_instance(ending: str, package: str, name: str) -> Callable[[object], bool]:
+def file_or_instance(ending: str, package: str = "", name: str = "") -> Callable[[object], bool]:
     "A test for a path with this `ending`, or for an object of the class `name` of `package`."
 
     def accepts(model: object) -> bool:
@@ -66,6 +66,9 @@ RUNTIMES = [
         "fasterbench.runtimes.openvino.runtime:OpenVinoRuntime",
         file_or_instance(".xml", "openvino", "CompiledModel"),
         "OpenVINO's .xml",
+    ),
+    RuntimeEntry(
+        "fasterbench.runtimes.executorch:ExecuTorch", file_or_instance(".pte"), "ExecuTorch's .pte"
     ),
     RuntimeEntry(
         "fasterbench.runtimes.aot_inductor.runtime:AOTInductor",
