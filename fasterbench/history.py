@@ -28,8 +28,7 @@ from fasterbench.results.result import (
     notes_by_model,
     without_labels,
 )
-from .results.sweep import setting_text
-from .sweeps import Sweep
+from .results.sweep import Sweep, setting_text
 from .utils import FilePath, check_names
 
 if TYPE_CHECKING:
@@ -52,9 +51,11 @@ class _Entry(NamedTuple):
 
 
 def _entry(result: BenchmarkResult, name: object, file: str | None) -> _Entry:
-    text, created = result.environment.get("created"), None
-    if text is not None:
+    "`result` with its time of creation in UTC, if it records one."
+    created = None
+    if (text := result.environment.get("created")) is not None:
         try:
+            # Python 3.10 cannot read the Z.
             created = datetime.fromisoformat(str(text).replace("Z", "+00:00"))
         except ValueError:
             raise ValueError(
@@ -65,6 +66,7 @@ def _entry(result: BenchmarkResult, name: object, file: str | None) -> _Entry:
 
 
 def _entries(given: object, file: str | None = None) -> Iterator[_Entry]:
+    "Every result in `given`, which was loaded from `file` if that is named."
     if isinstance(given, BenchmarkResult):
         yield _entry(given, given.environment.get("name"), file)
     elif isinstance(given, Comparison):
@@ -74,12 +76,12 @@ def _entries(given: object, file: str | None = None) -> Iterator[_Entry]:
             yield _entry(result, setting_text(setting), file)
     elif isinstance(given, str | PathLike):
         path = Path(given).expanduser()
-        for one in sorted(path.glob("[!.]*.json")) if path.is_dir() else [path]:
-            yield from _entries(load(one), str(one))
+        for saved in sorted(path.glob("[!.]*.json")) if path.is_dir() else [path]:
+            yield from _entries(load(saved), str(saved))
     elif isinstance(given, Iterable) and not (file or isinstance(given, Mapping | bytes)):
-        yield from (entry for one in given for entry in _entries(one))
+        yield from (entry for item in given for entry in _entries(item))
     else:
-        kind = f"{type(given).__name__}{f' in {file}' if file else ''}"
+        kind = f"{type(given).__name__} in {file}" if file else type(given).__name__
         error = ValueError if file else TypeError
         raise error(
             f"a history is of benchmark results, comparisons, sweeps or paths, not the {kind}"
@@ -98,8 +100,8 @@ class _Step(NamedTuple):
         "The conditions that both results record, and that differ."
         before = without_labels(self.previous.environment if self.previous is not None else {})
         after = self.entry.result.environment
-        if all(one.get("runtime") == f"torch {one.get('torch')}" for one in (before, after)):
-            del before["runtime"]
+        if all(run.get("runtime") == f"torch {run.get('torch')}" for run in (before, after)):
+            del before["runtime"]  # a change of torch's version is listed once
         return [
             f"{key} from {environment_text(value)} to {environment_text(after[key])}"
             for key, value in before.items()
@@ -114,12 +116,16 @@ class _Step(NamedTuple):
         "The host, the commit or the time, as short text."
         if key == "created":
             return f"{self.entry.created:%Y-%m-%d %H:%M}" if self.entry.created else ""
-        return str(self.entry.result.environment.get(key) or "")[: 7 if key == "commit" else None]
+        text = str(self.entry.result.environment.get(key) or "")
+        return text[:7] if key == "commit" else text
 
 
 def _steps(entries: Iterable[_Entry]) -> Iterator[_Step]:
+    "The entries in order of time. Those that record no time come first."
     latest: dict[str, BenchmarkResult] = {}
-    in_order = sorted(entries, key=lambda one: one.created.timestamp() if one.created else -inf)
+    in_order = sorted(
+        entries, key=lambda entry: entry.created.timestamp() if entry.created else -inf
+    )
     for number, entry in enumerate(in_order, 1):
         yield _Step(number, entry, latest.get(entry.name))
         latest[entry.name] = entry.result
@@ -128,12 +134,12 @@ def _steps(entries: Iterable[_Entry]) -> Iterator[_Step]:
 def _measured(steps: Sequence[_Step]) -> list[tuple[AnyQuantity, str]]:
     "The quantities that any result has a number for, each with its device. Latency is first."
     results = [step.entry.result for step in steps]
-    found = [
+    measured = [
         (quantity, device)
         for quantity, device in asked_for(results)
         if not all(isnan(quantity.value(result, device)) for result in results)
     ]
-    return sorted(found, key=lambda pair: pair[0].name != "latency")
+    return sorted(measured, key=lambda pair: pair[0].name != "latency")
 
 
 def _interval(quantity: AnyQuantity, result: BenchmarkResult, device: str) -> tuple[float, float]:
@@ -142,17 +148,29 @@ def _interval(quantity: AnyQuantity, result: BenchmarkResult, device: str) -> tu
     return (low, high) if low < high < inf else (nan, nan)
 
 
-def _latency_cells(step: _Step, latency: AnyQuantity, device: str) -> list[str]:
-    result, change = step.entry.result, ""
-    low_ms, high_ms = _interval(latency, result, device)
-    interval = "" if isnan(low_ms) else f"{format_ms(low_ms)} to {format_ms(high_ms)}"
-    if step.previous is not None:
-        delta = delta_of(latency, device, (step.previous, result))
-        verdict = "not comparable" if delta.verdict == "unknown" else delta.verdict
-        change = (
-            "" if isnan(delta.delta) else f"{format_share(delta.delta_pct / 100, '+')} {verdict}"
-        )
-    return [latency.text(result, device), interval, change]
+def _interval_text(latency: AnyQuantity, step: _Step, device: str) -> str:
+    low_ms, high_ms = _interval(latency, step.entry.result, device)
+    return "" if isnan(low_ms) else f"{format_ms(low_ms)} to {format_ms(high_ms)}"
+
+
+def _change_text(latency: AnyQuantity, step: _Step, device: str) -> str:
+    "How the latency changed since the previous result of that name, with the verdict."
+    if step.previous is None:
+        return ""
+    delta = delta_of(latency, device, (step.previous, step.entry.result))
+    verdict = "not comparable" if delta.verdict == "unknown" else delta.verdict
+    return "" if isnan(delta.delta) else f"{format_share(delta.delta_pct / 100, '+')} {verdict}"
+
+
+_Column = tuple[str, str, list[str]]  # its header, "l" or "r" for its alignment, and its cells
+
+
+def _table(steps: Sequence[_Step], columns: Iterable[_Column]) -> Table:
+    "A table of `columns`, after each step's number and name."
+    numbers = "", "r", [str(step.number) for step in steps]
+    names = "Name", "l", [step.entry.name for step in steps]
+    headers, sides, cells = zip(numbers, names, *columns, strict=True)
+    return Table(list(headers), [list(row) for row in zip(*cells, strict=True)], "".join(sides))
 
 
 def _tables(steps: Sequence[_Step]) -> Iterator[Table]:
@@ -160,34 +178,27 @@ def _tables(steps: Sequence[_Step]) -> Iterator[Table]:
     measured = _measured(steps)
     devices = {device for _, device in measured if device}
 
-    def header(quantity: AnyQuantity, device: str) -> str:
-        return f"{quantity.label} ({device})" if device and len(devices) > 1 else quantity.label
+    def figures(quantity: AnyQuantity, device: str) -> _Column:
+        header = f"{quantity.label} ({device})" if device and len(devices) > 1 else quantity.label
+        return header, "r", [quantity.text(step.entry.result, device) for step in steps]
 
-    first = [["", "Name"], *([str(step.number), step.entry.name] for step in steps)]
-    columns = {"created": "Time (UTC)", "host": "Host", "commit": "Commit"}
-    columns = {key: text for key, text in columns.items() if any(s.label(key) for s in steps)}
-    headers, align = [*first[0], *columns.values()], "rl" + "l" * len(columns)
-    rows = [[*own, *map(step.label, columns)] for own, step in zip(first[1:], steps, strict=True)]
-    for quantity, device in (pair for pair in measured if pair[0].name == "latency"):
-        shown = [
-            "95% interval",
-        ]
+    columns: list[_Column] = [
+        (header, "l", [step.label(key) for step in steps])
+        for key, header in {"created": "Time (UTC)", "host": "Host", "commit": "Commit"}.items()
+        if any(step.label(key) for step in steps)
+    ]
+    for latency, device in (pair for pair in measured if pair[0].name == "latency"):
+        intervals = [_interval_text(latency, step, device) for step in steps]
+        columns += [figures(latency, device), ("95% interval", "r", intervals)]
         if any(step.previous is not None for step in steps):
-            shown.append("Change")
-        headers += [header(quantity, device), *shown]
-        align += "rrl"[: 1 + len(shown)]
-        for row, step in zip(rows, steps, strict=True):
-            row += _latency_cells(step, quantity, device)[: 1 + len(shown)]
-    yield Table(headers, rows, align)
-    if others := [pair for pair in measured if pair[0].metric != "speed"]:
-        rows = [
-            [*own, *(quantity.text(step.entry.result, device) for quantity, device in others)]
-            for own, step in zip(first[1:], steps, strict=True)
-        ]
-        yield Table([*first[0], *(header(*pair) for pair in others)], rows, "rl")
+            columns.append(("Change", "l", [_change_text(latency, step, device) for step in steps]))
+    yield _table(steps, columns)
+    if others := [figures(*pair) for pair in measured if pair[0].metric != "speed"]:
+        yield _table(steps, others)
 
 
 def _change_notes(steps: Iterable[_Step]) -> list[str]:
+    "A note for each change of conditions, with the steps at which it happened."
     titles: dict[str, list[str]] = {}
     for step in steps:
         titles.setdefault("; ".join(step.changes), []).append(step.title)
@@ -195,30 +206,35 @@ def _change_notes(steps: Iterable[_Step]) -> list[str]:
 
 # %% ../nbs/history.ipynb #cb062c8e
 def _chart(steps: Sequence[_Step], quantity: AnyQuantity, devices: Sequence[str]) -> Figure:
+    "A figure of `quantity` at each step, with a series for each name and device."
     series: dict[str, list[Reading]] = {}
-    notes, changes = [], _change_notes(steps)
     for step, device in product(steps, devices):
-        result, name = (
-            step.entry.result,
-            label_on(step.entry.name, device if len(devices) > 1 else ""),
+        result = step.entry.result
+        name = label_on(step.entry.name, device if len(devices) > 1 else "")
+        metrics = quantity.metrics(result, device)
+        reading = Reading(
+            step.number,
+            quantity.value(result, device),
+            *_interval(quantity, result, device),
+            bool(step.changes),
+            rough=bool(metrics and metrics._mark),
         )
-        metrics, interval = quantity.metrics(result, device), _interval(quantity, result, device)
-        value, rough = quantity.value(result, device), bool(metrics and metrics._mark)
-        series.setdefault(name, []).append(
-            Reading(step.number, value, *interval, bool(step.changes), rough)
-        )
-    readings = [reading for own in series.values() for reading in own]
+        series.setdefault(name, []).append(reading)
+    readings = [reading for line in series.values() for reading in line]
+    notes = []
     if any(not isnan(reading.low) for reading in readings):
         notes.append(
             "Each bar is a result's 95% interval. Separate runs also drift by about a tenth."
         )
     if any(reading.rough for reading in readings):
         notes.append("A hollow marker is an estimate or a lower bound.")
-    if changes:
+    if changes := _change_notes(steps):
         notes += ["A dashed line marks a change of conditions.", *changes[-6:]]
     if len(changes) > 6:
         notes.append(f"The summary lists {len(changes) - 6} earlier changes.")
-    ticks = [[str(s.number), *s.label("created").split(), s.label("commit")] for s in steps]
+    ticks = [
+        [str(step.number), *step.label("created").split(), step.label("commit")] for step in steps
+    ]
     return history_chart(series, ticks, quantity.label, quantity.format, notes)
 
 # %% ../nbs/history.ipynb #803ca3ab
@@ -245,11 +261,11 @@ class History(Published):
         rows = {}
         for step in self._steps:
             result, name, created, file = step.entry
-            own = {key: result.environment.get(key) for key in ("host", "commit")}
-            own |= {"file": file, "changed": "; ".join(step.changes)}
+            conditions = {key: result.environment.get(key) for key in ("host", "commit")}
+            conditions |= {"file": file, "changed": "; ".join(step.changes)}
             for key, value in without_labels(result.environment).items():
-                own[key] = ", ".join(map(str, value)) if isinstance(value, list) else value
-            rows[step.number] = {"name": name, "created": created, **own, **result}
+                conditions[key] = ", ".join(map(str, value)) if isinstance(value, list) else value
+            rows[step.number] = {"name": name, "created": created, **conditions, **result}
         table = pandas.DataFrame(list(rows.values()), index=list(rows))
         return table.assign(created=pandas.to_datetime(table["created"], utc=True))
 
@@ -259,11 +275,12 @@ class History(Published):
     ) -> Figure:
         "A matplotlib figure of one quantity, with intervals and a mark where conditions changed."
         measured = _measured(self._steps)
-        known = {one.name: one for one, _ in measured}
+        known = {candidate.name: candidate for candidate, _ in measured}
         if not known:
             raise ValueError("there is nothing to plot: no result has a number")
         (name,) = check_names("quantity", [quantity or next(iter(known))], known)
-        return _chart(self._steps, known[name], [on for one, on in measured if one.name == name])
+        devices = [device for candidate, device in measured if candidate.name == name]
+        return _chart(self._steps, known[name], devices)
 
     def _document(self) -> Document:
         latest = {step.entry.name: step for step in self._steps}

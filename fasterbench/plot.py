@@ -26,16 +26,22 @@ Spec = tuple[Callable[[BenchmarkResult], float], str, float | None]
 
 
 def _spec(quantity: AnyQuantity) -> Spec:
+    "The radar's axis for `quantity`, with counts in millions and energy in joules."
     scale, unit = {"": (1e-6, "M"), "Wh": (3600, "J")}.get(quantity.unit, (1, quantity.unit))
     return lambda result: scale * quantity.value(result), f"{{:,.4g}} {unit}", None
 
 # %% ../nbs/plot.ipynb #5e69aa8c
-SPECS: dict[str, Spec] = {q.label: _spec(q) for q in quantities().values() if q.lower_is_better}
+SPECS: dict[str, Spec] = {
+    quantity.label: _spec(quantity)
+    for quantity in quantities().values()
+    if quantity.lower_is_better
+}
 
 # %% ../nbs/plot.ipynb #2248539b
 def _axis_values(
     read: Callable[[BenchmarkResult], float], results: Sequence[BenchmarkResult]
 ) -> list[float] | None:
+    "Each result's value on one axis, or `None` unless every result has one."
     try:
         values = [float(read(result)) for result in results]
     except (AttributeError, KeyError, TypeError):  # the user's function met a missing metric
@@ -44,6 +50,7 @@ def _axis_values(
 
 
 def _measured_on(result: BenchmarkResult) -> str:
+    "The devices whose speed, memory and energy the radar shows, in words."
     firsts = [
         next((device for device, entry in entries.items() if not entry.unavailable), None)
         for entries in (result.speed, result.memory, result.energy)
@@ -52,7 +59,7 @@ def _measured_on(result: BenchmarkResult) -> str:
 
 
 def _radar_notes(results: Mapping[str, BenchmarkResult]) -> list[str]:
-    notes: list[str] = [n for n in notes_by_model(results) if n.code != "few_samples"]
+    notes: list[str] = [note for note in notes_by_model(results) if note.code != "few_samples"]
     used = {name: _measured_on(result) for name, result in results.items()}
     if len(set(used.values()) - {""}) > 1:
         places = ", ".join(f"{name} on {devices}" for name, devices in used.items())
@@ -80,11 +87,12 @@ def create_radar_plot(
             f"need one name for each result: got {len(names)} names, {len(results)} results"
         )
     labels, columns = [], []
-    for label, (read, form, default) in (SPECS if specs is None else specs).items():
+    for label, (read, template, default_top) in (SPECS if specs is None else specs).items():
         if values := _axis_values(read, results):
-            top = (reference_max or {}).get(label, default) or max(values)
+            top = (reference_max or {}).get(label, default_top) or max(values)
             check_number(f"the maximum of {label}", top, zero=True)
-            labels.append(f"{label}\n{form.format(top) if '{' in form else format(top, form)}")
+            top_text = template.format(top) if "{" in template else format(top, template)
+            labels.append(f"{label}\n{top_text}")
             columns.append([value / top if top else 0 for value in values])
     if not labels:
         raise ValueError("these results share no metric to draw")
@@ -116,10 +124,11 @@ def plot_sweep(
     unstable = [row for row in rows if not row.get("unavailable") and not row.get("stable", True)]
     troubled = {"Out of memory": failed, "Unstable": unstable}
     notes = [
-        f"{what} at {', '.join(str(row[key]) for row in some)}."
-        for what, some in troubled.items()
-        if some
+        f"{what} at {', '.join(str(row[key]) for row in affected)}."
+        for what, affected in troubled.items()
+        if affected
     ]
     latencies_ms = {"p50": [row["p50_ms"] for row in rows], "p90": [row["p90_ms"] for row in rows]}
-    settings, throughputs = [str(row[key]) for row in rows], [row["throughput_s"] for row in rows]
+    settings = [str(row[key]) for row in rows]
+    throughputs = [row["throughput_s"] for row in rows]
     return sweep_chart(settings, labels[key], latencies_ms, throughputs, notes)

@@ -30,7 +30,7 @@ __all__ = ['ComparisonReport', 'Report', 'ReportMetricDelta']
 
 # %% ../nbs/report.ipynb #6491d340
 def _checked(result: object) -> BenchmarkResult:
-    "A flat dictionary has lost its samples and caveats, so it is refused."
+    "`result`, if it is a whole one. A flat dictionary has lost its samples and caveats."
     if not isinstance(result, BenchmarkResult):
         raise TypeError(f"a report takes a BenchmarkResult, not {type(result).__name__}")
     return result
@@ -42,6 +42,7 @@ def _latency_chart(speeds: dict[str, SpeedMetrics]) -> dict[str, Figure]:
 
 
 def _warnings(pair: Pair) -> Iterator[str]:
+    "The reasons to distrust a comparison of two separate runs."
     if any(result.speed for result in pair):
         yield (
             "The latencies were not paired: a change within both intervals and "
@@ -54,7 +55,8 @@ def _warnings(pair: Pair) -> Iterator[str]:
         )
 
 
-def _lines(pair: Pair) -> Iterator[list[str]]:
+def _rows(pair: Pair) -> Iterator[list[str]]:
+    "A row for each quantity: its label, both figures, the change and the verdict."
     for quantity, device in asked_for(pair):
         delta = delta_of(quantity, device, pair)
         texts = [quantity.text(result, device) for result in pair]
@@ -83,10 +85,10 @@ class ComparisonReport(Published):
     @property
     def deltas(self) -> list[ReportMetricDelta]:
         "A `ReportMetricDelta` for each quantity that both results have."
-        every = [
+        deltas = [
             delta_of(quantity, device, self._pair) for quantity, device in asked_for(self._pair)
         ]
-        return [delta for delta in every if not isnan(delta.delta)]
+        return [delta for delta in deltas if not isnan(delta.delta)]
 
     def top_improvements(
         self,
@@ -125,20 +127,25 @@ class ComparisonReport(Published):
         return create_radar_plot(self._pair, list(self._named()))
 
     def _named(self) -> dict[str, BenchmarkResult]:
+        "Both results, under names that differ."
         clash = " (after)" if self.before_name == self.after_name else ""
         return {self.before_name: self.before, self.after_name + clash: self.after}
 
     def _document(self) -> Document:
         named = self._named()
-        table = Table(["Metric", *named, "Change", "Verdict"], list(_lines(self._pair)), "lrrrl")
+        table = Table(["Metric", *named, "Change", "Verdict"], list(_rows(self._pair)), "lrrrl")
         notes = [*_warnings(self._pair), *notes_by_model(named)]
         return Document(self.title, (), [table], notes, environment_table(named))
 
     def _charts(self) -> dict[str, Figure]:
-        charts, named = {}, self._named().items()
+        charts = {}
         with suppress(ValueError):  # they may share no metric
             charts["Costs on a radar"] = self.plot()
-        speeds = {f"{name}, {on}": speed for name, r in named for on, speed in r.speed.items()}
+        speeds = {
+            f"{name}, {device}": speed
+            for name, result in self._named().items()
+            for device, speed in result.speed.items()
+        }
         return charts | _latency_chart(speeds)
 
 # %% ../nbs/report.ipynb #4fbb5997

@@ -59,7 +59,7 @@ def check_counts(name: str, values: Iterable[int], most: int) -> list[int]:
     if not counts:
         raise ValueError(f"{name} must be a list of whole numbers, not {values!r}")
     for count in counts:
-        check_count(f"each of {name}", count or 0, most=most)
+        check_count(f"each of {name}", count or 0, most=most)  # None would pass
     return [int(count) for count in counts]
 
 
@@ -98,7 +98,7 @@ def warn(message: str) -> None:
 
 # %% ../nbs/utils.ipynb #858fee5e
 def resolved(named: str | type) -> Any:
-    "The class that a registry names as `module:Class`, which is imported only now."
+    "What a table names as `module:name`, which is imported only now. A class passes through."
     return resolve_name(named) if isinstance(named, str) else named
 
 # %% ../nbs/utils.ipynb #8cb09747
@@ -109,6 +109,7 @@ def descriptor_of(path: Path) -> int | None:
     "The open stream that `path` names: /dev/fd/3, /dev/stdout, or the file behind the latter."
     if match := re.fullmatch(r"/(?:dev|proc/self)/fd/(\d+)", str(path)):
         return int(match[1])
+    # Both streams may lead to one file, and then the name decides.
     for descriptor in (2, 1) if path.name == "stderr" else (1, 2):
         with suppress(OSError):
             status = path.stat()
@@ -137,6 +138,7 @@ def write_file(path: FilePath, content: str | bytes) -> None:
     target = given.resolve()
     if target.exists() and not os.access(target, os.W_OK):  # a rename would replace it
         raise PermissionError(errno.EACCES, "the file is read-only", str(path))
+    # The atomic_save of boltons leaves its draft on a full disk, and fastcore's ignores the umask.
     draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
         with draft.open("xb") as file:

@@ -8,161 +8,55 @@ from __future__ import annotations
 import json
 import re
 import zipfile
-from collections.abc import Mapping
-from contextlib import suppress
 from enum import Enum
 from pathlib import Path
 
 # %% auto #0
-__all__ = ['FORMAT', 'MAX_FILE_BYTES', 'MODEL_FILES', 'ADVICE', 'FileKind', 'file_kind', 'wrong_file']
+__all__ = ['FORMAT', 'FileKind', 'file_kind', 'first_bytes', 'is_saved_result', 'size_and_start']
 
 # %% ../../nbs/base/file_kinds.ipynb #f0ed4743
 class FileKind(Enum):
-    "Each value ends the sentence 'This file is ...'."
+    "A format in which torch saves a whole model."
 
     EXPORT = "a .pt2 export"
     TORCHSCRIPT = "TorchScript"
     AOTINDUCTOR = "an AOTInductor package"
-    ONNX = "an ONNX model"
-    OPENVINO = "an OpenVINO model"
-    PICKLED = "a pickled model"
-    CHECKPOINT = "a checkpoint or state_dict"
-    SAFETENSORS = "a safetensors file"
-    NUMPY = "a file of NumPy arrays"
-    TRUNCATED = "a truncated or damaged file"
-    LFS_POINTER = "a Git LFS pointer"
-    EMPTY = "empty"
-    CONFIG = "the configuration of a transformers model"
-    RESULT = "a saved result"
-    TRACE = "a Chrome trace"
-    JSON = "JSON that is not a saved result"
-    PYTHON = "Python code"
-    HTML = "an HTML page"
-    MARKDOWN = "Markdown"
-    PICTURE = "a picture"
-    OTHER = "a file of an unknown kind"
-
-# %% ../../nbs/base/file_kinds.ipynb #b41609ae
-_HEAD_BYTES = 1 << 20
 
 
-def _pickle_kind(head: bytes) -> FileKind:
-    return FileKind.PICKLED if b"_forward_hooks" in head else FileKind.CHECKPOINT
+def file_kind(path: Path) -> FileKind | None:
+    "Which of torch's formats the regular file at `path` has, if any."
+    try:
+        with zipfile.ZipFile(path) as archive:
+            # torch puts everything in one top folder, whose name varies.
+            names = {name.partition("/")[2] for name in archive.namelist()}
+    except zipfile.BadZipFile:
+        return None
+    if "constants.pkl" in names:
+        return FileKind.TORCHSCRIPT
+    if "archive_format" not in names:
+        return None
+    is_compiled = any(name.startswith("data/aotinductor/") for name in names)
+    has_export = any(name.startswith("models/") for name in names)
+    return FileKind.AOTINDUCTOR if is_compiled and not has_export else FileKind.EXPORT
+
+# %% ../../nbs/base/file_kinds.ipynb #7dcace53
+FORMAT = "fasterbench.result"
 
 
-def _archive_kind(path: Path) -> FileKind:
-    with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
-        if all(entry.header_offset for entry in archive.infolist()):
-            return FileKind.TRUNCATED
-        if all(name.endswith(".npy") for name in archive.namelist()):
-            return FileKind.NUMPY
-        inside = {name.partition("/")[2]: name for name in archive.namelist()}
-        if "constants.pkl" in inside:
-            return FileKind.TORCHSCRIPT
-        if "archive_format" in inside:
-            folders = {name.rpartition("/")[0] for name in inside}
-            compiled = any(folder.startswith("data/aotinductor") for folder in folders)
-            return FileKind.AOTINDUCTOR if compiled and "models" not in folders else FileKind.EXPORT
-        if "data.pkl" in inside:
-            with archive.open(inside["data.pkl"]) as pickled:
-                return _pickle_kind(pickled.read(_HEAD_BYTES))
-        return FileKind.OTHER
-    return FileKind.TRUNCATED
-
-
-def _safetensors_kind(path: Path) -> FileKind:
-    "The file is the header's length, a JSON header, and data up to the header's last offset."
-    with suppress(ValueError, LookupError, TypeError), path.open("rb") as file:
-        header = json.loads(file.read(int.from_bytes(file.read(8), "little")))
-        ends = [
-            entry["data_offsets"][1] for name, entry in header.items() if name != "__metadata__"
-        ]
-        if file.tell() + max(ends, default=0) <= path.stat().st_size:
-            return FileKind.SAFETENSORS
-    return FileKind.TRUNCATED
-
-# %% ../../nbs/base/file_kinds.ipynb #46ed5c9c
-FORMAT, MAX_FILE_BYTES = "fasterbench.result", 128 << 20  # of a saved result
-
-
-def _json_kind(path: Path) -> FileKind:
+def first_bytes(path: Path, count: int = 1024) -> bytes:
+    "The start of the regular file at `path`."
     with path.open("rb") as file:
-        data = file.read(MAX_FILE_BYTES)
-    text = data.decode(json.detect_encoding(data), "replace")
-    if re.search(rf'"format"\s*:\s*"{re.escape(FORMAT)}', text):
-        return FileKind.RESULT
-    if re.search(r'"traceEvents"\s*:', text):
-        return FileKind.TRACE
-    return FileKind.CONFIG if re.search(r'"model_type"\s*:', text) else FileKind.JSON
+        return file.read(count)
 
 
-_BY_SIGNATURE = {
-    r"version https://git-lfs": FileKind.LFS_POINTER,
-    r"<!doctype html|<html": FileKind.HTML,
-    r"%pdf|(<\?xml[^>]*>\s*)?<(!doctype )?svg": FileKind.PICTURE,
-    r"(<\?xml[^>]*>\s*)?<net\b": FileKind.OPENVINO,
-}
-_BY_ENDING = {
-    ".py": FileKind.PYTHON,
-    ".onnx": FileKind.ONNX,
-    ".md": FileKind.MARKDOWN,
-    ".markdown": FileKind.MARKDOWN,
-}
+def is_saved_result(path: Path) -> bool:
+    "Whether the regular file at `path` is a JSON object that names our format."
+    head = first_bytes(path, 1 << 20)  # the field comes first, unless a tool has sorted the keys
+    text = head.decode(json.detect_encoding(head), "replace")
+    return bool(re.match(rf'\s*\{{.*"format"\s*:\s*"{re.escape(FORMAT)}', text, re.DOTALL))
 
-
-def file_kind(path: Path) -> FileKind:
-    "What the regular file at `path` holds."
-    with path.open("rb") as file:
-        head = file.read(_HEAD_BYTES)
-    text = head.decode(json.detect_encoding(head), "replace").lstrip().lower()
-    if not text:
-        return FileKind.EMPTY
-    if head.startswith(b"PK\x03\x04"):
-        return _archive_kind(path)
-    if head.startswith(b"\x93NUMPY"):
-        return FileKind.NUMPY
-    if head[4:10] == b'\0\0\0\0{"':
-        return _safetensors_kind(path)
-    if re.match(rb"\x80[\x02-\x05]", head):
-        return _pickle_kind(head)
-    if re.match(rb"\x08[\x01-\x1f][\x12\x3a]", head):  # a version, then the producer or the graph
-        return FileKind.ONNX
-    if head.startswith((b"\x89PNG", b"\xff\xd8\xff")):
-        return FileKind.PICTURE
-    for signature, kind in _BY_SIGNATURE.items():
-        if re.match(signature, text):
-            return kind
-    if text.startswith("{") and path.suffix.lower() not in _BY_ENDING:
-        return _json_kind(path)
-    unnamed = (
-        FileKind.MARKDOWN
-        if text.startswith("### ") and path.suffix in ("", ".txt")
-        else FileKind.OTHER
-    )
-    return _BY_ENDING.get(path.suffix.lower(), unnamed)
-
-# %% ../../nbs/base/file_kinds.ipynb #ed1f2b48
-MODEL_FILES = (
-    "a model's file is a .pt2 from export or AOTInductor, TorchScript, .onnx or OpenVINO's .xml"
-)
-_BUILD = "build the model, load the weights into it, and pass the model"
-ADVICE = {
-    FileKind.ONNX: "give it a name that ends in .onnx",
-    FileKind.OPENVINO: "give it a name that ends in .xml, beside its .bin",
-    FileKind.PICKLED: "it is never unpickled here, so load it and pass the model",
-    FileKind.CHECKPOINT: _BUILD,
-    FileKind.SAFETENSORS: _BUILD,
-    FileKind.CONFIG: _BUILD,
-    FileKind.TRUNCATED: "download or save it again",
-    FileKind.LFS_POINTER: "fetch the real file with git lfs pull",
-    FileKind.EMPTY: "download or save it again",
-    FileKind.HTML: "if a download gave this, download the file itself and not its page",
-    FileKind.OTHER: MODEL_FILES,
-}
-
-
-def wrong_file(path: Path, advice: Mapping[FileKind, str] = ADVICE) -> ValueError:
-    "An error that says what the file at `path` is, and what to do."
-    kind = file_kind(path)
-    remedy = advice.get(kind, advice[FileKind.OTHER]).format(path=path)
-    return ValueError(f"{path} is {kind.value}: {remedy}")
+# %% ../../nbs/base/file_kinds.ipynb #a1d2a47b
+def size_and_start(path: Path) -> str:
+    "The size of the file at `path` and its first bytes, with a dot for each unprintable one."
+    start = re.sub(rb"[^ -~]", b".", b" ".join(first_bytes(path, 40).split())).decode()
+    return f"{path.stat().st_size:,} bytes, starting with {start!r}" if start else "empty"

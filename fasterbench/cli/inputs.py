@@ -6,23 +6,21 @@
 from __future__ import annotations
 
 import inspect
-import os
-import re
-import zipfile
 import zlib
-from argparse import ArgumentTypeError
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
+from zipfile import BadZipFile
 
 import numpy as np
+import safetensors.torch
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from ..base.file_kinds import ADVICE, FileKind, file_kind, wrong_file
+from ..base.file_kinds import first_bytes, size_and_start
+from .options import MAX_ITEMS, InputFiles, InputShape
 from .sources import Source
 from ..display.formats import some_of
 from ..utils import warn
@@ -30,119 +28,54 @@ from ..workloads.inputs import Inputs, Samples
 from ..workloads.random_samples import random_sample, random_tokens
 
 # %% auto #0
-__all__ = ['Array', 'ITEMS', 'InputShape', 'parse_dtype', 'InputFiles', 'parse_input', 'make_samples']
-
-# %% ../../nbs/cli/inputs.ipynb #05664759
-class InputShape(NamedTuple):
-    "One input of a model, with random values."
-
-    name: str | None
-    shape: tuple[int | str, ...]
-    dtype: torch.dtype | None
-
-
-def parse_dtype(text: str) -> torch.dtype:
-    "A type's name, in torch's spelling or the usual short one."
-    name = text.strip().lower().removeprefix("torch.")
-    spelled = re.sub(r"^(bf|fp?)(?=\d)", lambda m: "bfloat" if m[1] == "bf" else "float", name)
-    dtype = getattr(torch, spelled, None)
-    if not isinstance(dtype, torch.dtype):
-        raise ArgumentTypeError(f"unknown type {text!r}: try float32, bfloat16, float16 or int64")
-    return dtype
-
-
-def _parse_shape(text: str) -> InputShape | None:
-    size = r"(?:\d+|\{\w+\})"
-    sizes = rf"{size}(?:(?:\s*[x×,*]\s*|\s+){size})*"
-    form = rf"(?:(\w+)\s*=)?\s*(?:torch\.Size\()?[(\[]?\s*({sizes})\s*,?\s*[)\]]*\s*(?::(.+))?"
-    if not (match := re.fullmatch(form, text.strip(), re.IGNORECASE)):
-        return None
-    shape = tuple(int(n) if n.isdecimal() else n[1:-1] for n in re.findall(size, match[2]))
-    usual = torch.int64 if (match[1] or "").endswith(("ids", "mask")) else None
-    dtype = parse_dtype(match[3]) if match[3] else usual
-    return None if 0 in shape else InputShape(match[1], shape, dtype)
-
-# %% ../../nbs/cli/inputs.ipynb #c7526fdf
-_ENDINGS = ".npz", ".npy", ".safetensors"
-_ADVICE = {
-    **{kind: ADVICE[kind] for kind in (FileKind.TRUNCATED, FileKind.LFS_POINTER, FileKind.EMPTY)},
-    FileKind.OTHER: "write inputs with numpy.savez, numpy.save or safetensors.torch.save_file",
-}
-
-
-class InputFiles(NamedTuple):
-    "Files that each hold inputs of a model, and the one array to take, if not all."
-
-    name: str | None
-    paths: list[Path]
-    array: str | None
-
-
-def _files_in(path: Path) -> list[Path]:
-    files = sorted(one for one in path.glob("[!.]*") if one.suffix.lower() in _ENDINGS)
-    if path.is_dir() and not files:
-        raise ArgumentTypeError(f"{path} has no {', '.join(_ENDINGS)} file")
-    return files or [path]
-
-
-def parse_input(text: str) -> InputShape | InputFiles:
-    "Read `[name=]shape[:dtype]` or `[name=]path[:array]`."
-    if shape := _parse_shape(text):
-        return shape
-    named = re.findall(r"^(\w+)=(.+)", text)
-    for name, rest in [(None, text), *named]:
-        for where, array in (rest, None), rest.rpartition(":")[::2]:
-            path = Path(os.path.expanduser(where)).absolute()
-            if where and (os.path.isfile(path) or os.path.isdir(path)):
-                return InputFiles(name, _files_in(path), array)
-    if any(part in text.lower() for part in (*_ENDINGS, "/")):
-        raise ArgumentTypeError(f"no such file or folder: {text}")
-    raise ArgumentTypeError(
-        f"cannot read {text!r}: try 1x3x224x224, input_ids=1x128:int64 or inputs.npz"
-    )
+__all__ = ['Array', 'Arguments', 'make_samples']
 
 # %% ../../nbs/cli/inputs.ipynb #ae152a62
 Array = Tensor | NDArray[np.generic]
+Arguments = dict[int | str, Array]  # of one call, by position or by name
 
 
 def _read(path: Path) -> Mapping[str, Array]:
     "The arrays in a file, by name. Those that were saved by position are `arr_0` and so on."
-    from safetensors import SafetensorError
-    from safetensors.torch import load
-
-    if (kind := file_kind(path)) not in (FileKind.NUMPY, FileKind.SAFETENSORS):
-        raise wrong_file(path, _ADVICE)
     try:
-        if kind is FileKind.SAFETENSORS:
-            return dict(sorted(load(path.read_bytes()).items()))
+        if not first_bytes(path).startswith((b"PK\x03\x04", b"\x93NUMPY")):  # .npz and .npy
+            return dict(sorted(safetensors.torch.load(path.read_bytes()).items()))
         with path.open("rb") as file:
-            found = np.load(file, allow_pickle=False)
-            return {"arr_0": found} if isinstance(found, np.ndarray) else dict(found)
-    except (ValueError, EOFError, SafetensorError, zipfile.BadZipFile, zlib.error) as error:
+            loaded = np.load(file, allow_pickle=False)
+            arrays = {"arr_0": loaded} if isinstance(loaded, np.ndarray) else dict(loaded)
+        # NumPy opens any zip archive, such as that of torch.save, and gives its entries as bytes.
+        if all(isinstance(array, np.ndarray) for array in arrays.values()):
+            return arrays
+    except (ValueError, EOFError, safetensors.SafetensorError, BadZipFile, zlib.error) as error:
         if "allow_pickle" in str(error):
             raise ValueError(
                 f"{path} holds Python objects, which are never unpickled: save arrays of numbers, "
                 "and inputs of differing shapes as a folder with a file for each"
             ) from None
-        raise ValueError(f"{path} is damaged: {error}") from None
+    raise ValueError(
+        f"{path} ({size_and_start(path)}) is damaged, or is no file of arrays: write inputs with "
+        "numpy.savez, numpy.save or safetensors.torch.save_file"
+    )
 
 # %% ../../nbs/cli/inputs.ipynb #1d715d95
 def _argument_names(model: object) -> tuple[list[str], bool]:
     "The names that `model` is known to take, and whether it may take others."
     if isinstance(model, nn.Module):
         with suppress(ValueError):  # TorchScript has no signature
-            every = inspect.signature(model.forward).parameters.values()
-            names = [p.name for p in every if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)]
-            return names, any(p.kind is p.VAR_KEYWORD for p in every)
+            parameters = inspect.signature(model.forward).parameters.values()
+            named_kinds = inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY
+            names = [parameter.name for parameter in parameters if parameter.kind in named_kinds]
+            return names, any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters)
     return [], True
 
 
-def _matched(source: Source, path: Path, arrays: Mapping[str, Array]) -> dict[int | str, Array]:
+def _matched(source: Source, path: Path, arrays: Mapping[str, Array]) -> Arguments:
     "The arrays that the model takes, by their position or their name."
     names, takes_others = _argument_names(source.model)
     if len(arrays) == 1 and not arrays.keys() & names:
         return dict(enumerate(arrays.values()))
     places = {f"arr_{place}": place for place in range(len(arrays))}
+    # An export takes by position what it was exported with by position.
     count = len(source.sample.args) if isinstance(source.sample, Inputs) else 0
     places |= {name: place for place, name in enumerate(names[:count])}
     taken = [name for name in arrays if name in names or name in places]
@@ -151,13 +84,15 @@ def _matched(source: Source, path: Path, arrays: Mapping[str, Array]) -> dict[in
             f"{path} holds {some_of(list(arrays), 5)}, and the model takes {some_of(names, 5)}: "
             f"choose with --input {path.name}:{next(iter(arrays))}, once for each argument"
         )
-    if names and taken and (others := [name for name in arrays if name not in taken]):
+    others = [name for name in arrays if name not in taken]
+    if names and taken and others:
         warn(f"the model has no argument for {some_of(others, 5)} in its input, which is left out")
         arrays = {name: arrays[name] for name in taken}
     return {places.get(name, name): array for name, array in arrays.items()}
 
 
-def _chosen(source: Source, spec: InputFiles, path: Path) -> dict[int | str, Array]:
+def _chosen(source: Source, spec: InputFiles, path: Path) -> Arguments:
+    "The arguments in the file at `path`: the array that `spec` names, or all that the model takes."
     arrays = _read(path)
     if spec.array is None and not spec.name:
         return _matched(source, path, arrays)
@@ -189,7 +124,7 @@ def _converted(model: object, array: Array, where: str) -> Array:
 
 def _calls_in(
     source: Source, spec: InputFiles, path: Path, split: int | None
-) -> Iterator[dict[int | str, Array]]:
+) -> Iterator[Arguments]:
     "The arguments in a file, whole or cut into calls of `split` rows."
     arrays = _chosen(source, spec, path)
     rows = {len(array) for array in arrays.values() if array.ndim}
@@ -207,10 +142,8 @@ def _calls_in(
         }
 
 # %% ../../nbs/cli/inputs.ipynb #f2b34f9d
-ITEMS = 64
-
-
 def _random(model: object, spec: InputShape, place: int, axes: Mapping[str, int]) -> Tensor:
+    "Random values for the `--input` at `place`, with the sizes in braces taken from `axes`."
     if unknown := [size for size in spec.shape if isinstance(size, str) and size not in axes]:
         raise ValueError(f"--input has the size {{{unknown[0]}}}, which needs a sweep's --axis")
     shape = [axes[size] if isinstance(size, str) else size for size in spec.shape]
@@ -221,7 +154,8 @@ def _random(model: object, spec: InputShape, place: int, axes: Mapping[str, int]
     return random_sample(model, shape, spec.dtype, seed=place)
 
 
-def _joined(parts: Sequence[Mapping[int | str, Array]]) -> Inputs:
+def _joined(parts: Sequence[Arguments]) -> Inputs:
+    "The inputs of one call, from the arguments that each `--input` gives it."
     args = [part[key] for part in parts for key in sorted(k for k in part if isinstance(k, int))]
     named = [(key, part[key]) for part in parts for key in part if isinstance(key, str)]
     if len(kwargs := dict(named)) < len(named):
@@ -240,13 +174,14 @@ def make_samples(
     axes: Mapping[str, int] = {},  # the sizes that shapes name
 ) -> Samples:
     "The sample that `specs` describe."
-    most, columns = items or ITEMS, list[list[dict[int | str, Array]]]()
+    most = items or MAX_ITEMS
+    columns: list[list[Arguments]] = []  # for each --input, its arguments in each call
     for place, spec in enumerate(specs):
         if isinstance(spec, InputShape):
             columns.append([{spec.name or 0: _random(source.model, spec, place, axes)}])
         else:
-            calls = chain.from_iterable(_calls_in(source, spec, one, split) for one in spec.paths)
-            columns.append(list(islice(calls, most + 1)))
+            calls = chain.from_iterable(_calls_in(source, spec, path, split) for path in spec.paths)
+            columns.append(list(islice(calls, most + 1)))  # one more shows that some are left out
     count = max(map(len, columns))
     if any(len(column) not in (1, count) for column in columns):
         raise ValueError("one --input has more files or rows than another")

@@ -15,19 +15,19 @@ from ..results.budget import limit_names
 from ..results.registry import gates, limits
 
 # %% auto #0
-__all__ = ['Limits', 'parse_limits', 'parse_size', 'parse_budget']
+__all__ = ['Limits', 'relative_limit_names', 'parse_limits', 'parse_size', 'parse_budget']
 
 # %% ../../nbs/cli/limits.ipynb #26073df9
 Limits = list[tuple[str, float]]
 
 
-def _amount(text: str) -> tuple[Decimal, str]:
+def _number_and_unit(text: str) -> tuple[Decimal, str]:
     "A number, which is NaN if there is none, and what follows it."
     match = re.fullmatch(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d\d?)?)\s*(\D*)", text.strip())
     return (Decimal(match[1]), match[2]) if match else (Decimal("nan"), "")
 
 
-def _pairs(
+def _names_and_values(
     text: str, names: Sequence[str], example: str, synonyms: Collection[str] = ()
 ) -> Iterator[tuple[str, str]]:
     "The name and the value of each limit in `text`, where commas separate them."
@@ -38,13 +38,14 @@ def _pairs(
             raise ArgumentTypeError(
                 f"unknown limit {given!r}: choose from {', '.join(names)}, as in {example}"
             )
-        if not math.isfinite(_amount(value)[0]):
+        if not math.isfinite(_number_and_unit(value)[0]):
             raise ArgumentTypeError(f"cannot read {part!r}: it needs a number, as in {example}")
         yield name, value.strip()
 
 # %% ../../nbs/cli/limits.ipynb #9faca061
 def _relative(name: str, value: str) -> float:
-    number, unit = _amount(value)
+    "The limit `value` on the change in `name`, as a fraction or in the units of a score."
+    number, unit = _number_and_unit(value)
     if number < 0:
         raise ArgumentTypeError(f"the limit on {name} is how much worse it may be: 0 or more")
     if name == "quality" and unit:
@@ -60,15 +61,22 @@ def _relative(name: str, value: str) -> float:
     return float(number / (100 if unit else 1))
 
 
+def relative_limit_names() -> list[str]:
+    "The names that `--limit` takes."
+    return [*gates(), "quality", "output_error"]
+
+
 def parse_limits(text: str) -> Limits:
     "Read `latency=5%` or `macs=0,quality=0.01`."
-    pairs = _pairs(text, [*gates(), "quality", "output_error"], "latency=5%")
+    pairs = _names_and_values(text, relative_limit_names(), "latency=5%")
     return [(name, _relative(name, value)) for name, value in pairs]
 
 # %% ../../nbs/cli/limits.ipynb #f78e5e10
 _PREFIXES = {"k": 10**3, "M": 10**6, "G": 10**9, "T": 10**12}
 _BYTES = {"B": 1, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30, "TiB": 2**40}
-_UNITS: dict[str, dict[str, int]] = {  # by the ending of a limit's name; the ending's own is first
+# The units that each ending of a limit's name allows, with their relative sizes. The first is the
+# one that `Budget` takes.
+_UNITS: dict[str, dict[str, int]] = {
     "ms": {"ms": 1000, "us": 1, "µs": 1, "s": 10**6},
     "mib": {"MiB": 2**20, **_BYTES, **{f"{name}B": size for name, size in _PREFIXES.items()}},
     "j": {"J": 1000, "mJ": 1},
@@ -82,20 +90,23 @@ def _units_of(limit: str) -> dict[str, int]:
     return _UNITS.get(limit.rpartition("_")[2], {"": 1})
 
 
-def _short(limit: str) -> str:
+def _without_unit(limit: str) -> str:
     "The name of `limit` without its unit."
     return limit if "" in _units_of(limit) else limit.rpartition("_")[0]
 
 
 def _absolute(limit: str, value: str, needs_unit: bool) -> float:
-    (number, given), units = _amount(value), _units_of(limit)
-    own, sizes = next(iter(units.values())), {u.casefold(): size for u, size in units.items()}
-    size = sizes.get(given.casefold()) if given or needs_unit else own
+    "The number in `value`, converted to the unit in which `Budget` takes `limit`."
+    number, given = _number_and_unit(value)
+    units = _units_of(limit)
+    budget_unit_size = next(iter(units.values()))
+    sizes = {unit.casefold(): size for unit, size in units.items()}
+    size = sizes.get(given.casefold()) if given or needs_unit else budget_unit_size
     if size is None or number.is_nan():
         fault = f"unknown unit {given!r}" if given else f"{value!r} needs a number and its unit"
         choices = ", ".join(unit or "no unit" for unit in units)
-        raise ArgumentTypeError(f"{fault} for {_short(limit)}: choose from {choices}")
-    return float(number * size / own)
+        raise ArgumentTypeError(f"{fault} for {_without_unit(limit)}: choose from {choices}")
+    return float(number * size / budget_unit_size)
 
 
 def parse_size(text: str) -> float:
@@ -105,9 +116,11 @@ def parse_size(text: str) -> float:
 
 def parse_budget(text: str) -> Limits:
     "Read `p99=20ms`, `p99_ms=20` or `p99=20ms,peak=1.5GiB`."
-    names = {one.gate: limit for limit, one in limits().items() if one.gate}
-    names |= {name: limit for limit in limit_names() for name in (limit, _short(limit))}
+    names = {quantity.gate: limit for limit, quantity in limits().items() if quantity.gate}
+    names |= {name: limit for limit in limit_names() for name in (limit, _without_unit(limit))}
     return [
         (names[name], _absolute(names[name], value, needs_unit=name != names[name]))
-        for name, value in _pairs(text, list(map(_short, limit_names())), "p99=20ms", names)
+        for name, value in _names_and_values(
+            text, list(map(_without_unit, limit_names())), "p99=20ms", names
+        )
     ]

@@ -12,7 +12,8 @@ from dataclasses import replace
 import torch
 from torch import Tensor, nn
 
-from .inputs import InputFiles, make_samples
+from .inputs import make_samples
+from .options import InputFiles
 from .sources import Source, as_torch_module, load_source
 from ..runtimes.registry import runtime_for
 from ..workloads.callables import Model
@@ -25,7 +26,7 @@ from ..workloads.workload import Generate, TrainStep
 __all__ = ['Loaded', 'load_one', 'load_several']
 
 # %% ../../nbs/cli/loading.ipynb #43465952
-def _convert(model: nn.Module, dtype: torch.dtype, name: str) -> None:
+def _convert_weights(model: nn.Module, dtype: torch.dtype, name: str) -> None:
     model.to(dtype=dtype)
     if any(t.is_floating_point() and t.dtype != dtype for t in stored_tensors(model)):
         raise ValueError(
@@ -33,7 +34,7 @@ def _convert(model: nn.Module, dtype: torch.dtype, name: str) -> None:
         )
 
 
-def _checkpoint(model: nn.Module, name: str) -> None:
+def _enable_checkpointing(model: nn.Module, name: str) -> None:
     for method in "gradient_checkpointing_enable", "set_grad_checkpointing":
         if enable := getattr(model, method, None):
             enable()
@@ -42,13 +43,14 @@ def _checkpoint(model: nn.Module, name: str) -> None:
 
 
 def _workload(model: Model, name: str, args: Namespace) -> Model:
+    "`model` as the options call it: as it is, in a generation or in a training step."
     if args.new_tokens:
         return Generate(as_torch_module(model, name, "--new-tokens"), new_tokens=args.new_tokens)
     if not args.train:
         return model
     module = as_torch_module(model, name, "--train")
     if args.checkpointing:
-        _checkpoint(module, name)
+        _enable_checkpointing(module, name)
     return TrainStep(module, optimizer=torch.optim.AdamW, autocast=args.autocast)
 
 
@@ -63,14 +65,13 @@ def _check_options(args: Namespace) -> None:
 
 # %% ../../nbs/cli/loading.ipynb #7ea347eb
 def _with_labels(model: Model, inputs: Inputs) -> Inputs:
+    "`inputs` with their tokens as labels, if `model` is a language model and they have none."
     has_vocabulary = getattr(model, "get_output_embeddings", lambda: None)() is not None
     named = (inputs.kwargs.get(name) for name in ("decoder_input_ids", "input_ids"))
-    ids = next((one for one in (*named, *inputs.args) if isinstance(one, Tensor)), None)
+    ids = next((value for value in (*named, *inputs.args) if isinstance(value, Tensor)), None)
     if not has_vocabulary or ids is None or ids.is_floating_point():
         return inputs
-    return replace(
-        inputs, kwargs={**inputs.kwargs, "labels": inputs.kwargs.get("labels", ids.long())}
-    )
+    return replace(inputs, kwargs={"labels": ids.long(), **inputs.kwargs})
 
 
 def _own_input(inputs: Inputs, args: Namespace) -> Inputs:
@@ -91,19 +92,21 @@ class Loaded:
         self.source = Source(runtime_for(source.model).model, source.sample)
         self.name, self.args = name, args
         if args.dtype:
-            _convert(as_torch_module(self.source.model, name, "--dtype"), args.dtype, name)
+            _convert_weights(as_torch_module(self.source.model, name, "--dtype"), args.dtype, name)
         self.model = _workload(self.source.model, name, args)
 
     def sample(self, baseline: Sample = None, axes: Mapping[str, int] = {}) -> Samples:
-        args, own = self.args, self.source.sample if baseline is None else baseline
+        "The input that `--input` describes, else the `baseline`'s, else the model's own."
+        args = self.args
+        default = self.source.sample if baseline is None else baseline
         if args.input:
             samples = make_samples(self.source, args.input, args.split, args.items, axes)
-        elif own is None:
+        elif default is None:
             raise ValueError(
                 f"{self.name} does not state its input: add --input, as in --input 1x3x224x224"
             )
         else:
-            samples = as_samples(own).map(lambda inputs: _own_input(inputs, args))
+            samples = as_samples(default).map(lambda inputs: _own_input(inputs, args))
         if args.train:
             return samples.map(lambda inputs: _with_labels(self.source.model, inputs))
         return samples
@@ -119,11 +122,13 @@ def load_several(names: Sequence[str], args: Namespace) -> dict[str, tuple[Model
     "Each model with its sample, under a name of its own."
     models: dict[str, tuple[Model, Samples]] = {}
     for name in names:
-        loaded, baseline = Loaded(name, args), next(iter(models.values()), (None, None))[1]
+        loaded = Loaded(name, args)
+        baseline = models[names[0]][1] if models else None
         label = f"{name} ({len(models) + 1})" if name in models else name
         models[label] = loaded.model, loaded.sample(baseline)
-    modules = [pair for pair in models.values() if isinstance(pair[0], nn.Module)]
+    # Only a module shows its vocabulary and the names of its arguments, so others get its input.
+    module_samples = [sample for model, sample in models.values() if isinstance(model, nn.Module)]
     for label, (model, _) in models.items():
-        if modules and not isinstance(model, nn.Module):
-            models[label] = model, modules[0][1]
+        if module_samples and not isinstance(model, nn.Module):
+            models[label] = model, module_samples[0]
     return models

@@ -6,36 +6,127 @@
 from __future__ import annotations
 
 import os
+import re
 import tempfile
 from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from .. import __version__
-from ..base.file_kinds import FileKind, file_kind
-from . import commands
-from .inputs import ITEMS, parse_dtype, parse_input
-from .limits import parse_budget, parse_limits, parse_size
-from .sources import MODEL_NAMES
+from ..base.file_kinds import first_bytes, is_saved_result
+from .limits import parse_budget, parse_limits, parse_size, relative_limit_names
 from ..display.formats import printable
+from ..results.registry import METRICS
+from ..runtimes.registry import model_files
 from ..utils import descriptor_of
 
+if TYPE_CHECKING:
+    import torch
+
 # %% auto #0
-__all__ = ['COMMANDS', 'writable', 'parser']
+__all__ = ['MAX_ITEMS', 'COMMANDS', 'InputShape', 'parse_dtype', 'InputFiles', 'parse_input', 'writable', 'model_names', 'parser']
+
+# %% ../../nbs/cli/options.ipynb #05664759
+class InputShape(NamedTuple):
+    "One input of a model, with random values."
+
+    name: str | None
+    shape: tuple[int | str, ...]
+    dtype: torch.dtype | None
+
+
+def parse_dtype(text: str) -> torch.dtype:
+    "A type's name, in torch's spelling or the usual short one."
+    import torch
+
+    name = text.strip().lower().removeprefix("torch.")
+    name = re.sub(r"^(b?)fp?(?=\d)", r"\1float", name)  # bf16, fp16 and f16
+    dtype = getattr(torch, name, None)
+    if not isinstance(dtype, torch.dtype):
+        raise ArgumentTypeError(f"unknown type {text!r}: try float32, bfloat16, float16 or int64")
+    return dtype
+
+
+def _parse_shape(text: str) -> InputShape | None:
+    "Read `[name=]shape[:dtype]`, or give `None` for any other text."
+    size = r"(?:\d+|\{\w+\})"
+    sizes = rf"{size}(?:(?:\s*[x×,*]\s*|\s+){size})*"
+    form = rf"(?:(\w+)\s*=)?\s*(?:torch\.Size\()?[(\[]?\s*({sizes})\s*,?\s*[)\]]*\s*(?::(.+))?"
+    if not (match := re.fullmatch(form, text.strip(), re.IGNORECASE)):
+        return None
+    name, written, dtype = match.groups()
+    shape = tuple(int(n) if n.isdecimal() else n.strip("{}") for n in re.findall(size, written))
+    if not dtype and name and name.endswith(("ids", "mask")):
+        dtype = "int64"
+    return None if 0 in shape else InputShape(name, shape, parse_dtype(dtype) if dtype else None)
+
+# %% ../../nbs/cli/options.ipynb #c8b69775
+_ENDINGS = ".npz", ".npy", ".safetensors"
+MAX_ITEMS = 64  # the calls that are read from files, unless --items says otherwise
+
+
+class InputFiles(NamedTuple):
+    "Files that each hold inputs of a model, and the one array to take, if not all."
+
+    name: str | None
+    paths: list[Path]
+    array: str | None
+
+
+def _files_in(path: Path) -> list[Path]:
+    "The input files in the folder `path`, or `path` itself if it is a file."
+    files = sorted(file for file in path.glob("[!.]*") if file.suffix.lower() in _ENDINGS)
+    if path.is_dir() and not files:
+        raise ArgumentTypeError(f"{path} has no {', '.join(_ENDINGS)} file")
+    return files or [path]
+
+
+def parse_input(text: str) -> InputShape | InputFiles:
+    "Read `[name=]shape[:dtype]` or `[name=]path[:array]`."
+    if shape := _parse_shape(text):
+        return shape
+    # A file's name may hold "=" or ":", so each reading is tried until one names a file.
+    named = re.findall(r"^(\w+)=(.+)", text)
+    for name, rest in [(None, text), *named]:
+        for where, array in (rest, None), rest.rpartition(":")[::2]:
+            path = Path(os.path.expanduser(where)).absolute()
+            if where and (os.path.isfile(path) or os.path.isdir(path)):
+                return InputFiles(name, _files_in(path), array)
+    if any(part in text.lower() for part in (*_ENDINGS, "/")):
+        raise ArgumentTypeError(f"no such file or folder: {text}")
+    raise ArgumentTypeError(
+        f"cannot read {text!r}: try 1x3x224x224, input_ids=1x128:int64 or inputs.npz"
+    )
 
 # %% ../../nbs/cli/options.ipynb #7517bb24
-def writable(kind: FileKind, text: str) -> Path:
-    "A path that a file of this `kind` can be written to."
+def _starts_with(signature: bytes) -> Callable[[Path], bool]:
+    "A test for a file whose start matches the regular expression `signature`."
+    return lambda path: bool(re.match(signature, first_bytes(path).lstrip(), re.IGNORECASE))
+
+
+def _is_markdown(path: Path) -> bool:
+    "Markdown has no signature, so it is known by its ending, or as a report by its heading."
+    if path.suffix in ("", ".txt"):  # as $GITHUB_STEP_SUMMARY is
+        return first_bytes(path).lstrip().startswith(b"### ")
+    return path.suffix.lower() in (".md", ".markdown")
+
+
+_IS_OF_KIND: dict[str, Callable[[Path], bool]] = {
+    "a saved result": is_saved_result,
+    "Markdown": _is_markdown,
+    "an HTML page": _starts_with(rb"<!doctype html|<html"),
+    "a picture": _starts_with(rb"\x89PNG|\xff\xd8\xff|%PDF|(<\?xml[^>]*>\s*)?<(!doctype )?svg"),
+    "a Chrome trace": _starts_with(rb'\{\s*"traceEvents"'),
+}
+_PLOT_ENDINGS = ".png", ".svg", ".pdf", ".jpg", ".jpeg"
+
+
+def writable(kind: str, text: str) -> Path:
+    "The path `text`, if a file of this `kind` can be written there."
     path = Path(text).expanduser().absolute()
-    if kind is FileKind.PICTURE and path.suffix.lower() not in (
-        ".png",
-        ".svg",
-        ".pdf",
-        ".jpg",
-        ".jpeg",
-    ):
+    if kind == "a picture" and path.suffix.lower() not in _PLOT_ENDINGS:
         raise ArgumentTypeError(f"cannot write {text}: a plot ends in .png, .svg, .pdf or .jpg")
     try:
         if path.is_dir() or text.endswith(("/", os.sep)):
@@ -44,19 +135,19 @@ def writable(kind: FileKind, text: str) -> Path:
             return path
         if path.exists() and not os.access(path, os.W_OK):
             raise ArgumentTypeError(f"cannot write {text}: it is read-only")
-        if path.is_file() and (found := file_kind(path)) not in (kind, FileKind.EMPTY):
+        if path.is_file() and first_bytes(path).strip() and not _IS_OF_KIND[kind](path):
             raise ArgumentTypeError(
-                f"{text} is {found.value}, and would be overwritten with {kind.value}: "
+                f"{text} is not {kind}, and would be overwritten: "
                 "choose another path, or delete the file"
             )
-        if path.is_file() or not path.exists():
+        if path.is_file() or not path.exists():  # it is written as a draft in the same folder
             tempfile.TemporaryFile(dir=path.resolve().parent).close()
     except OSError as error:
         raise ArgumentTypeError(f"cannot write {text}: {error.strerror}") from None
     return path
 
 # %% ../../nbs/cli/options.ipynb #7ad134c4
-def _whole(least: int, most: int = 1_000_000) -> Callable[[str], int]:
+def _whole_number(least: int, most: int = 1_000_000) -> Callable[[str], int]:
     def parse(text: str) -> int:
         if not (text.strip().isdecimal() and least <= int(text) <= most):
             raise ArgumentTypeError(
@@ -73,6 +164,7 @@ def _option(
     metavar: str | None = None,
     **more: object,
 ) -> dict[str, Any]:
+    "The arguments of `add_argument` for an option that `read` parses."
     return {"help": about, "type": read, "metavar": metavar, **more}
 
 
@@ -81,7 +173,8 @@ def _names(text: str) -> list[str]:
 
 
 def _counts(most: int) -> Callable[[str], list[int]]:
-    return lambda text: list(map(_whole(1, most), _names(text) or [text]))
+    "A parser of a list such as `1,8`. Empty text is parsed as one count, and so refused."
+    return lambda text: list(map(_whole_number(1, most), _names(text) or [text]))
 
 
 def _axis(text: str) -> tuple[str, list[int]]:
@@ -93,101 +186,131 @@ def _axis(text: str) -> tuple[str, list[int]]:
     return name, _counts(2**48)(values)
 
 
-def _file(about: str, kind: FileKind) -> dict[str, Any]:
+def _file(about: str, kind: str) -> dict[str, Any]:
     return _option(about, partial(writable, kind), "FILE")
 
+# %% ../../nbs/cli/options.ipynb #34ef2084
+def model_names() -> str:
+    "The ways to name a model, in words."
+    return (
+        "torchvision:NAME, timm:NAME, hf:ID, a transformers folder, file.py:NAME, "
+        f"package.module:NAME, or a file ({model_files()}); compile:MODEL is MODEL under "
+        "torch.compile"
+    )
 
-_OPTIONS: dict[str, dict[str, Any]] = {
-    "model": _option(MODEL_NAMES),
-    "models": _option("the baseline and the candidates, or two saved results", nargs="+"),
-    "models/pair": _option("the model before and after a change", metavar="MODEL", nargs=2),
-    "file": _option("a saved result, comparison, sweep or training loop"),
-    "files": _option("saved results, comparisons or sweeps, or folders of them", nargs="+"),
-    "--input": _option(
-        "[NAME=]SHAPE[:TYPE] for random values, or [NAME=]PATH[:ARRAY] for those in an .npz, .npy "
-        "or .safetensors file, or in a folder with a file for each call; repeat for more arguments",
-        parse_input,
-        action="append",
-    ),
-    "--split": _option("cut an input file into calls of this many rows", _whole(1), "ROWS"),
-    "--items": _option(f"the most calls to read from input files ({ITEMS})", _whole(1), "N"),
-    "--device": _option("cpu, cuda, cuda:1, mps or xpu"),
-    "--dtype": _option("convert the model, as to bfloat16", parse_dtype),
-    "--threads": _option("CPU threads", _whole(1, 4096)),
-    "--threads/axis": _option(
-        "CPU threads to try", _counts(4096), "N,N", action="extend", dest="thread_counts"
-    ),
-    "--train": {"action": "store_true", "help": "measure a training step with AdamW"},
-    "--autocast": _option("train under autocast, as to bfloat16", parse_dtype, "DTYPE"),
-    "--checkpointing": {"action": "store_true", "help": "train with gradient checkpointing"},
-    "--new-tokens/workload": _option("measure a generation of this many tokens", _whole(1), "N"),
-    "--device/predicted": _option("cpu or cuda, which this machine need not have"),
-    "--world-size": _option("predict one of this many ranks under FSDP2", _whole(1), "N"),
-    "--fit": _option("also find the largest batch within this, as in 24GiB", parse_size, "SIZE"),
-    "--metrics": _option("as in size,speed; repeat for more", _names, action="extend"),
-    "--warmup": _option("calls before timing", _whole(0)),
-    "--steps": _option("timed calls", _whole(1)),
-    "--max-time": _option("bound on the timed calls", float, "SECONDS", dest="max_time_s"),
-    "--country": _option("for carbon, as in FRA", metavar="ISO", dest="country_iso"),
-    "--prompt-tokens": _option("length of the random prompt (128)", _whole(1)),
-    "--new-tokens": _option("tokens to generate (32)", _whole(1)),
-    "--batch-size": _option("prompts at once (1)", _whole(1)),
-    "--batch-size/axis": _option("batch sizes to try", _counts(2**48), "N,N", action="extend"),
-    "--axis": _option("sizes to try for {NAME} in an --input", _axis, "NAME=N,N", action="append"),
-    "--depth": _option("levels of the tree to show", _whole(0)),
-    "--top": _option("rows to show", _whole(1)),
-    "--quantity": _option("what to plot, such as memory; by default latency", str.lower),
-    "--limit": _option(
-        "how much worse than the baseline latency, p99, macs, memory, size, quality or "
-        "output_error may be; repeat for more",
-        parse_limits,
-        "METRIC=5%",
-        action="extend",
-    ),
-    "--budget": _option(
-        "absolute limits, as in p99=20ms,peak=200MiB; repeat for more",
-        parse_budget,
-        "LIMIT=VALUE",
-        action="extend",
-    ),
-    "--quality": _option("a function from a model to a score", metavar="FILE.py:NAME"),
-    "--name": _option("what the result is called in a history; by default MODEL"),
-    "--save": _file("write the result, for show, compare or history", FileKind.RESULT),
-    "--markdown": _file("write a Markdown report", FileKind.MARKDOWN),
-    "--html": _file("write an HTML report", FileKind.HTML),
-    "--plot": _file("write a plot", FileKind.PICTURE),
-    "--trace": _file("write a Chrome trace, for Perfetto", FileKind.TRACE),
-    "--json": {"action": "store_true", "help": "print JSON and nothing else"},
-    "--traceback": {"action": "store_true", "help": "show where an error came from"},
-}
+
+def _options() -> dict[str, dict[str, Any]]:
+    "Every option, with help that lists what the registries hold now."
+    return {
+        "model": _option(model_names()),
+        "models": _option("the baseline and the candidates, or two saved results", nargs="+"),
+        "models/pair": _option("the model before and after a change", metavar="MODEL", nargs=2),
+        "file": _option("a saved result, comparison, sweep or training loop"),
+        "files": _option("saved results, comparisons or sweeps, or folders of them", nargs="+"),
+        "--input": _option(
+            "[NAME=]SHAPE[:TYPE] for random values, or [NAME=]PATH[:ARRAY] for those in an .npz, "
+            ".npy or .safetensors file, or in a folder with a file for each call; repeat for more "
+            "arguments",
+            parse_input,
+            action="append",
+        ),
+        "--split": _option(
+            "cut an input file into calls of this many rows", _whole_number(1), "ROWS"
+        ),
+        "--items": _option(
+            f"the most calls to read from input files ({MAX_ITEMS})", _whole_number(1), "N"
+        ),
+        "--device": _option("cpu, cuda, cuda:1, mps or xpu"),
+        "--dtype": _option("convert the model, as to bfloat16", parse_dtype),
+        "--threads": _option("CPU threads", _whole_number(1, 4096)),
+        "--threads/axis": _option(
+            "CPU threads to try", _counts(4096), "N,N", action="extend", dest="thread_counts"
+        ),
+        "--train": {"action": "store_true", "help": "measure a training step with AdamW"},
+        "--autocast": _option("train under autocast, as to bfloat16", parse_dtype, "DTYPE"),
+        "--checkpointing": {"action": "store_true", "help": "train with gradient checkpointing"},
+        "--new-tokens/workload": _option(
+            "measure a generation of this many tokens", _whole_number(1), "N"
+        ),
+        "--device/predicted": _option("cpu or cuda, which this machine need not have"),
+        "--world-size": _option(
+            "predict one of this many ranks under FSDP2", _whole_number(1), "N"
+        ),
+        "--fit": _option(
+            "also find the largest batch within this, as in 24GiB", parse_size, "SIZE"
+        ),
+        "--metrics": _option(
+            f"any of {', '.join(METRICS)}; repeat for more", _names, action="extend"
+        ),
+        "--metrics/layers": _option("as in size,speed; repeat for more", _names, action="extend"),
+        "--warmup": _option("calls before timing", _whole_number(0)),
+        "--steps": _option("timed calls", _whole_number(1)),
+        "--max-time": _option("bound on the timed calls", float, "SECONDS", dest="max_time_s"),
+        "--country": _option("for carbon, as in FRA", metavar="ISO", dest="country_iso"),
+        "--prompt-tokens": _option("length of the random prompt (128)", _whole_number(1)),
+        "--new-tokens": _option("tokens to generate (32)", _whole_number(1)),
+        "--batch-size": _option("prompts at once (1)", _whole_number(1)),
+        "--batch-size/axis": _option("batch sizes to try", _counts(2**48), "N,N", action="extend"),
+        "--axis": _option(
+            "sizes to try for {NAME} in an --input", _axis, "NAME=N,N", action="append"
+        ),
+        "--depth": _option("levels of the tree to show", _whole_number(0)),
+        "--top": _option("rows to show", _whole_number(1)),
+        "--quantity": _option("what to plot, such as memory; by default latency", str.lower),
+        "--limit": _option(
+            f"how much worse than the baseline any of {', '.join(relative_limit_names())} may be; "
+            "repeat for more",
+            parse_limits,
+            "METRIC=5%",
+            action="extend",
+        ),
+        "--budget": _option(
+            "absolute limits, as in p99=20ms,peak=200MiB; repeat for more",
+            parse_budget,
+            "LIMIT=VALUE",
+            action="extend",
+        ),
+        "--quality": _option("a function from a model to a score", metavar="FILE.py:NAME"),
+        "--name": _option("what the result is called in a history; by default MODEL"),
+        "--save": _file("write the result, for show, compare or history", "a saved result"),
+        "--markdown": _file("write a Markdown report", "Markdown"),
+        "--html": _file("write an HTML report", "an HTML page"),
+        "--plot": _file("write a plot", "a picture"),
+        "--trace": _file("write a Chrome trace, for Perfetto", "a Chrome trace"),
+        "--json": {"action": "store_true", "help": "print JSON and nothing else"},
+        "--traceback": {"action": "store_true", "help": "show where an error came from"},
+    }
 
 # %% ../../nbs/cli/options.ipynb #9cc74387
 _CALL = "--input --split --items --dtype --train --autocast --checkpointing --new-tokens/workload"
-_RUNNING, _REPORTS = f"{_CALL} --device --threads", "--markdown --html"
+_RUNNING = f"{_CALL} --device --threads"
+_REPORTS = "--markdown --html"
+# For each command: its function in this folder as module:function, what it does, its options,
+# and an example.
 COMMANDS = {
-    "demo": (commands.demo, "benchmark a small built-in model", "--threads", ""),
+    "demo": ("model_commands:demo", "benchmark a small built-in model", "--threads", ""),
     "doctor": (
-        commands.check_machine,
+        "model_commands:check_machine",
         "describe this machine, and check each instrument on it",
         f"--device --threads --save {_REPORTS} --plot",
         "--device cpu",
     ),
     "run": (
-        commands.run,
+        "model_commands:run",
         "measure size, speed, compute, memory and energy, and check a budget",
         f"model {_RUNNING} --metrics --warmup --steps --max-time --country --budget --quality "
         f"--name --save {_REPORTS}",
         "torchvision:resnet18 --input 1x3x224x224 --budget p99=50ms --save r.json",
     ),
     "compare": (
-        commands.compare_and_check,
+        "saved_commands:compare_and_check",
         "compare models or saved results, and check limits",
         f"models {_RUNNING} --metrics --steps --max-time --limit --budget --quality "
         f"--save {_REPORTS} --plot",
         "old.pt2 new.pt2 --input 1x3x224x224 --limit latency=5% --limit macs=0",
     ),
     "sweep": (
-        commands.sweep_and_check,
+        "model_commands:sweep_and_check",
         "try batch sizes, threads and input sizes, and choose within a budget",
         f"model {_CALL} --device --batch-size/axis --threads/axis --axis --metrics --warmup "
         f"--steps --max-time --budget --save {_REPORTS} --plot",
@@ -195,55 +318,55 @@ COMMANDS = {
         "--threads 1,2 --budget p99=20ms",
     ),
     "generate": (
-        commands.generate,
+        "model_commands:generate",
         "measure text generation",
         "model --device --threads --dtype --prompt-tokens --new-tokens --batch-size --max-time",
         "hf:distilbert/distilgpt2 --new-tokens 32",
     ),
     "predict": (
-        commands.predict,
+        "model_commands:predict",
         "predict peak memory, without the weights or the device",
         f"model {_CALL} --device/predicted --world-size --fit --plot",
         "hf:openai-community/gpt2 --input 8x1024 --train --device cuda --fit 24GiB",
     ),
     "layers": (
-        commands.layers,
+        "model_commands:layers",
         "show where the cost is, layer by layer",
-        f"model {_RUNNING} --metrics --warmup --steps --depth --plot",
+        f"model {_RUNNING} --metrics/layers --warmup --steps --depth --plot",
         "timm:vit_tiny_patch16_224 --input 1x3x224x224 --depth 2",
     ),
     "operators": (
-        commands.operators,
+        "model_commands:operators",
         "list the operators and fused kernels in each layer, and write a trace",
         f"model {_RUNNING} --warmup --steps --top --plot --trace",
         "compile:torchvision:resnet18 --trace trace.json",
     ),
     "breaks": (
-        commands.breaks,
+        "model_commands:breaks",
         "list the graph breaks of torch.compile, with their lines",
         f"model {_RUNNING}",
         "nets.py:build --input 8,3,64,64",
     ),
     "diff": (
-        commands.diff,
+        "model_commands:diff",
         "show which layers a change made faster, slower or wrong",
         f"models/pair {_RUNNING} --max-time --top --plot",
         "nets.py:build nets.py:quantized --input images.npz --plot diff.png",
     ),
     "roofline": (
-        commands.roofline,
+        "model_commands:roofline",
         "show how far each layer is from the hardware's limit",
         f"model {_RUNNING} --warmup --steps --top --plot",
         "nets.py:build --input 8,3,64,64 --plot roof.png",
     ),
     "show": (
-        commands.show,
+        "saved_commands:show",
         "print a saved result of any kind, and check limits",
         f"file --limit --budget {_REPORTS} --plot",
         "sweep.json --budget p99=10ms --plot sweep.png",
     ),
     "history": (
-        commands.line_up,
+        "saved_commands:line_up",
         "line saved results up over time",
         f"files --quantity {_REPORTS} --plot",
         "results/ --quantity memory --plot memory.png",
@@ -268,15 +391,16 @@ def parser() -> ArgumentParser:
     )
     top.add_argument("--version", action="version", version=f"fasterbench {__version__}")
     subparsers = top.add_subparsers(required=True, metavar="COMMAND")
-    for name, (command, purpose, options, example) in COMMANDS.items():
-        one = subparsers.add_parser(
+    known = _options()
+    for name, (function, purpose, options, example) in COMMANDS.items():
+        command = subparsers.add_parser(
             name,
             help=purpose,
             description=purpose,
             epilog=f"example:\n  fasterbench {name} {example}",
             **style,
         )
-        one.set_defaults(command=command)
+        command.set_defaults(command=f"fasterbench.cli.{function}")
         for option in [*options.split(), "--json", "--traceback"]:
-            one.add_argument(option.partition("/")[0], **_OPTIONS[option])
+            command.add_argument(option.partition("/")[0], **known[option])
     return top

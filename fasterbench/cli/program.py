@@ -5,7 +5,6 @@
 # %% ../../nbs/cli/program.ipynb #9645e754
 from __future__ import annotations
 
-import logging
 import os
 import sys
 import traceback
@@ -14,36 +13,41 @@ from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout, suppress
 from pathlib import Path
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
-import torch
-
-from .commands import Outcome
 from .options import parser
 from ..display.formats import for_terminal, printable
 from ..results.files import strict_json
-from ..runtimes.torch.private.dispatcher import PYTREE_LOGGER
+from ..results.judge import Outcome
 from ..utils import descriptor_of
 
+if TYPE_CHECKING:
+    from fasterbench.cli.output import Output
+
 # %% auto #0
-__all__ = ['main']
+__all__ = ['EXIT_CODES', 'main']
 
 # %% ../../nbs/cli/program.ipynb #34458414
-def _outputs(args: Namespace) -> dict[str, Path]:
+def _output_paths(args: Namespace) -> dict[str, Path]:
+    "The files to write, by the name of their option. No other option is parsed to a `Path`."
     return {option: value for option, value in vars(args).items() if isinstance(value, Path)}
 
 
 def _check_paths(args: Namespace) -> None:
+    "Refuse an output path that is also an input, or another output."
     named = getattr(args, "models", None) or [getattr(args, "model", "")]
     named = [*named, *getattr(args, "files", ()), getattr(args, "file", "")]
-    parts = (part for name in named for part in (name, name.rpartition(":")[0]))
+    parts = (part for name in named for part in (name, name.rpartition(":")[0]))  # file.py:NAME
     taken = {Path(part).expanduser().resolve() for part in parts}
-    for path in _outputs(args).values():
+    for path in _output_paths(args).values():
         if path.resolve() in taken and descriptor_of(path) is None:
             raise ValueError(f"{path} is named twice, and would be overwritten")
         taken.add(path.resolve())
 
 
 def _complain(kind: str, message: object) -> None:
+    "Print a warning or an error on one line of standard error."
     print(
         f"fasterbench: {kind}: {printable(' '.join(str(message).split()))[:600]}", file=sys.stderr
     )
@@ -62,22 +66,6 @@ def _stdout_to_stderr() -> Iterator[None]:
         os.close(kept)
 
 
-def _execute(args: Namespace) -> Outcome:
-    _check_paths(args)
-    if getattr(args, "threads", None):
-        torch.set_num_threads(args.threads)
-    with warnings.catch_warnings():
-        logging.getLogger(PYTREE_LOGGER).setLevel(logging.ERROR)  # torchao trips it
-        warnings.simplefilter("ignore", FutureWarning)
-        warnings.showwarning = lambda message, *_, **__: _complain("warning", message)
-        with _stdout_to_stderr():
-            outcome: Outcome = args.command(args)
-        for option, path in _outputs(args).items():
-            with suppress(BrokenPipeError):
-                outcome.writers[option](path)
-    return outcome
-
-# %% ../../nbs/cli/program.ipynb #99676305
 def _print(text: str) -> None:
     try:
         print(for_terminal(text), flush=True)
@@ -85,24 +73,44 @@ def _print(text: str) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+def _execute(args: Namespace) -> Outcome:
+    "Run the command, write its files and print its text."
+    _check_paths(args)
+    command = resolve_name(args.command)
+    if getattr(args, "threads", None):
+        import torch
+
+        torch.set_num_threads(args.threads)
+    paths = _output_paths(args)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", FutureWarning)
+        warnings.showwarning = lambda message, *_, **__: _complain("warning", message)
+        with _stdout_to_stderr():
+            output: Output = command(args)
+        for option, path in paths.items():
+            with suppress(BrokenPipeError):
+                output.writers[option](path)
+        if args.json:
+            _print(strict_json(output.data()))
+        elif 1 not in map(descriptor_of, paths.values()):  # a file on standard output replaces it
+            _print(output.text)
+    return output.outcome
+
+# %% ../../nbs/cli/program.ipynb #99676305
+EXIT_CODES: dict[Outcome, int] = {"passed": 0, "failed": 1, "inconclusive": 3}
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     "Run the command line, and return its exit code."
     args = parser().parse_args(argv)
     try:
-        outcome = _execute(args)
-        if args.json:
-            _print(strict_json(outcome.data))
-        elif 1 not in map(
-            descriptor_of, _outputs(args).values()
-        ):  # or a file took the text's place
-            _print(outcome.text)
+        return EXIT_CODES[_execute(args)]
     except KeyboardInterrupt:
-        return 130
+        return 130  # as a shell reports SIGINT
     except (Exception, SystemExit) as error:
         if args.traceback:
             traceback.print_exc()
-        plain = isinstance(error, ValueError | OSError | MemoryError) and str(error)
-        notes = getattr(error, "__notes__", [])
-        _complain("error", " ".join([plain or f"{type(error).__name__}: {error}", *notes]))
+        is_plain = isinstance(error, ValueError | OSError | MemoryError) and bool(str(error))
+        message = str(error) if is_plain else f"{type(error).__name__}: {error}"
+        _complain("error", " ".join([message, *getattr(error, "__notes__", [])]))
         return 2
-    return outcome.code

@@ -8,20 +8,23 @@ from __future__ import annotations
 import json
 import re
 import sys
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
-from importlib.machinery import ModuleSpec, SourceFileLoader
-from importlib.util import find_spec, module_from_spec, spec_from_loader
+from importlib.util import find_spec
+from itertools import product
 from operator import attrgetter
 from pathlib import Path
+from pickle import UnpicklingError
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import torch
+from safetensors import SafetensorError
 from torch import Tensor, nn
 
-from ..base.file_kinds import ADVICE, FileKind, file_kind, wrong_file
+from ..base.file_kinds import size_and_start
+from .options import model_names
 from ..display.formats import some_of
 from ..runtimes.capabilities import HasExample
 from ..runtimes.registry import runtime_for
@@ -34,31 +37,7 @@ if TYPE_CHECKING:
     from transformers import PreTrainedConfig, PreTrainedModel
 
 # %% auto #0
-__all__ = ['MODEL_NAMES', 'wrong_argument', 'Source', 'load_function', 'as_torch_module', 'load_source']
-
-# %% ../../nbs/cli/sources.ipynb #80781363
-MODEL_NAMES = (
-    "torchvision:NAME, timm:NAME, hf:ID, a transformers folder, file.py:NAME, "
-    "package.module:NAME, a .pt2 from export or AOTInductor, TorchScript, .onnx or OpenVINO's "
-    ".xml; compile:MODEL is MODEL under torch.compile"
-)
-_BUILD = "pass file.py:NAME, a function that builds the model and loads its weights"
-_ADVICE = ADVICE | {
-    FileKind.PICKLED: "it is never unpickled here, so pass file.py:NAME, a function that loads it",
-    FileKind.CHECKPOINT: _BUILD,
-    FileKind.SAFETENSORS: f"pass its folder if that has a config.json, or else {_BUILD}",
-    FileKind.NUMPY: "pass it as --input, and several as --input with their folder",
-    FileKind.CONFIG: "pass the folder that holds it and the weights, or give it to predict",
-    FileKind.RESULT: "pass a model, or give saved results to fasterbench show, compare or history",
-    FileKind.JSON: "write a result with --save, not --json",
-    FileKind.PYTHON: "say which model in it to measure, as in {path}:build",
-    FileKind.OTHER: f"a model is {MODEL_NAMES}",
-}
-
-
-def wrong_argument(path: Path) -> ValueError:
-    "An error that says what the file at `path` is, and what to pass."
-    return wrong_file(path, _ADVICE)
+__all__ = ['Source', 'load_function', 'as_torch_module', 'load_source']
 
 # %% ../../nbs/cli/sources.ipynb #34a07dec
 class Source(NamedTuple):
@@ -69,6 +48,7 @@ class Source(NamedTuple):
 
 
 def _library(name: str) -> ModuleType:
+    "Import the optional library `name`, or say how to install it."
     try:
         return import_module(name)
     except ModuleNotFoundError as error:
@@ -79,11 +59,12 @@ def _library(name: str) -> ModuleType:
 
 def _from_torchvision(name: str) -> Source:
     models = _library("torchvision").models
+    # Detection and segmentation models would download a backbone unless told not to.
     built_on_backbone = any(
         part in models.get_model_builder(name).__module__ for part in ("detection", "segmentation")
     )
     model = models.get_model(name, **({"weights_backbone": None} if built_on_backbone else {}))
-    if name not in models.list_models(models):
+    if name not in models.list_models(models):  # no classifier, so its input is not known
         return Source(model)
     weights = getattr(models.get_model_weights(name), "DEFAULT", None)
     side = weights.transforms().crop_size[0] if weights else 224
@@ -96,16 +77,18 @@ def _from_timm(name: str) -> Source:
 
 # %% ../../nbs/cli/sources.ipynb #732f27ff
 def _transformers_sample(model: PreTrainedModel) -> dict[str, Tensor] | None:
+    "A random input for `model`, if its configuration says what it takes."
     config = model.config
-    side, channels = getattr(config, "image_size", 224), getattr(config, "num_channels", 3)
+    side = getattr(config, "image_size", 224)
     if model.main_input_name == "input_ids":
         ids = random_tokens(model, (1, min(128, getattr(config, "max_position_embeddings", 128))))
         names = ["input_ids", "decoder_input_ids"] if config.is_encoder_decoder else ["input_ids"]
         return dict.fromkeys(names, ids)
     if model.main_input_name == "pixel_values" and isinstance(side, int):
+        channels = getattr(config, "num_channels", 3)
         return {"pixel_values": random_sample(model, (1, channels, side, side))}
     if model.main_input_name == "input_values" and hasattr(config, "conv_kernel"):
-        return {"input_values": random_sample(model, (1, 5 * 16_000))}
+        return {"input_values": random_sample(model, (1, 5 * 16_000))}  # 5 s at 16 kHz
     if config.model_type == "whisper":
         shape = 1, config.num_mel_bins, 2 * config.max_source_positions
         ids = random_tokens(model, (1, min(32, config.max_target_positions)))
@@ -114,9 +97,12 @@ def _transformers_sample(model: PreTrainedModel) -> dict[str, Tensor] | None:
 
 
 def _check_loaded(name: str, model: nn.Module, report: Mapping[str, Collection[str]]) -> None:
+    "Refuse a model whose loading `report` shows that some weights were left random."
     parameters = dict(model.named_parameters(remove_duplicate=False))
     absent = {*report["missing_keys"], *(entry[0] for entry in report["mismatched_keys"])}
-    random, unused = sorted(absent & parameters.keys()), sorted(report["unexpected_keys"])
+    random = sorted(absent & parameters.keys())
+    unused = sorted(report["unexpected_keys"])
+    # A checkpoint that was made without a pooler does not record that in its configuration.
     if any("pooler" not in key.split(".") for key in random):
         instead = f" It has {some_of(unused, 2)} instead." if unused else ""
         raise ValueError(
@@ -149,6 +135,7 @@ def _configured(name: str) -> tuple[PreTrainedConfig, Any]:
 
 
 def _without_weights(name: str) -> Source:
+    "The transformers model `name`, built on the meta device from its configuration."
     config, kind = _configured(name)
     if getattr(config, "quantization_config", None):
         raise ValueError(
@@ -180,99 +167,97 @@ def _from_disk(path: Path, load: Callable[[str], Source]) -> Source:
     if not config.is_file():
         raise ValueError(f"{path} is a folder without the config.json of a transformers model")
     try:
+        json.loads(config.read_text("utf-8"))
+    except ValueError as error:  # transformers would not say what is wrong with it
+        raise ValueError(
+            f"{config} ({size_and_start(config)}) must be JSON in plain UTF-8: {error}"
+        ) from None
+    try:
         return load(str(path))
-    except Exception as error:  # only now, since a folder may hold damaged files that it never uses
-        weights = sorted([*path.glob("*.safetensors"), *path.glob("pytorch_model*.bin")])
-        for file in [config, *weights * (load is _from_transformers)]:
-            if file_kind(file) in (FileKind.LFS_POINTER, FileKind.TRUNCATED, FileKind.EMPTY):
-                raise wrong_argument(file) from error
-        try:
-            json.loads(config.read_text("utf-8"))
-        except ValueError as cause:  # transformers does not say what is wrong with it
-            raise ValueError(f"{config} must be JSON in plain UTF-8: {cause}") from error
-        raise
+    except (SafetensorError, UnpicklingError, EOFError) as error:  # which name no file
+        weights = [*path.glob("*.safetensors"), *path.glob("pytorch_model*.bin")]
+        smallest = min(weights, key=lambda file: file.stat().st_size, default=config)
+        raise ValueError(
+            f"{path} has a damaged file of weights. The smallest is {smallest.name} "
+            f"({size_and_start(smallest)})"
+        ) from error
 
 # %% ../../nbs/cli/sources.ipynb #ba0059e6
-def _package_of(path: Path, root: Path) -> str:
-    folder = path.parent
-    if folder != root:
-        return ".".join(folder.relative_to(root).parts)
-    statement = rf"\b(from|import)\s+{re.escape(folder.name)}\b"
-    wanted = folder.name.isidentifier() and re.search(statement, path.read_text("utf-8", "replace"))
-    own = folder.name if wanted else ""
-    if own in sys.modules:
-        places = getattr(sys.modules[own], "__path__", [])
-    elif found := own and find_spec(own):
-        places = found.submodule_search_locations or []
-    else:
-        places = None
-    if places and Path(next(iter(places))).resolve() == folder:
-        return own
-    name = own if own and places is None else f"model_folder_{len(sys.modules)}"
-    sys.modules[name] = module_from_spec(ModuleSpec(name, None, is_package=True))
-    sys.modules[name].__path__ = [str(folder)]
-    return name
-
-# %% ../../nbs/cli/sources.ipynb #0ef4e4c4
-_siblings: dict[str, Path] = {}  # the top-level names that model files imported, and from where
+_code_folders: set[Path] = set()  # those from which models and scores were imported
 
 
-@contextmanager
-def _own_siblings(folders: Sequence[Path]) -> Iterator[None]:
-    def place_of(name: str) -> Path | None:
-        places = (folder / file for folder in folders for file in (name, f"{name}.py"))
-        return next((place for place in places if place.exists()), None)
+def _has_code(folder: Path, name: str) -> bool:
+    "Whether `folder` has a module or a package, with or without `__init__.py`, of this `name`."
+    return (folder / f"{name}.py").is_file() or any((folder / name).rglob("*.py"))
 
-    stale = {name for name, place in _siblings.items() if place_of(name) not in (None, place)}
-    for name in [name for name in sys.modules if name.partition(".")[0] in stale]:
-        del sys.modules[name]
-    before = set(sys.modules)
+
+def _check_distinct_names(folder: Path) -> None:
+    "Record `folder`, unless it has code of the same name as an earlier one has."
+    names = sorted(path.stem for path in folder.glob("[!.]*") if not path.match("__*__*"))
+    for earlier, name in product(_code_folders - {folder}, names):
+        if _has_code(earlier, name) and _has_code(folder, name):
+            raise ValueError(
+                f"{earlier} and {folder} both have {name}, and Python can import only one: rename "
+                "one, or measure each model with fasterbench run --save and compare the results"
+            )
+    _code_folders.add(folder)
+
+
+def _import_file(path: Path) -> ModuleType:
+    "Run the file at the resolved `path`, under its dotted name if it is in a package."
+    root = next(folder for folder in path.parents if not (folder / "__init__.py").exists())
+    parts = path.relative_to(root).with_suffix("").parts
+    name = ".".join(parts)
+    _check_distinct_names(root)
+    sys.path.insert(0, str(root))
+    spec = None if "." in "".join(parts) else find_spec(name)
+    if not (spec and spec.origin and Path(spec.origin).resolve() == path):
+        raise ValueError(
+            f"{path} cannot be imported as {name}: rename the file or its package, so that the "
+            "name has no dot and no other module has it"
+        )
+    sys.modules.pop(name, None)  # it runs again, so that two models never share one object
     try:
-        yield
-    finally:
-        added = sys.modules.keys() - before
-        _siblings.update({name: place for name in added if (place := place_of(name))})
-
-
-def _run_file(path: Path, imports: ExitStack) -> ModuleType:
-    folder = path.parent
-    root = next(one for one in path.parents if not (one / "__init__.py").exists())
-    # In resnet/resnet.py, the name resnet must lead to the package and not to the file.
-    shadowed = any((folder / f"{top}.py").exists() for top in folder.relative_to(root).parts[:1])
-    first = [root, folder] if shadowed else [folder, root]
-    sys.path[:0] = map(str, dict.fromkeys(first))
-    imports.enter_context(_own_siblings([*first, root.parent, Path.cwd()]))
-    name = f"{_package_of(path, root)}.model_file_{len(sys.modules)}"
-    loader = SourceFileLoader(name, str(path))
-    module = sys.modules[name] = module_from_spec(
-        spec_from_loader(name, loader) or ModuleSpec(name, loader)
-    )
-    loader.exec_module(module)
+        module = import_module(name)
+    except ImportError as error:
+        if error.name not in (None, root.name, *(file.stem for file in path.parent.iterdir())):
+            raise  # a library is missing
+        raise ValueError(
+            f"{path} failed to import: {error}. With an __init__.py beside it, a file imports its "
+            "siblings as in 'from . import blocks', and without one as in 'import blocks'"
+        ) from error
+    # Without __init__.py, "from pkg import blocks" finds the working directory's pkg.
+    namesake = Path.cwd() / root.name
+    if len(parts) == 1 and root.name in sys.modules and any(namesake.glob("*.py")):
+        _check_distinct_names(namesake.resolve())
     return module
 
 # %% ../../nbs/cli/sources.ipynb #43e87f28
 @contextmanager
 def _named_in(where: str, name: str) -> Iterator[object]:
-    "What `name` is in a file or a module, while the siblings that it imports are its own."
-    path, is_file = Path(where).expanduser(), where.lower().endswith(".py")
+    "What `name` is in the file or the module `where`, while the command line is hidden."
+    path = Path(where).expanduser()
+    is_file = where.lower().endswith(".py")
     if is_file and not path.is_file():
         raise ValueError(f"no such file: {where}")
+    if not is_file:
+        _check_distinct_names(Path.cwd())
     sys.path.append(str(Path.cwd()))
-    with ExitStack() as imports:
-        imports.callback(setattr, sys, "argv", sys.argv)
+    with ExitStack() as restore:
+        restore.callback(setattr, sys, "argv", sys.argv)
         sys.argv = [where]
         try:
-            module = _run_file(path.resolve(), imports) if is_file else import_module(where)
+            module = _import_file(path.resolve()) if is_file else import_module(where)
         except SystemExit:
             raise ValueError(
                 f"{where} exited as it was imported, with no arguments: give its arguments "
                 "defaults, or move that code under if __name__ == '__main__'"
             ) from None
         try:
-            found = attrgetter(name)(module)
+            value = attrgetter(name)(module)
         except AttributeError:
             raise ValueError(f"{where} has nothing named {name!r}") from None
-        yield found
+        yield value
 
 
 def load_function(text: str) -> Callable[..., float]:
@@ -280,15 +265,16 @@ def load_function(text: str) -> Callable[..., float]:
     where, _, name = text.rpartition(":")
     if not (where and name):
         raise ValueError(f"name a function in {text}, as in score.py:accuracy")
-    with _named_in(where, name) as found:
-        if not callable(found):
-            raise ValueError(f"{text} must be a function, not {type(found).__name__}")
-        return found
+    with _named_in(where, name) as function:
+        if not callable(function):
+            raise ValueError(f"{text} must be a function, not {type(function).__name__}")
+        return function
 
 
 def _from_code(where: str, name: str) -> Source:
-    with _named_in(where, name) as found:
-        model = found() if callable(found) and not isinstance(found, nn.Module) else found
+    "The module that `name` is in the file or the module `where`, or that calling it makes."
+    with _named_in(where, name) as value:
+        model = value() if callable(value) and not isinstance(value, nn.Module) else value
     if not isinstance(model, nn.Module | torch.export.ExportedProgram):
         raise ValueError(
             f"{where}:{name} must be a module or return one, not {type(model).__name__}"
@@ -296,20 +282,12 @@ def _from_code(where: str, name: str) -> Source:
     return Source(model)
 
 # %% ../../nbs/cli/sources.ipynb #ca211852
-_MODEL_KINDS = {
-    FileKind.EXPORT,
-    FileKind.TORCHSCRIPT,
-    FileKind.AOTINDUCTOR,
-    FileKind.ONNX,
-    FileKind.OPENVINO,
-}
-
-
 def _from_file(path: Path) -> Source:
-    if file_kind(path) not in _MODEL_KINDS:
-        raise wrong_argument(path)
     runtime = runtime_for(path.absolute())  # another model's code may change the directory
-    return Source(runtime.model, runtime.example() if isinstance(runtime, HasExample) else None)
+    try:
+        return Source(runtime.model, runtime.example() if isinstance(runtime, HasExample) else None)
+    except ValueError as error:  # a runtime that goes by the ending first reads the file here
+        raise ValueError(f"{error} ({size_and_start(path)})") from error
 
 # %% ../../nbs/cli/sources.ipynb #6989fd05
 def as_torch_module(model: Model, name: str, purpose: str) -> nn.Module:
@@ -317,12 +295,6 @@ def as_torch_module(model: Model, name: str, purpose: str) -> nn.Module:
     if not isinstance(model, nn.Module):
         raise ValueError(f"{purpose} needs a torch module, and {name} is fixed as it was saved")
     return model
-
-
-def _is_config(path: Path) -> bool:
-    "Whether `path` is a configuration, or was meant to be one and is not JSON."
-    kind = file_kind(path) if path.is_file() else None
-    return kind is FileKind.CONFIG or (kind is FileKind.OTHER and path.suffix.lower() == ".json")
 
 
 def _compiled(source: Source, name: str) -> Source:
@@ -345,7 +317,8 @@ def load_source(text: str, weights: bool = True) -> Source:
         on_disk = library == "hf" and ((path / "config.json").is_file() or path.is_file())
         if not on_disk:
             return libraries[library](rest)
-    if path.is_dir() or (not weights and _is_config(path)):
+    is_config = path.is_file() and path.suffix.lower() == ".json"
+    if path.is_dir() or (is_config and not weights):
         return _from_disk(path, hub)
     if path.is_file():
         return _from_file(path)
@@ -353,5 +326,7 @@ def load_source(text: str, weights: bool = True) -> Source:
         part.isidentifier() for part in f"{where}.{name}".split(".")
     ):
         return _from_code(where, name)
-    hint = f" For a Hugging Face name, write hf:{text}." * bool(re.fullmatch(r"[\w-]+/[^/]+", text))
-    raise ValueError(f"no such file: {text}.{hint} A model is {MODEL_NAMES}")
+    hint = (
+        f" For a Hugging Face name, write hf:{text}." if re.fullmatch(r"[\w-]+/[^/]+", text) else ""
+    )
+    raise ValueError(f"no such file: {text}.{hint} A model is {model_names()}")

@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
 import numpy as np
 
 from ..base.caveats import Caveat
-from ..base.file_kinds import FORMAT, MAX_FILE_BYTES
+from ..base.file_kinds import FORMAT
 from .metrics import Metrics
 from .registry import MetricEntry
 from ..utils import FilePath, resolved, write_file
@@ -27,8 +27,8 @@ if TYPE_CHECKING:
     from pydantic import TypeAdapter
 
 # %% auto #0
-__all__ = ['S', 'KINDS', 'FORMAT_VERSION', 'HEADER', 'T', 'Saved', 'to_saved', 'strict_json', 'write_saved', 'read_saved',
-           'validated', 'load', 'saved_fields', 'read_metric']
+__all__ = ['S', 'KINDS', 'FORMAT_VERSION', 'MAX_FILE_BYTES', 'HEADER', 'T', 'Saved', 'to_saved', 'strict_json', 'write_saved',
+           'read_saved', 'validated', 'load', 'saved_fields', 'read_metric']
 
 # %% ../../nbs/results/files.ipynb #964be155
 S = TypeVar("S", bound="Saved")
@@ -54,7 +54,7 @@ class Saved:
         KINDS.setdefault(cls._kind, cls)
 
     def _saved(self) -> dict[str, object]:
-        return _own_fields(self)
+        return _init_fields(self)
 
     @classmethod
     def _from_saved(cls: type[S], content: dict[str, Any], path: FilePath) -> S:
@@ -69,16 +69,18 @@ class Saved:
     def load(cls: type[S], path: FilePath) -> S:
         "Read what `save` wrote in this or an earlier release. A damaged file raises `ValueError`."
         content = read_saved(path)
-        if (found := _class_of(content, path))._kind != cls._kind:
-            raise ValueError(f"{path} is a saved {found.__name__}, and no {cls.__name__}")
+        if (saved_class := _class_of(content, path))._kind != cls._kind:
+            raise ValueError(f"{path} is a saved {saved_class.__name__}, and no {cls.__name__}")
         return _opened(cls, content, path)
 
 # %% ../../nbs/results/files.ipynb #db7351fa
 FORMAT_VERSION = 2
+MAX_FILE_BYTES = 128 << 20
 HEADER = {"format": FORMAT, "format_version": FORMAT_VERSION}
 
 
-def _own_fields(value: Any) -> dict[str, object]:
+def _init_fields(value: Any) -> dict[str, object]:
+    "The fields that the dataclass `value` is built from."
     return {field.name: getattr(value, field.name) for field in fields(value) if field.init}
 
 
@@ -87,11 +89,12 @@ def to_saved(value: object) -> object:
     if isinstance(value, Saved):
         return to_saved(value._saved())
     if is_dataclass(value) and not isinstance(value, type):
-        return to_saved(_own_fields(value))
+        return to_saved(_init_fields(value))
     if isinstance(value, Mapping):
         return {str(key): to_saved(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        items, names = [to_saved(item) for item in value], getattr(value, "_fields", None)
+        items = [to_saved(item) for item in value]
+        names = getattr(value, "_fields", None)  # of a named tuple
         return dict(zip(names, items, strict=True)) if names else items
     if isinstance(value, np.ndarray | np.generic):
         return to_saved(value.tolist())
@@ -103,6 +106,7 @@ def to_saved(value: object) -> object:
 
 
 def _revived(saved: dict[str, object]) -> object:
+    "The float or the caveat that `to_saved` spelled as the object `saved`, or else `saved`."
     match saved:
         case {"float": "nan" | "inf" | "-inf" as text, **others} if not others:
             return float(str(text))
@@ -111,22 +115,15 @@ def _revived(saved: dict[str, object]) -> object:
     return saved
 
 # %% ../../nbs/results/files.ipynb #e087f2dc
-def _plain(value: object) -> object:
-    if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
-
-
 def strict_json(value: object) -> str:
-    "`value` as JSON that any parser accepts: NaN is `null`."
-    return json.dumps(_plain(value), indent=1, allow_nan=False)
+    "`value` as JSON that any parser accepts: NaN and the infinities are `null`."
+    # json has a hook for these constants only as it reads.
+    return json.dumps(json.loads(json.dumps(value), parse_constant=lambda _: None), indent=1)
 
 
 def write_saved(path: FilePath, content: Mapping[str, object]) -> None:
     "Write `content` to `path` under the format's header."
-    text = strict_json(to_saved({**HEADER, **content})) + "\n"
+    text = json.dumps(to_saved({**HEADER, **content}), indent=1) + "\n"
     if len(text) > MAX_FILE_BYTES:
         raise ValueError(f"the result is too large to save: over {MAX_FILE_BYTES >> 20} MiB")
     write_file(path, text)
@@ -146,6 +143,7 @@ _FORMAT_1_WORDING = {
 
 
 def _with_code(text: object) -> object:
+    "A caveat of format 1, which stored only text, with the code that its wording implies."
     if not isinstance(text, str):
         return text  # damage, which the validation names
     codes = (code for code, wording in _FORMAT_1_WORDING.items() if re.match(wording, text))
@@ -205,7 +203,8 @@ def validated(kind: type[T], saved: object, path: FilePath, *where: str) -> T:
     except ValidationError as error:
         first = error.errors()[0]
         keys = takewhile(lambda key: key != "int", first["loc"])  # a member of `int | float`
-        place, why = ".".join(map(str, [*where, *keys])), first["msg"].removeprefix("Value error, ")
+        place = ".".join(map(str, [*where, *keys]))
+        why = first["msg"].removeprefix("Value error, ")
         fault = "is missing" if first["type"].startswith("missing") else f"is wrong: {why}"
         raise ValueError(f"{place} {fault}" if place else why) from None
 
@@ -217,6 +216,7 @@ def _class_of(content: dict[str, Any], path: FilePath) -> type[Saved]:
 
 
 def _opened(kind: type[S], content: dict[str, Any], path: FilePath) -> S:
+    "The result that `content` holds, or an error that names the file as damaged."
     try:
         return kind._from_saved(content, path)
     except ValueError as error:
@@ -253,7 +253,7 @@ def _numbers(value: object, default: object, change: Callable[[object], object])
 
 
 def _null_for_nan(value: object) -> object:
-    return None if value != value else value
+    return None if value != value else value  # only NaN differs from itself
 
 
 def _nan_for_null(value: object) -> object:
@@ -284,11 +284,15 @@ def _read_fields(metric: MetricEntry, saved: object, where: str) -> Metrics:
 
 def read_metric(content: Mapping[str, object], metric: MetricEntry) -> dict[str, Metrics]:
     "The results of `metric` by device, from the `content` of a saved result."
-    name, saved = metric.name, content.get(metric.name)
+    name = metric.name
+    saved = content.get(name)
     if name not in content and name not in _IN_EVERY_FILE:
         return {}
-    if name not in content or (metric.per_device and not isinstance(saved, dict)):
-        raise ValueError(f"{name} is missing")
     if metric.per_device and isinstance(saved, dict):
-        return {on: _read_fields(metric, entry, f"{name}.{on}") for on, entry in saved.items()}
+        return {
+            device: _read_fields(metric, entry, f"{name}.{device}")
+            for device, entry in saved.items()
+        }
+    if name not in content or metric.per_device:
+        raise ValueError(f"{name} is missing")
     return {} if saved is None else {"": _read_fields(metric, saved, name)}

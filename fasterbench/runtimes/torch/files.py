@@ -11,8 +11,9 @@ from typing import BinaryIO, cast
 import torch
 
 from ...base.errors import Unavailable
-from ...base.file_kinds import MODEL_FILES, FileKind, file_kind, wrong_file
+from ...base.file_kinds import FileKind, file_kind, size_and_start
 from ..capabilities import HasExample
+from ..registry import model_files
 from .runtime import TorchRuntime
 from ...workloads.callables import Model
 from ...workloads.inputs import Inputs
@@ -38,16 +39,20 @@ class TorchFile(TorchRuntime, HasExample):
         path = Path(cast(str, model)).expanduser()
         if not path.is_file():
             cause = "is a folder" if path.is_dir() else "does not exist"
-            raise FileNotFoundError(f"{model} {cause}: {MODEL_FILES}")
-        kind, self._example = file_kind(path), None
-        with path.open("rb") as file:
+            raise FileNotFoundError(f"{model} {cause}. A model's file is one of: {model_files()}")
+        if (kind := file_kind(path)) is None:
+            raise ValueError(
+                f"{path} ({size_and_start(path)}) is not a model's file, or is damaged. A model's "
+                f"file is one of: {model_files()}. Weights alone need the code that builds the "
+                "model: load them into it and pass that, on the command line as file.py:NAME"
+            )
+        self._example = None
+        with path.open("rb") as file:  # torch cannot take a name that the locale cannot encode
             if kind is FileKind.TORCHSCRIPT:
                 module = _load_torchscript(file, path)
-            elif kind is FileKind.EXPORT:
+            else:
                 module = torch.export.load(file)
                 self._example = Inputs(*module.example_inputs) if module.example_inputs else None
-            else:
-                raise wrong_file(path)
         super().__init__(module)
 
     def example(self) -> Inputs | None:
