@@ -52,7 +52,10 @@ def show(args: Namespace) -> Output:
         return result_output(saved, str(saved.environment.get("name") or args.file), budget)
     if budget:
         raise ValueError(f"a budget cannot judge the {type(saved).__name__} in {args.file}")
-    return Output(str(saved), saved.as_dict, report_writers(saved._document()))
+    document = saved._document()
+    # Without a heading, the next run would not know the Markdown file as a report of its own.
+    titled = replace(document, title=document.title or args.file)
+    return Output(str(saved), saved.as_dict, report_writers(titled))
 
 
 def line_up(args: Namespace) -> Output:
