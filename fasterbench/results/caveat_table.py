@@ -42,6 +42,7 @@ CAVEAT_RULES = {
     "prediction": Rule(Effect.NO_EVIDENCE, _GUESS),
     "assumed_values": Rule(Effect.NO_EVIDENCE, "the input's values were assumed"),
     "uncertain_params": Rule(Effect.NO_EVIDENCE, "the count is uncertain", ("params",)),
+    "unverified_file": Rule(Effect.NO_EVIDENCE, "the session's file may hold another model"),
     "calls_differ": Rule(Effect.NO_EVIDENCE, "other calls may cost more"),
     "guessed_batch": Rule(
         Effect.NO_EVIDENCE,

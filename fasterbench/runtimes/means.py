@@ -15,6 +15,7 @@ from typing import TypeVar, cast
 
 from ..base.caveats import Caveat
 from .records import Allocations, Layer, Layers, Operators
+from .spans import tree_order
 from .torch.ops.traffic import Traffic
 
 # %% auto #0
@@ -25,8 +26,8 @@ K = TypeVar("K")
 
 
 def _mean_counts(counts: Sequence[Mapping[K, int]]) -> Counter[K]:
-    keys = dict.fromkeys(key for own in counts for key in own)
-    return Counter({key: cast(int, mean(own.get(key, 0) for own in counts)) for key in keys})
+    keys = dict.fromkeys(key for count in counts for key in count)
+    return Counter({key: cast(int, mean(count.get(key, 0) for count in counts)) for key in keys})
 
 
 def _all_caveats(records: Iterable[Operators | Allocations]) -> tuple[Caveat, ...]:
@@ -36,7 +37,9 @@ def _all_caveats(records: Iterable[Operators | Allocations]) -> tuple[Caveat, ..
 def mean_operators(records: Sequence[Operators]) -> Operators:
     "The operators of the mean call."
     uncounted = frozenset(name for record in records for name in record.uncounted)
-    return Operators(_mean_counts([one.macs for one in records]), uncounted, _all_caveats(records))
+    return Operators(
+        _mean_counts([record.macs for record in records]), uncounted, _all_caveats(records)
+    )
 
 
 def largest_operators(records: Sequence[Operators]) -> Operators:
@@ -53,24 +56,26 @@ def largest_allocations(records: Sequence[Allocations]) -> Allocations:
 
 # %% ../../nbs/runtimes/means.ipynb #0e0c355d
 def _mean_ms(times_ms: Sequence[float]) -> float:
+    "The mean time, where a call without one counts as zero. It is NaN if no call has one."
     return nan if all(map(isnan, times_ms)) else mean(0 if isnan(ms) else ms for ms in times_ms)
 
 
 def _mean_traffic(records: Sequence[Traffic]) -> Traffic:
-    def whole(counts: Sequence[Mapping[K, int]]) -> Counter[K]:
+    def rounded_mean(counts: Sequence[Mapping[K, int]]) -> Counter[K]:
         return Counter({key: round(count) for key, count in _mean_counts(counts).items()})
 
     return Traffic(
-        whole([one.product_flops for one in records]),
-        round(mean(one.other_flops for one in records)),
-        whole([one.bytes_by_footprint for one in records]),
-        round(mean(one.kernels for one in records)),
+        rounded_mean([traffic.product_flops for traffic in records]),
+        round(mean(traffic.other_flops for traffic in records)),
+        rounded_mean([traffic.bytes_by_footprint for traffic in records]),
+        round(mean(traffic.kernels for traffic in records)),
     )
 
 
-def _mean_layer(found: Sequence[Layer], items: int) -> Layer:
-    ran = [layer for layer in found if layer.calls] or found
-    rows = [*found, *[Layer("", "")] * (items - len(found))]
+def _mean_layer(listed: Sequence[Layer], items: int) -> Layer:
+    "The mean of one layer over `items` calls. It costs nothing in those that did not list it."
+    ran = [layer for layer in listed if layer.calls] or listed
+    rows = [*listed, *[Layer("", "")] * (items - len(listed))]
     return replace(
         max(ran, key=lambda layer: layer.output_mib),
         calls=max(layer.calls for layer in rows),
@@ -82,7 +87,7 @@ def _mean_layer(found: Sequence[Layer], items: int) -> Layer:
         backward_ms=_mean_ms([layer.backward_ms for layer in rows]),
         traffic=_mean_traffic([layer.traffic for layer in rows]),
         uncounted={name for layer in rows for name in layer.uncounted},
-        absorbed=[name for name in ran[0].absorbed if all(name in one.absorbed for one in ran)],
+        absorbed=[name for name in ran[0].absorbed if all(name in row.absorbed for row in ran)],
     )
 
 # %% ../../nbs/runtimes/means.ipynb #b8a4f5c1
@@ -90,18 +95,20 @@ _Path = tuple[tuple[str, int], ...]  # each row's name, and its number among sib
 
 
 def _by_path(layers: Sequence[Layer]) -> dict[_Path, Layer]:
+    "The layers by their path from the root, which matches them between calls."
     paths: list[_Path] = []
     seen: Counter[tuple[int | None, str]] = Counter()
     for layer in layers:
-        seen[place := (layer.parent, layer.name)] += 1
+        seen[layer.parent, layer.name] += 1
         above = () if layer.parent is None else paths[layer.parent]
-        paths.append((*above, (layer.name, seen[place])))
+        paths.append((*above, (layer.name, seen[layer.parent, layer.name])))
     return dict(zip(paths, layers, strict=True))
 
 
 def _own_params(
     tables: Sequence[Mapping[_Path, Layer]], paths: Sequence[_Path]
 ) -> dict[_Path, float]:
+    "Each row's parameters: the largest total that any table shows for it, less its children's."
     most: dict[_Path, float] = dict.fromkeys(paths, 0)
     for table in tables:
         totals: defaultdict[_Path, float] = defaultdict(int)
@@ -109,12 +116,12 @@ def _own_params(
             totals[path] += layer.params
             totals[path[:-1]] += totals[path]
             most[path] = max(most[path], totals[path])
-    own: dict[_Path, float] = {}
+    params: dict[_Path, float] = {}
     below: defaultdict[_Path, float] = defaultdict(int)
     for path in reversed(paths):
-        own[path] = max(most[path] - below[path], 0)
-        below[path[:-1]] += below[path] + own[path]
-    return own
+        params[path] = max(most[path] - below[path], 0)
+        below[path[:-1]] += below[path] + params[path]
+    return params
 
 
 def mean_layers(records: Sequence[Layers]) -> Layers:
@@ -122,10 +129,13 @@ def mean_layers(records: Sequence[Layers]) -> Layers:
     if len(records) == 1:
         return records[0]
     tables = [_by_path(record.layers) for record in records]
-    seen = {path: i for i, path in enumerate(dict.fromkeys(chain(*tables)))}
-    paths = sorted(seen, key=lambda path: [seen[path[: i + 1]] for i in range(len(path))])
-    rows, params = {path: row for row, path in enumerate(paths)}, _own_params(tables, paths)
-    layers = [_mean_layer([t[path] for t in tables if path in t], len(tables)) for path in paths]
+    paths = tree_order(chain(*tables))[1:]  # the empty path is above the root's
+    rows = {path: row for row, path in enumerate(paths)}
+    params = _own_params(tables, paths)
+    layers = [
+        _mean_layer([table[path] for table in tables if path in table], len(tables))
+        for path in paths
+    ]
     for path, layer in zip(paths, layers, strict=True):
         layer.parent, layer.params = rows.get(path[:-1]), params[path]
     operators = mean_operators([record.operators for record in records])

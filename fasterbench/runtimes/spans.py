@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -19,11 +19,12 @@ from ..timing.stopping import MAX_TIME_S, Timing, exactly, warm_up
 from ..workloads.private.modules import WRAPPED
 
 # %% auto #0
-__all__ = ['LayerPath', 'PROFILED_CALLS', 'END_TO_END', 'Span', 'Spans', 'GraphBreak', 'layer_path', 'kernel_span',
-           'time_briefly', 'typical_ms', 'plain_time_ms', 'end_to_end']
+__all__ = ['LayerPath', 'Part', 'PROFILED_CALLS', 'END_TO_END', 'Span', 'Spans', 'GraphBreak', 'layer_path', 'prefixes',
+           'tree_order', 'kernel_span', 'time_briefly', 'typical_ms', 'plain_time_ms', 'end_to_end']
 
 # %% ../../nbs/runtimes/spans.ipynb #64ba55a0
 LayerPath = tuple[str, ...]  # the parts of a layer's name; the root has none
+Part = TypeVar("Part")
 
 
 class Span(NamedTuple):
@@ -57,6 +58,18 @@ def layer_path(name: str) -> LayerPath:
     return tuple(part for part in name.split(".") if part not in ("", WRAPPED))
 
 
+def prefixes(path: tuple[Part, ...]) -> list[tuple[Part, ...]]:
+    "The paths from the root down to `path`, both included."
+    return [path[:depth] for depth in range(len(path) + 1)]
+
+
+def tree_order(paths: Iterable[tuple[Part, ...]]) -> list[tuple[Part, ...]]:
+    "`paths` and all above them, depth first from the root, with siblings in the order first seen."
+    seen = dict.fromkeys(prefix for path in paths for prefix in prefixes(path))
+    places = {path: place for place, path in enumerate(seen)}
+    return sorted(places, key=lambda path: [places[prefix] for prefix in prefixes(path)])
+
+
 def kernel_span(name: str, sources: Iterable[LayerPath], ns: int = 0) -> Span:
     "The span of a kernel that does the work of the layers `sources`."
     paths = list(dict.fromkeys(sources))
@@ -65,7 +78,7 @@ def kernel_span(name: str, sources: Iterable[LayerPath], ns: int = 0) -> Span:
     return Span(f"{name} [{some_of(inner, 3)}]" if name and inner else name, layer, ns)
 
 # %% ../../nbs/runtimes/spans.ipynb #8472fdc9
-PROFILED_CALLS = 100
+PROFILED_CALLS = 100  # a profiler's record is large
 END_TO_END = Caveat(
     "the trace has the kernels end to end, and then the time between them", "end_to_end"
 )
@@ -91,5 +104,6 @@ def plain_time_ms(timer: Timer, timing: Timing) -> float:
 
 
 def end_to_end(kernels: Sequence[Span], call_ms: float) -> list[Span]:
-    "The spans of a call of `call_ms` that ran `kernels`."
-    return [*kernels, Span("", (), max(round(call_ms * 1e6) - sum(one.ns for one in kernels), 0))]
+    "The spans of `kernels`, and then one span for the rest of a call that took `call_ms`."
+    rest_ns = round(call_ms * 1e6) - sum(kernel.ns for kernel in kernels)
+    return [*kernels, Span("", (), max(rest_ns, 0))]

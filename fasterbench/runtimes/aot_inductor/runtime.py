@@ -42,6 +42,7 @@ from ..base import Description, Runtime
 from ..calls import Calls
 from ..capabilities import HasColdStart, HasExample, HasMemory, HasWeights
 from ..environment import describe_tensors
+from ..graph.counts import weights_precision
 from ..graph.feeds import unused_caveats
 from ..records import Allocations, ColdStart, Weights
 from ..registry import path_of
@@ -82,6 +83,7 @@ def _arranged(signature: str, args: Args, kwargs: Kwargs) -> tuple[Args, Kwargs,
 def _fitted_all(
     arguments: tuple[Args, Kwargs], inputs: Sequence[CompiledInput], device: torch.device
 ) -> tuple[Args, Kwargs]:
+    "`arguments` with each tensor fitted to its input, or `ValueError` if one does not fit."
     leaves, rebuild = flattened(arguments)
     places = [i for i, leaf in enumerate(leaves) if isinstance(leaf, Tensor | np.ndarray)]
     expects = f"The package expects {'; '.join(map(str, inputs))}"
@@ -105,6 +107,7 @@ _KEPT_ONLY = Caveat(
 
 
 def _is_parameter(constant: Constant) -> bool:
+    # The package loses the kind of a tensor whose name begins with a digit, as in `nn.Sequential`.
     if constant.kind == "Unknown" and re.match(r"constant_\d", constant.name):
         return not constant.name.endswith(("running_mean", "running_var", "num_batches_tracked"))
     return constant.kind == "Parameter" or constant.name.startswith(FROZEN_PARAMETER)
@@ -114,12 +117,10 @@ def _weights(contents: Contents) -> Weights:
     if not contents.has_weights:
         raise Unavailable("the package's weights are kept outside it")
     sizes: Counter[str] = Counter()
-    count = 0
     for constant in contents.constants:
         if constant.kind != "FoldedConstant":  # made from the others as the package loads
             sizes[str(constant.dtype).removeprefix("torch.")] += constant.nbytes
-        if _is_parameter(constant):
-            count += math.prod(constant.shape)
+    count = sum(math.prod(constant.shape) for constant in filter(_is_parameter, contents.constants))
     return Weights(contents.disk_bytes, count, dict(sizes), caveats=(_KEPT_ONLY,))
 
 # %% ../../../nbs/runtimes/aot_inductor/runtime.ipynb #2a70bb46
@@ -140,9 +141,9 @@ class AOTInductor(Runtime, HasExample, HasWeights, HasMemory, HasColdStart):
         self.path = path_of(model)
         self._left_over: list[str] = []
         if self.path:
-            self._kind, self._contents = read_package(self.path)
+            self._device_type, self._contents = read_package(self.path)
         else:
-            self._kind = self.package.get_metadata().get(DEVICE_KEY, "cpu")
+            self._device_type = self.package.get_metadata().get(DEVICE_KEY, "cpu")
             names = self.package.get_constant_fqns()
             self._contents = find_loaded(package_signature(self.package), names)
 
@@ -164,11 +165,12 @@ class AOTInductor(Runtime, HasExample, HasWeights, HasMemory, HasColdStart):
         return self._contents
 
     def _arguments(self, args: Args, kwargs: Kwargs) -> tuple[Args, Kwargs]:
+        "The sample as the package takes it. What is left over is kept for `caveats`."
         signature = package_signature(self.package)[0]
         args, kwargs, self._left_over = _arranged(signature, args, kwargs)
         if self._contents is None:
             return args, kwargs
-        return _fitted_all((args, kwargs), self._contents.inputs, resolve_device(self._kind))
+        return _fitted_all((args, kwargs), self._contents.inputs, resolve_device(self._device_type))
 
     def bind(self, args: Args, kwargs: Kwargs) -> Call:
         if self.path is None and self._contents and self._contents.written:
@@ -178,18 +180,20 @@ class AOTInductor(Runtime, HasExample, HasWeights, HasMemory, HasColdStart):
         return partial(self.package, *args, **kwargs)
 
     def devices(self, inputs: Inputs, device: Device | None = None) -> list[torch.device]:
-        home = resolve_device(self._kind)
-        if device is not None and resolve_device(device) != home:
-            raise DeviceError(f"cannot run on {device}: the package was compiled for {self._kind}")
-        return [home]
+        compiled_for = resolve_device(self._device_type)
+        if device is not None and resolve_device(device) != compiled_for:
+            raise DeviceError(
+                f"cannot run on {device}: the package was compiled for {self._device_type}"
+            )
+        return [compiled_for]
 
     def example(self) -> Inputs | None:
         inputs = self._contents.inputs if self._contents else None
-        if inputs is None or any(len(sizes) > 1 for one in inputs for sizes in one.sizes):
+        if inputs is None or any(len(sizes) > 1 for wanted in inputs for sizes in wanted.sizes):
             return None
         made = (
-            random_sample(nn.Module(), [sizes.start for sizes in one.sizes], one.dtype, seed)
-            for seed, one in enumerate(inputs)
+            random_sample(nn.Module(), [sizes.start for sizes in wanted.sizes], wanted.dtype, seed)
+            for seed, wanted in enumerate(inputs)
         )
         return Inputs(tuple(made))
 
@@ -198,9 +202,9 @@ class AOTInductor(Runtime, HasExample, HasWeights, HasMemory, HasColdStart):
 
     def describe(self) -> Description:
         constants = self._contents.constants if self._contents else []
-        dtypes = {c.dtype for c in constants if len(c.shape) > 1} - {torch.int64, torch.bool}
-        names = sorted(str(dtype).removeprefix("torch.") for dtype in dtypes)
-        precision = f"{' and '.join(names)} weights" if names else "unknown"
+        dtypes = {constant.dtype for constant in constants if len(constant.shape) > 1}
+        dtypes -= {torch.int64, torch.bool}  # positions and masks
+        precision = weights_precision(str(dtype).removeprefix("torch.") for dtype in dtypes)
         return Description(f"AOTInductor, torch {torch.__version__}", precision)
 
     @contextmanager
@@ -209,15 +213,17 @@ class AOTInductor(Runtime, HasExample, HasWeights, HasMemory, HasColdStart):
             yield self.package
 
     def caveats(self) -> list[Caveat]:
-        found = unused_caveats(self._left_over)
-        return found if self._contents else [*found, _UNCHECKED]
+        caveats = unused_caveats(self._left_over)
+        return caveats if self._contents else [*caveats, _UNCHECKED]
 
     def weights(self) -> Weights:
         return _weights(self.contents)
 
     def allocations(self, calls: Calls, steps: int) -> Allocations:
-        if self._kind not in ("cpu", "cuda"):
-            raise Unavailable(f"a compiled package's memory cannot be recorded on {self._kind}")
+        if self._device_type not in ("cpu", "cuda"):
+            raise Unavailable(
+                f"a compiled package's memory cannot be recorded on {self._device_type}"
+            )
         weight_bytes = sum(constant.nbytes for constant in self.contents.constants)
         usages = [
             usage_of(record_allocations(calls.next_call(), *calls.devices)) for _ in range(steps)

@@ -65,9 +65,8 @@ def _match(
     positional = _flatten({f"argument {number}": value for number, value in enumerate(args, 1)})
     arrays = [name for name, value in positional.items() if isinstance(value, Tensor | np.ndarray)]
     # An export turns plain Python values into constants, so arrays are used if there are enough.
-    for port, name in zip(
-        free_ports, arrays if len(arrays) >= len(free_ports) else list(positional), strict=False
-    ):
+    candidates = arrays if len(arrays) >= len(free_ports) else list(positional)
+    for port, name in zip(free_ports, candidates, strict=False):
         matched[port] = positional.pop(name)
     return matched, [*positional, *keywords]
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from math import prod
 
+from ..graph.counts import einsum_macs
 from .graph import OnnxNode
 
 # %% auto #0
@@ -18,66 +19,62 @@ OnnxShapes = Mapping[int, tuple[int, ...]]  # by position; an optional one may b
 _Rule = Callable[[OnnxShapes, OnnxShapes, OnnxNode], int | None]
 
 
-def _product(i: OnnxShapes, o: OnnxShapes, node: OnnxNode) -> int:
-    shared = -1
-    if node.attribute("transA") and len(i[0]) > 1:
+def _product(inputs: OnnxShapes, outputs: OnnxShapes, node: OnnxNode) -> int:
+    shared = -1  # the axis of the first input that is summed over
+    if node.attribute("transA") and len(inputs[0]) > 1:
         shared = 0 if node.attribute("transBatchA") else -2
-    return prod(o[0]) * i[0][shared]
+    return prod(outputs[0]) * inputs[0][shared]
 
 
 def _convolution(weight: int) -> _Rule:
-    return lambda i, o, node: prod(o[0]) * prod(i[weight][1:])
+    "The rule for a convolution whose weight is the input at position `weight`."
+    return lambda inputs, outputs, node: prod(outputs[0]) * prod(inputs[weight][1:])
 
 
-def _recurrent(i: OnnxShapes, o: OnnxShapes, node: OnnxNode) -> int:
-    return i[0][0] * i[0][1] * (prod(i[1]) + prod(i[2]))
+def _recurrent(inputs: OnnxShapes, outputs: OnnxShapes, node: OnnxNode) -> int:
+    return inputs[0][0] * inputs[0][1] * (prod(inputs[1]) + prod(inputs[2]))
 
 
-def _einsum(i: OnnxShapes, o: OnnxShapes, node: OnnxNode) -> int | None:
-    if len(i) != 2:
-        return 0 if len(i) == 1 else None
-    operands, arrow, result = node.attribute("equation").decode().replace(" ", "").partition("->")
-    sizes = []
-    for letters, shape in zip(operands.split(","), i.values(), strict=True):
-        before, _, after = letters.partition("...")
-        sizes.append(
-            dict(zip(before, shape, strict=False))
-            | dict(zip(after[::-1], shape[::-1], strict=False))
-        )
-    summed = (sizes[0].keys() & sizes[1].keys()) - set(result)
-    return prod(o[0]) * prod(max(sizes[0][k], sizes[1][k]) for k in summed) if summed else 0
+def _einsum(inputs: OnnxShapes, outputs: OnnxShapes, node: OnnxNode) -> int | None:
+    return einsum_macs(node.attribute("equation").decode(), [*inputs.values()], outputs[0])
 
 # %% ../../../nbs/runtimes/onnx/costs.ipynb #d3cfa7b3
-def _cached(i: OnnxShapes, position: int) -> int:
-    return i[position][-2] if position in i else 0
+def _cached(inputs: OnnxShapes, position: int) -> int:
+    "The number of keys in the cache at `position`, if there is one."
+    return inputs[position][-2] if position in inputs else 0
 
 
-def _attention(i: OnnxShapes, o: OnnxShapes, node: OnnxNode) -> int | None:
-    if node.domain:
-        return _projected_attention(i, o, node)
-    return (prod(i[0]) + prod(o[0])) * (i[1][-2] + _cached(i, 4))
+def _attention(inputs: OnnxShapes, outputs: OnnxShapes, node: OnnxNode) -> int | None:
+    if node.domain:  # com.microsoft has another operator of this name
+        return _projected_attention(inputs, outputs, node)
+    return (prod(inputs[0]) + prod(outputs[0])) * (inputs[1][-2] + _cached(inputs, 4))
 
 
-def _projected_attention(i: OnnxShapes, o: OnnxShapes, node: OnnxNode) -> int | None:
-    if node.attribute("past_present_share_buffer"):
+def _projected_attention(inputs: OnnxShapes, outputs: OnnxShapes, node: OnnxNode) -> int | None:
+    "The MACs of attention that also projects its input to queries, keys and values."
+    if node.attribute("past_present_share_buffer"):  # which hides the number of keys
         return None
-    tokens, keys = prod(i[0][:2]), i[0][1] + _cached(i, 8 if node.op == "QAttention" else 4)
-    query_width = node.attribute("qkv_hidden_sizes", [i[1][1] // 3])[0]
-    return int(tokens * prod(i[1]) + (tokens * query_width + prod(o[0])) * keys)
+    tokens, keys = (
+        prod(inputs[0][:2]),
+        inputs[0][1] + _cached(inputs, 8 if node.op == "QAttention" else 4),
+    )
+    query_width = node.attribute("qkv_hidden_sizes", [inputs[1][1] // 3])[0]
+    return int(tokens * prod(inputs[1]) + (tokens * query_width + prod(outputs[0])) * keys)
 
 
-def _multi_head_attention(i: OnnxShapes, o: OnnxShapes, node: OnnxNode) -> int | None:
-    if 8 in i:
+def _multi_head_attention(inputs: OnnxShapes, outputs: OnnxShapes, node: OnnxNode) -> int | None:
+    if 8 in inputs:  # a cache that was allocated in advance hides the number of keys
         return None
-    if 1 not in i:  # the query holds the keys and the values too
-        return 2 * prod(o[0]) * (i[0][1] + _cached(i, 6))
-    keys = i[1][2 if len(i[1]) == 4 else 1]
-    return (prod(i[0]) + prod(o[0])) * (keys + _cached(i, 6))
+    if 1 not in inputs:  # the query holds the keys and the values too
+        return 2 * prod(outputs[0]) * (inputs[0][1] + _cached(inputs, 6))
+    keys = inputs[1][2 if len(inputs[1]) == 4 else 1]
+    return (prod(inputs[0]) + prod(outputs[0])) * (keys + _cached(inputs, 6))
 
 
-def _group_query_attention(i: OnnxShapes, o: OnnxShapes, node: OnnxNode) -> int | None:
-    keys = i.get(1, i[0])[1] + _cached(i, 3)
-    return 2 * prod(o[0]) * keys if 1 not in o or o[1][-2] == keys else None
+def _group_query_attention(inputs: OnnxShapes, outputs: OnnxShapes, node: OnnxNode) -> int | None:
+    keys = inputs.get(1, inputs[0])[1] + _cached(inputs, 3)
+    # A returned cache of another length was allocated in advance, and hides the number of keys.
+    return 2 * prod(outputs[0]) * keys if 1 not in outputs or outputs[1][-2] == keys else None
 
 # %% ../../../nbs/runtimes/onnx/costs.ipynb #eae22f56
 ONNX_RULES: dict[str, _Rule] = {
@@ -88,7 +85,9 @@ ONNX_RULES: dict[str, _Rule] = {
         "QLinearMatMul QGemm MatMulNBits MatMulBnb4 CDist": _product,
         "Conv ConvInteger FusedConv NhwcConv NhwcFusedConv DeformConv": _convolution(1),
         "QLinearConv": _convolution(3),
-        "ConvTranspose ConvTransposeWithDynamicPads": lambda i, o, _: prod(i[0]) * prod(i[1][1:]),
+        "ConvTranspose ConvTransposeWithDynamicPads": lambda inputs, outputs, _: (
+            prod(inputs[0]) * prod(inputs[1][1:])
+        ),
         "RNN GRU LSTM DynamicQuantizeLSTM": _recurrent,
         "Einsum": _einsum,
         "Attention": _attention,

@@ -6,9 +6,8 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Container, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -16,6 +15,7 @@ import numpy as np
 
 from ...base.caveats import Caveat
 from ...base.errors import first_line
+from ..graph.counts import StoredParameter, total_weights
 from ..packages import import_runtime
 from ..records import Weights
 
@@ -28,7 +28,7 @@ __all__ = ['OnnxConstant', 'OnnxNode', 'OnnxGraph', 'read_onnx', 'OnnxParameter'
            'onnx_weights']
 
 # %% ../../../nbs/runtimes/onnx/graph.ipynb #f4136776
-_BITS = {"int2": 2, "int4": 4, "float4": 4, "float6": 6}
+_BITS = {"int2": 2, "int4": 4, "float4": 4, "float6": 6}  # packed in the file, but not in NumPy
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +77,7 @@ class OnnxNode:
 
 # %% ../../../nbs/runtimes/onnx/graph.ipynb #33f4dbfe
 def _contents(graph: GraphProto) -> Iterator[OnnxNode | OnnxConstant]:
+    "The constants and the nodes of `graph`, with those of a body before the node that holds it."
     for tensor in [*graph.initializer, *(sparse.values for sparse in graph.sparse_initializer)]:
         yield OnnxConstant(tensor.name, tensor)
     for node in graph.node:
@@ -131,10 +132,11 @@ def _check_external_data(graph: OnnxGraph, name: str) -> None:
 
 def read_onnx(source: Path | bytes, folder: Path = Path()) -> OnnxGraph:
     "The graph of a file, or of a file's bytes whose external data is in `folder`."
-    onnx, name = import_runtime("onnx"), str(source) if isinstance(source, Path) else "the model"
-    data, folder = (
-        (source.read_bytes(), source.parent) if isinstance(source, Path) else (source, folder)
-    )
+    onnx = import_runtime("onnx")
+    if isinstance(source, Path):
+        name, data, folder = str(source), source.read_bytes(), source.parent
+    else:
+        name, data = "the model", source
     try:
         proto = onnx.load_model_from_string(data)
     except Exception as error:  # protobuf's own
@@ -173,12 +175,14 @@ _QUANTIZED_BIAS = ("DequantizeLinear", "QLinearConv", "QGemm")
 
 
 def _holds_weights(graph: OnnxGraph, node: OnnxNode, position: int) -> bool:
+    "Whether a constant at this `position` among the inputs of `node` is a weight or a bias."
     if node.op == "Mul":  # dynamic quantization multiplies the input's scale by the weight's
         return all(maker.op != "DynamicQuantizeLinear" for maker in graph.makers_of(node))
     return node.op not in _WEIGHT_INPUTS or position in _WEIGHT_INPUTS[node.op]
 
 
 def _weight_readers(graph: OnnxGraph, value: str) -> Iterator[OnnxNode]:
+    "The nodes that use `value` as a weight, also after a cast."
     for node in graph.readers.get(value, []):
         if node.op in ("Identity", "Cast") and node.outputs[0] in graph.readers:
             yield from _weight_readers(graph, node.outputs[0])
@@ -196,6 +200,7 @@ class OnnxParameter(NamedTuple):
 
 
 def _as_parameter(constant: OnnxConstant, node: OnnxNode) -> OnnxParameter | None:
+    "`constant` as a parameter of `node`, or `None` if its type is that of shapes or masks."
     dtype, size = constant.dtype, constant.size
     if node.op in ("MatMulNBits", "MatMulBnb4") and constant.name == node.inputs[1]:
         packed = f"uint{node.attribute('bits', 4)}"
@@ -211,44 +216,43 @@ def _as_parameter(constant: OnnxConstant, node: OnnxNode) -> OnnxParameter | Non
 
 def onnx_parameters(graph: OnnxGraph) -> list[OnnxParameter]:
     "The constants that are weights or biases, each once."
-    found = []
+    parameters = []
     for constant in graph.constants:
         reader = next(_weight_readers(graph, constant.name), None)
         if reader and constant.proto.dims and (parameter := _as_parameter(constant, reader)):
-            found.append(parameter)
-    return found
+            parameters.append(parameter)
+    return parameters
 
 # %% ../../../nbs/runtimes/onnx/graph.ipynb #58361344
 def constant_values(graph: OnnxGraph, constant: OnnxConstant) -> NDArray[np.generic]:
+    "The values of `constant`, from the model's file or from its external data."
     if constant not in graph.files:
         return np.asarray(import_runtime("onnx").numpy_helper.to_array(constant.proto))
     start = int(constant.external.get("offset", 0))
     return np.fromfile(graph.files[constant], constant.dtype, constant.size, offset=start)
 
 
-def _sparsity(graph: OnnxGraph, parameters: list[OnnxParameter]) -> float:
-    matrices = [p.constant for p in parameters if len(p.constant.proto.dims) > 1 and p.values]
-    if not matrices or any("float" not in c.dtype.name or c.dtype.itemsize < 2 for c in matrices):
-        return math.nan
-    zeros = sum(c.size - int(np.count_nonzero(constant_values(graph, c))) for c in matrices)
-    return zeros / sum(c.size for c in matrices)
+def _stored(graph: OnnxGraph, parameter: OnnxParameter) -> StoredParameter:
+    constant = parameter.constant
+    is_float = "float" in constant.dtype.name and constant.dtype.itemsize >= 2
+    return StoredParameter(
+        parameter.dtype,
+        parameter.values,
+        constant.nbytes,
+        len(constant.proto.dims) > 1 and parameter.values > 0,
+        (lambda: int(np.count_nonzero(constant_values(graph, constant)))) if is_float else None,
+    )
 
 
 def onnx_weights(graph: OnnxGraph) -> Weights:
     "What `graph` stores."
-    parameters, by_dtype = onnx_parameters(graph), Counter[str]()
-    for parameter in parameters:
-        by_dtype[parameter.dtype] += parameter.constant.nbytes
+    parameters = onnx_parameters(graph)
+    disk_bytes = graph.file_bytes + sum(path.stat().st_size for path in set(graph.files.values()))
+    weights = total_weights([_stored(graph, parameter) for parameter in parameters], disk_bytes)
     packed = {
-        p.reader.op
-        for p in parameters
-        if p.dtype == "uint8" and p.reader.domain and p.reader.op not in _WEIGHT_INPUTS
+        reader.op
+        for _, _, dtype, reader in parameters
+        if dtype == "uint8" and reader.domain and reader.op not in _WEIGHT_INPUTS
     }
     text = f"the weights of {', '.join(sorted(packed))} may be packed: each byte counts as one"
-    return Weights(
-        graph.file_bytes + sum(path.stat().st_size for path in set(graph.files.values())),
-        sum(parameter.values for parameter in parameters),
-        dict(by_dtype),
-        sparsity=_sparsity(graph, parameters),
-        caveats=(Caveat(text, "uncertain_params"),) if packed else (),
-    )
+    return replace(weights, caveats=(Caveat(text, "uncertain_params"),)) if packed else weights

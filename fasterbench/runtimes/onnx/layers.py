@@ -8,13 +8,19 @@ from __future__ import annotations
 import math
 import os
 import re
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Collection
 from typing import NamedTuple
 
 import torch
 
-from ...display.formats import MIB
+from fasterbench.runtimes.graph.layers import (
+    GraphKernel,
+    GraphNode,
+    GraphRecord,
+    NodeOutput,
+    graph_layers,
+)
 from .costs import ONNX_RULES
 from .graph import OnnxGraph, OnnxNode, onnx_parameters
 from fasterbench.runtimes.onnx.profile import (
@@ -25,14 +31,17 @@ from fasterbench.runtimes.onnx.profile import (
     kernel_precision,
     nodes_named_in,
 )
-from ..records import ROOT, Layer, Layers
-from ..spans import Span, kernel_span, layer_path
-from ..torch.ops.traffic import Traffic
+from ..records import Layers
+from ..spans import LayerPath, layer_path, tree_order
 
 # %% auto #0
-__all__ = ['serves_reader', 'homes_of', 'outward', 'onnx_layers', 'onnx_spans']
+__all__ = ['serves_reader', 'node_modules', 'FusedCalls', 'onnx_layers']
 
 # %% ../../../nbs/runtimes/onnx/layers.ipynb #486b3a9f
+def _path(name: str) -> LayerPath:
+    return tuple(name.split(".")) if name else ()
+
+
 def _modules(node: OnnxNode) -> dict[str, str]:
     "The name and the type of each module around `node`, outermost first, from its metadata."
     metadata = {entry.key: entry.value for entry in node.proto.metadata_props}
@@ -51,11 +60,13 @@ def _from_path(name: str) -> str | None:
 
 
 def _from_weight(graph: OnnxGraph, node: OnnxNode) -> str | None:
+    "The module in the name of a weight of `node`, or of the constant that it was made from."
     values = [value for value in node.inputs if value in graph.fixed]
     for value in values:
         if named := re.fullmatch(r"([\w.]+)\.(weight|bias)\w*", value):
             return named[1]
-        values += graph.maker[value].inputs[:1] if value in graph.maker else []
+        if value in graph.maker:
+            values += graph.maker[value].inputs[:1]
     return None
 
 
@@ -63,8 +74,9 @@ def _stated(graph: OnnxGraph, node: OnnxNode) -> str | None:
     "The module that the file gives for `node`. The root's name is empty."
     if modules := _modules(node):
         name, kind = modules.popitem()
-        folded = "BatchNorm" in kind and node.op in ONNX_RULES
-        return (folded and _from_weight(graph, node)) or name
+        if "BatchNorm" in kind and node.op in ONNX_RULES:  # a product with a batch norm folded in
+            return _from_weight(graph, node) or name
+        return name
     in_path = _from_path(node.name)
     return _from_weight(graph, node) if in_path is None else in_path
 
@@ -83,7 +95,7 @@ def _rescaling(graph: OnnxGraph, product: OnnxNode) -> list[OnnxNode]:
         readers = graph.readers_of(chain[-1])
         if [reader.op for reader in readers] != [op]:
             break
-        terms = readers[0].inputs[:4:3] if op == "QLinearAdd" else readers[0].inputs
+        terms = readers[0].inputs[:4:3] if op == "QLinearAdd" else readers[0].inputs  # not scales
         if "Add" not in op or graph.fixed.intersection(terms):
             chain += readers
     return chain[1:]
@@ -97,33 +109,35 @@ def serves_reader(graph: OnnxGraph, node: OnnxNode) -> bool:
     return converts or (node.outputs[0] in graph.fixed and node.op not in ONNX_RULES)
 
 
-def homes_of(graph: OnnxGraph) -> dict[OnnxNode, str]:
-    "The row of each node."
-    homes: dict[OnnxNode, str] = {}
+def node_modules(graph: OnnxGraph) -> dict[OnnxNode, LayerPath]:
+    "The module of each node. One that only converts or rescales has that of the node it serves."
+    module_of_node: dict[OnnxNode, LayerPath] = {}
     for number, node in enumerate(graph.nodes):
-        chain = [node, *_rescaling(graph, node)]
-        stated = (name for one in chain if (name := _stated(graph, one)) is not None)
-        own = node.name.replace(".", "_") or f"{node.op}_{number}"
-        if node not in homes:
-            homes.update(dict.fromkeys(chain, next(stated, own)))
-    after = [node for node in graph.nodes if node.op == "QuantizeLinear" and graph.makers_of(node)]
-    homes |= {node: homes[graph.makers_of(node)[0]] for node in after}
-    before = {node for node in graph.nodes if serves_reader(graph, node)}.difference(after)
+        if node not in module_of_node:
+            chain = [node, *_rescaling(graph, node)]
+            stated = (name for link in chain if (name := _stated(graph, link)) is not None)
+            name = next(stated, node.name.replace(".", "_") or f"{node.op}_{number}")
+            module_of_node.update(dict.fromkeys(chain, _path(name)))
+    rounding = [
+        node for node in graph.nodes if node.op == "QuantizeLinear" and graph.makers_of(node)
+    ]
+    module_of_node |= {node: module_of_node[graph.makers_of(node)[0]] for node in rounding}
+    serving = {node for node in graph.nodes if serves_reader(graph, node)}.difference(rounding)
     for node in reversed(graph.nodes):
-        if node in before and (served := graph.readers_of(node) or graph.makers_of(node)):
-            homes[node] = homes[served[0]]
-    return homes
+        if node in serving and (served := graph.readers_of(node) or graph.makers_of(node)):
+            module_of_node[node] = module_of_node[served[0]]
+    return module_of_node
 
 # %% ../../../nbs/runtimes/onnx/layers.ipynb #50030195
 def _optimised_nodes(optimised: OnnxGraph, kernels: list[OnnxKernel]) -> dict[str, OnnxNode]:
     "The node of each kernel's name. Nodes without a name are matched in the order that they run."
-    found = {node.name: node for node in optimised.nodes if node.name}
-    unnamed = {kernel.name: kernel.op for kernel in kernels if kernel.name not in found}
+    node_of_kernel = {node.name: node for node in optimised.nodes if node.name}
+    unnamed = {kernel.name: kernel.op for kernel in kernels if kernel.name not in node_of_kernel}
     for op in set(unnamed.values()):
         names = [name for name in unnamed if unnamed[name] == op]
         nodes = [node for node in optimised.nodes if node.op == op and not node.name]
-        found.update(zip(names, nodes, strict=True) if len(names) == len(nodes) else ())
-    return found
+        node_of_kernel.update(zip(names, nodes, strict=True) if len(names) == len(nodes) else ())
+    return node_of_kernel
 
 
 def _written_nodes(graph: OnnxGraph, kernel: OnnxNode) -> list[OnnxNode]:
@@ -143,192 +157,55 @@ def _products(graph: OnnxGraph, nodes: list[OnnxNode], taken: set[OnnxNode]) -> 
         nodes += new
     return [node for node in nodes if node.op in ONNX_RULES]
 
-
-def _holding(names: Iterable[str]) -> str:
-    "The innermost module that holds all of `names`."
-    return ".".join(os.path.commonprefix([name.split(".") for name in names]))
-
 # %% ../../../nbs/runtimes/onnx/layers.ipynb #ee9e2413
-class _Fused(NamedTuple):
-    row: str
+class _Fusion(NamedTuple):
+    "The row of a kernel, the nodes of the file that it names, and the products that it does."
+
+    row: LayerPath
     nodes: list[OnnxNode]
     products: list[OnnxNode]
 
 
 def _fusions(
-    graph: OnnxGraph, optimised: OnnxGraph, homes: dict[OnnxNode, str]
-) -> dict[OnnxNode, _Fused]:
+    graph: OnnxGraph, optimised: OnnxGraph, module_of_node: dict[OnnxNode, LayerPath]
+) -> dict[OnnxNode, _Fusion]:
     "What each node of the optimised graph stands for. A change of layout joins the row it serves."
     written = {kernel: _written_nodes(graph, kernel) for kernel in optimised.nodes}
     multiplying = [kernel for kernel in optimised.nodes if kernel.op in ONNX_RULES]
     taken = {node for nodes in written.values() for node in nodes}
     products = {kernel: _products(graph, written[kernel], taken) for kernel in multiplying}
-    fused: dict[OnnxNode, _Fused] = {}
+    fusions: dict[OnnxNode, _Fusion] = {}
     for kernel in reversed(optimised.nodes):
-        rows = [homes[node] for node in products.get(kernel) or written[kernel][:1]]
-        rows = rows or [fused[r].row for r in optimised.readers_of(kernel) if r in fused][:1]
-        fused[kernel] = _Fused(_holding(rows), written[kernel], products.get(kernel, []))
+        rows = [module_of_node[node] for node in products.get(kernel) or written[kernel][:1]]
+        rows = (
+            rows
+            or [fusions[node].row for node in optimised.readers_of(kernel) if node in fusions][:1]
+        )
+        innermost = tuple(os.path.commonprefix(rows))
+        fusions[kernel] = _Fusion(innermost, written[kernel], products.get(kernel, []))
     for kernel in (kernel for kernel in optimised.nodes if kernel.op == "ReorderOutput"):
-        fused[kernel] = _Fused(fused[optimised.makers_of(kernel)[0]].row, written[kernel], [])
-    return fused
+        fusions[kernel] = _Fusion(fusions[optimised.makers_of(kernel)[0]].row, written[kernel], [])
+    return fusions
 
 
-def _hosts(
-    graph: OnnxGraph, homes: dict[OnnxNode, str], fused: list[_Fused]
-) -> dict[OnnxNode, str]:
-    "The row of each node when only the rows of `fused` ran. The others join a neighbour."
-    ran = {kernel.row for kernel in fused}
-    hosts = {node: kernel.row for kernel in fused for node in kernel.nodes}
-    hosts |= {node: home for node, home in homes.items() if home in ran}
-    hosts |= {node: kernel.row for kernel in fused for node in kernel.products}
+def _rows_after_fusion(
+    graph: OnnxGraph, module_of_node: dict[OnnxNode, LayerPath], fusions: Collection[_Fusion]
+) -> dict[OnnxNode, LayerPath]:
+    "The row of each node when only the rows of `fusions` ran. The others join a neighbour."
+    ran = {fusion.row for fusion in fusions}
+    rows = {node: fusion.row for fusion in fusions for node in fusion.nodes}
+    rows |= {node: module for node, module in module_of_node.items() if module in ran}
+    rows |= {node: fusion.row for fusion in fusions for node in fusion.products}
     for nodes, neighbours in [
         (graph.nodes, graph.makers_of),
         (graph.nodes[::-1], graph.readers_of),
     ]:
         for node in nodes:
-            if rows := [hosts[other] for other in neighbours(node) if other in hosts]:
-                hosts.setdefault(node, rows[0])
-    return {node: hosts.get(node, "") for node in graph.nodes}
+            if nearby := [rows[other] for other in neighbours(node) if other in rows]:
+                rows.setdefault(node, nearby[0])
+    return {node: rows.get(node, ()) for node in graph.nodes}
 
 # %% ../../../nbs/runtimes/onnx/layers.ipynb #14cc1f48
-_NO_TRAFFIC = "Reshape Flatten Squeeze Unsqueeze Identity Shape Size If Loop Scan"
-_FLOPS = {
-    r"Gather|Concat|Split|Slice|Transpose|Reorder|Pad|Expand|Tile|Cast|Constant|Memcpy": 0,
-    r"Norm|Softmax": 5,
-    r"Gelu|Sigmoid|Tanh|Erf|Exp|Log|Sin|Cos|Elu|Softplus": 8,
-    r"": 1,
-}
-
-
-def _add_traffic(traffic: Traffic, kernel: OnnxKernel, weight_bytes: int) -> None:
-    if kernel.op in _NO_TRAFFIC.split():
-        return
-    read, written = (
-        kernel.counters["activation_size"] + weight_bytes,
-        kernel.counters["output_size"],
-    )
-    if re.search("Gather|Slice|EmbedLayer", kernel.op):
-        read = min(read, written)
-    traffic.bytes_by_footprint[read + written] += read + written
-    traffic.kernels += 1
-    if kernel.op not in ONNX_RULES:
-        elements = max(map(math.prod, kernel.outputs + kernel.inputs[:1]), default=0)
-        flops = next(flops for ops, flops in _FLOPS.items() if re.search(ops, kernel.op))
-        traffic.other_flops += elements * flops
-
-# %% ../../../nbs/runtimes/onnx/layers.ipynb #d03254d6
-def outward(name: str) -> list[str]:
-    "The module `name` and those above it."
-    return [name, *outward(name.rpartition(".")[0])] if name else [""]
-
-
-def _empty_rows(graph: OnnxGraph, homes: dict[OnnxNode, str]) -> dict[str, Layer]:
-    "A row for each home and each module above one, in the order of a walk down the tree."
-    types: dict[str, str] = {}
-    working = [node for node in graph.nodes if not serves_reader(graph, node)]
-    for node in working:
-        types[homes[node]] = "Module" if homes[node] in types else node.op
-    types |= {homes[node]: node.op for node in graph.nodes if node.op in ONNX_RULES}
-    order: dict[str, list[int]] = {"": []}
-    for name in map(homes.__getitem__, [*working, *graph.nodes]):
-        parts = name.split(".")
-        for depth in range(len(parts) if name else 0):
-            above, own = ".".join(parts[:depth]), ".".join(parts[: depth + 1])
-            order.setdefault(own, [*order[above], len(order)])
-            types[above] = "Module"
-    types |= {name: kind for node in graph.nodes for name, kind in _modules(node).items()}
-    places = {name: place for place, name in enumerate(sorted(order, key=order.__getitem__))}
-    return {
-        name: Layer(
-            name or ROOT,
-            types.get(name, "Module"),
-            places[name.rpartition(".")[0]] if name else None,
-        )
-        for name in places
-    }
-
-
-def _add_counts(
-    rows: dict[str, Layer],
-    graph: OnnxGraph,
-    hosts: dict[OnnxNode, str],
-    counts: dict[OnnxNode, OnnxCount],
-) -> None:
-    for parameter in onnx_parameters(graph):
-        row = rows[hosts[parameter.reader]]
-        row.params += parameter.values
-        row.calls = row.calls or 1
-    for node, count in counts.items():
-        row, readers = rows[hosts[node]], graph.readers_of(node)
-        row.calls, row.macs = max(row.calls, count.runs), row.macs + count.macs
-        row.uncounted |= {node.op} if count.uncounted else set()
-        if node.outputs[0] not in graph.fixed and {hosts[r] for r in readers} != {hosts[node]}:
-            row.output_mib += count.output_bytes / MIB
-            for name in outward(hosts[node]):
-                rows[name].output_shape = count.output_shape
-
-# %% ../../../nbs/runtimes/onnx/layers.ipynb #5c835260
-def _fused_by_name(
-    graph: OnnxGraph, homes: dict[OnnxNode, str], optimised: OnnxGraph, nodes: dict[str, OnnxNode]
-) -> dict[str, _Fused]:
-    fusions = _fusions(graph, optimised, homes)
-    return defaultdict(lambda: _Fused("", [], []), {name: fusions[n] for name, n in nodes.items()})
-
-
-def _add_kernels(
-    rows: dict[str, Layer],
-    graph: OnnxGraph,
-    homes: dict[OnnxNode, str],
-    counts: dict[OnnxNode, OnnxCount],
-    profile: OnnxProfile,
-) -> dict[OnnxNode, str]:
-    "Give `rows` their time and traffic, and return the row of each node after fusion."
-    assert profile.optimised is not None
-    calls = sorted(profile.calls, key=lambda call: sum(kernel.time_us for kernel in call))
-    middle = calls[len(calls) // 4 : len(calls) - len(calls) // 4]
-    nodes = _optimised_nodes(profile.optimised, [kernel for call in middle for kernel in call])
-    fused = _fused_by_name(graph, homes, profile.optimised, nodes)
-    for row in rows.values():
-        row.time_ms, row.samples_ms = 0.0, [0.0] * len(profile.calls)
-    for number, call in enumerate(profile.calls):
-        for kernel in call:
-            rows[fused[kernel.name].row].samples_ms[number] += kernel.time_us / 1e3
-    for kernel in (kernel for call in middle for kernel in call):
-        row = rows[fused[kernel.name].row]
-        row.time_ms, row.calls = row.time_ms + kernel.time_us / 1e3 / len(middle), 1
-    sizes = {constant.name: constant.nbytes for constant in profile.optimised.constants}
-    uncharged = dict(counts)
-    for kernel in middle[0]:
-        traffic, node = rows[fused[kernel.name].row].traffic, nodes.get(kernel.name)
-        _add_traffic(traffic, kernel, sum(sizes.get(v, 0) for v in node.inputs) if node else 0)
-        if macs := sum(uncharged.pop(n, OnnxCount()).macs for n in fused[kernel.name].products):
-            traffic.product_flops[getattr(torch, kernel_precision(graph, kernel)), False] += (
-                2 * macs
-            )
-    return _hosts(graph, homes, [fused[kernel.name] for kernel in middle[0]])
-
-
-def onnx_layers(
-    graph: OnnxGraph, counted: list[OnnxKernel], timed: OnnxProfile | None = None
-) -> Layers:
-    "The rows of an unoptimised call, fused and timed as in the optimised calls if there are any."
-    (counts, operators), homes = count_onnx(graph, counted), homes_of(graph)
-    rows = _empty_rows(graph, homes)
-    hosts = _add_kernels(rows, graph, homes, counts, timed) if timed else homes
-    _add_counts(rows, graph, hosts, counts)
-    root = rows[""]
-    root.calls = 1
-    for node in graph.nodes if timed else counts:
-        host = rows[hosts[node]]
-        for name in [homes[node], *list(_modules(node))[-1:]]:
-            if name not in outward(hosts[node]) and not (name in rows and rows[name].calls):
-                inner = name.removeprefix(f"{host.name}.")
-                host.absorbed += [] if inner in host.absorbed else [inner]
-    root.macs += operators.macs.total() - sum(row.macs for row in rows.values())
-    root.uncounted |= operators.uncounted.difference(*(row.uncounted for row in rows.values()))
-    return Layers(list(rows.values()), operators)
-
-# %% ../../../nbs/runtimes/onnx/layers.ipynb #210bb804
 def _unnamed_after(graph: OnnxGraph, node: OnnxNode, named: set[OnnxNode]) -> list[OnnxNode]:
     "The nodes that only continue `node`, up to one that a kernel names."
     match graph.readers_of(node):
@@ -337,16 +214,96 @@ def _unnamed_after(graph: OnnxGraph, node: OnnxNode, named: set[OnnxNode]) -> li
     return []
 
 
-def onnx_spans(graph: OnnxGraph, profile: OnnxProfile) -> list[list[Span]]:
-    "The kernels of each optimised call."
-    assert profile.optimised is not None
-    homes, kernels = homes_of(graph), [kernel for call in profile.calls for kernel in call]
-    nodes = _optimised_nodes(profile.optimised, kernels)
-    fused, spans = _fused_by_name(graph, homes, profile.optimised, nodes), {}
-    named = {node for one in fused.values() for node in one.nodes + one.products}
-    for name, op in {kernel.name: kernel.op for kernel in kernels}.items():
-        row, written, products = fused[name]
+class FusedCalls:
+    "The optimised calls of a profile, with each kernel matched to the nodes of the file."
+
+    def __init__(self, graph: OnnxGraph, profile: OnnxProfile) -> None:
+        assert profile.optimised is not None
+        self.module_of_node = node_modules(graph)
+        kernels = {kernel.name: kernel for call in profile.calls for kernel in call}
+        nodes = _optimised_nodes(profile.optimised, [*kernels.values()])
+        by_node = _fusions(graph, profile.optimised, self.module_of_node)
+        self.fusions = {
+            name: by_node[nodes[name]] if name in nodes else _Fusion((), [], []) for name in kernels
+        }
+        self.precisions = {
+            node: kernel_precision(graph, kernels[name])
+            for name, fusion in self.fusions.items()
+            for node in fusion.products
+        }
+        # The profile leaves out prepacked weights, so they are read from the optimised graph.
+        sizes = {constant.name: constant.nbytes for constant in profile.optimised.constants}
+        self._weight_bytes = {
+            name: sum(sizes.get(value, 0) for value in node.inputs) for name, node in nodes.items()
+        }
+        named = {node for fusion in by_node.values() for node in fusion.nodes + fusion.products}
+        self._sources = {name: self._sources_of(graph, name, named) for name in kernels}
+        self.calls = [[self._recorded(kernel) for kernel in call] for call in profile.calls]
+
+    def _sources_of(
+        self, graph: OnnxGraph, name: str, named: set[OnnxNode]
+    ) -> tuple[LayerPath, ...]:
+        row, written, products = self.fusions[name]
+        # A convolution in the blocked layout takes in the sum and the activation after it, unnamed.
         after = _unnamed_after(graph, written[-1], named) if written and "_nchwc" in name else []
-        sources = [homes[node] for node in [*products, *written, *after]] or [row]
-        spans[name] = kernel_span(op, map(layer_path, sources))
-    return [[spans[k.name]._replace(ns=1000 * k.time_us) for k in call] for call in profile.calls]
+        modules = [self.module_of_node[node] for node in [*products, *written, *after]] or [row]
+        return tuple(layer_path(".".join(module)) for module in modules)
+
+    def _recorded(self, kernel: OnnxKernel) -> GraphKernel:
+        row, sources = self.fusions[kernel.name].row, self._sources[kernel.name]
+        if kernel.op in ("If", "Loop", "Scan"):  # the kernels of its body move the bytes
+            return GraphKernel(kernel.op, row, sources, kernel.time_us / 1e3)
+        elements = max(map(math.prod, kernel.outputs + kernel.inputs[:1]), default=0)
+        return GraphKernel(
+            kernel.op,
+            row,
+            sources,
+            kernel.time_us / 1e3,
+            read_bytes=kernel.counters["activation_size"] + self._weight_bytes.get(kernel.name, 0),
+            written_bytes=kernel.counters["output_size"],
+            elements=0 if kernel.op in ONNX_RULES else elements,
+        )
+
+# %% ../../../nbs/runtimes/onnx/layers.ipynb #d03254d6
+def _row_types(graph: OnnxGraph, module_of_node: dict[OnnxNode, LayerPath]) -> dict[LayerPath, str]:
+    "The type of each row, in the order of their work: its module's, or else its main operator."
+    working = [node for node in graph.nodes if not serves_reader(graph, node)]
+    rows = tree_order(module_of_node[node] for node in [*working, *graph.nodes])
+    sizes = Counter(module_of_node[node] for node in working)
+    types = {module_of_node[node]: node.op for node in working if sizes[module_of_node[node]] == 1}
+    types |= {module_of_node[node]: node.op for node in graph.nodes if node.op in ONNX_RULES}
+    types |= {row[:-1]: "Module" for row in rows if row}
+    types |= {_path(name): kind for node in graph.nodes for name, kind in _modules(node).items()}
+    return {row: types.get(row, "Module") for row in [(), *rows]}
+
+# %% ../../../nbs/runtimes/onnx/layers.ipynb #5c835260
+def onnx_layers(
+    graph: OnnxGraph, counted: list[OnnxKernel], timed: FusedCalls | None = None
+) -> Layers:
+    "The rows of an unoptimised call, fused and timed as in the optimised calls if there are any."
+    counts, operators = count_onnx(graph, counted)
+    row_after_fusion = module_of_node = timed.module_of_node if timed else node_modules(graph)
+    if timed:
+        row_after_fusion = _rows_after_fusion(graph, module_of_node, timed.fusions.values())
+    nodes = [
+        GraphNode(row_after_fusion[parameter.reader], params=parameter.values)
+        for parameter in onnx_parameters(graph)
+    ]
+    for node in graph.nodes if timed else counts:
+        row, count = row_after_fusion[node], counts.get(node, OnnxCount())
+        stays = {row_after_fusion[reader] for reader in graph.readers_of(node)} == {row}
+        is_output = count.runs and not stays and node.outputs[0] not in graph.fixed
+        precision = timed.precisions.get(node) if timed and count.macs else None
+        nodes.append(
+            GraphNode(
+                row,
+                [module_of_node[node], *map(_path, list(_modules(node))[-1:])],
+                count.runs,
+                count.macs,
+                uncounted=[node.op] if count.uncounted else [],
+                output=NodeOutput(count.output_shape, count.output_bytes) if is_output else None,
+                dtype=getattr(torch, precision) if precision else None,
+            )
+        )
+    types = _row_types(graph, module_of_node)
+    return graph_layers(GraphRecord(types, nodes, operators, timed.calls if timed else []))

@@ -9,8 +9,7 @@ import json
 import math
 import os
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,17 +19,19 @@ import numpy as np
 
 from ...base.children import scratch
 from ...base.errors import Unavailable, first_line
+from ..graph.counts import Cost, total_cost
 from .costs import ONNX_FREE, onnx_macs
 from .graph import OnnxGraph, OnnxNode, read_onnx
 from ..packages import import_runtime
 from ..records import Allocations, Operators
 
 if TYPE_CHECKING:
+    from numpy.typing import NDArray
     from onnxruntime import InferenceSession, SessionOptions
 
 # %% auto #0
-__all__ = ['EXTERNAL_FOLDER', 'ONNX_DTYPES', 'OnnxKernel', 'nodes_named_in', 'OnnxProfile', 'ProfiledSession', 'profiling',
-           'profile_onnx', 'OnnxCount', 'count_onnx', 'onnx_allocations', 'kernel_precision']
+__all__ = ['EXTERNAL_FOLDER', 'Arrays', 'ONNX_DTYPES', 'OnnxKernel', 'nodes_named_in', 'OnnxProfile', 'ProfiledSession',
+           'profiling', 'profile_onnx', 'OnnxCount', 'count_onnx', 'onnx_allocations', 'kernel_precision']
 
 # %% ../../../nbs/runtimes/onnx/profile.ipynb #1344bc4b
 @dataclass
@@ -84,6 +85,7 @@ EXTERNAL_FOLDER = "session.model_external_initializers_file_folder_path"
 
 
 def _numbered(graph: OnnxGraph, options: SessionOptions) -> bytes:
+    "The model with each node named by its number. `options` is told where its external data is."
     for number, node in enumerate(graph.nodes):
         node.proto.name = f"<{number}>"
     if files := {constant: path.resolve() for constant, path in graph.files.items()}:
@@ -100,12 +102,14 @@ def nodes_named_in(graph: OnnxGraph, name: str) -> list[OnnxNode]:
     return [graph.nodes[int(number)] for number in re.findall(r"<(\d+)>", name)]
 
 # %% ../../../nbs/runtimes/onnx/profile.ipynb #de329e6e
+Arrays = dict[str, "NDArray[np.generic]"]
 _SAVED = "session.optimized_model_external_initializers_file_name"
 
 
 def _options(
     session: InferenceSession, folder: Path, optimised: bool, saved: bool
 ) -> SessionOptions:
+    "A copy of the options of `session` that profiles, and writes only into `folder`."
     ort, options = import_runtime("onnxruntime"), session._sess.session_options
     options.enable_profiling, options.profile_file_prefix = True, str(folder / "profile")
     options.enable_cpu_mem_arena, options.log_severity_level = True, 4
@@ -172,12 +176,13 @@ def profiling(
 def profile_onnx(
     session: InferenceSession,
     graph: OnnxGraph,
-    drive: Callable[[Callable[..., object]], object],  # is given `run`, and makes the calls
+    feeds: Iterable[Arrays],
     **options: bool,  # those of `profiling`
 ) -> OnnxProfile:
-    "The profile of the calls that `drive` makes."
+    "The profile of one call on each of `feeds`."
     with profiling(session, graph, **options) as profiled:
-        drive(profiled.run)
+        for arrays in feeds:
+            profiled.run(None, arrays)
         return profiled.finish()
 
 # %% ../../../nbs/runtimes/onnx/profile.ipynb #53207680
@@ -197,7 +202,7 @@ def count_onnx(
 ) -> tuple[dict[OnnxNode, OnnxCount], Operators]:
     "The count of each node that ran in an unoptimised call, and of the whole call."
     counts: dict[OnnxNode, OnnxCount] = {}
-    by_op, unknown = Counter[str](), set()
+    costs = []
     for kernel in kernels:
         node = next((n for n in nodes_named_in(graph, kernel.name) if n.op == kernel.op), None)
         if node:
@@ -209,31 +214,31 @@ def count_onnx(
             count.macs += macs or 0
             count.uncounted |= macs is None
             count.output_bytes += kernel.counters["output_size"]
-        elif kernel.op == "MatMul":
+        elif kernel.op == "MatMul":  # the runtime added it, and it needs no attributes
             macs = math.prod(kernel.outputs[0]) * kernel.inputs[0][-1]
         else:
             macs = 0 if kernel.op in ONNX_FREE else None
-        if macs is None:
-            unknown.add(kernel.op)
-        by_op[kernel.op] += macs or 0
-    return counts, Operators(+by_op, frozenset(unknown))
+        costs.append(Cost(kernel.op, macs))
+    return counts, total_cost(costs)
 
 # %% ../../../nbs/runtimes/onnx/profile.ipynb #a569ab84
 def onnx_allocations(profile: OnnxProfile, input_bytes: int) -> Allocations:
     "The memory of the last call of an optimised session."
-    kernels, levels, peak = profile.calls[-1], [], 0
-    if not (profile.optimised and kernels) or any(
-        "mem_in_use_peak" not in k.counters for k in kernels
-    ):
+    kernels = profile.calls[-1]
+    has_arena = all("mem_in_use_peak" in kernel.counters for kernel in kernels)
+    if not (profile.optimised and kernels and has_arena):
         text = "ONNX Runtime's profile does not report this session's memory"
         raise Unavailable(f"{text} (it needs the memory arena, and release 1.28 or later)")
     first = kernels[0].counters
     before = first["mem_bytes_requested_in_use"] - first["mem_requested_in_use_delta"]
     highest = max((call[-1].counters["mem_in_use_peak"] for call in profile.calls[:-1]), default=0)
+    levels, peak = [], 0
     for counters in (kernel.counters for kernel in kernels):
         levels.append(counters["mem_bytes_requested_in_use"] - before)
-        rose, highest = counters["mem_in_use_peak"] > highest, counters["mem_in_use_peak"]
-        peak = max(peak, levels[-1] + rose * (highest - counters["mem_bytes_in_use"]))
+        peak = max(peak, levels[-1])
+        if counters["mem_in_use_peak"] > highest:  # what is above the level was a workspace
+            highest = counters["mem_in_use_peak"]
+            peak = max(peak, levels[-1] + highest - counters["mem_bytes_in_use"])
     times = [max(kernel.time_us, 1) for kernel in kernels]
     weight_bytes = sum(constant.nbytes for constant in profile.optimised.constants)
     mean = float(np.average(levels, weights=times))

@@ -8,11 +8,12 @@ from __future__ import annotations
 import math
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import torch
@@ -32,13 +33,16 @@ from fasterbench.runtimes.capabilities import (
     HasWeights,
     Profile,
 )
+from ..graph.counts import weights_precision
 from ..graph.feeds import Port, example_for, feed, unused, unused_caveats
+from ..graph.layers import graph_spans
 from .costs import ONNX_RULES
 from .graph import OnnxGraph, onnx_parameters, onnx_weights, read_onnx
-from .layers import onnx_layers, onnx_spans
+from .layers import FusedCalls, onnx_layers
 from fasterbench.runtimes.onnx.profile import (
     EXTERNAL_FOLDER,
     ONNX_DTYPES,
+    Arrays,
     OnnxKernel,
     OnnxProfile,
     count_onnx,
@@ -63,7 +67,6 @@ from fasterbench.runtimes.spans import (
     END_TO_END,
     PROFILED_CALLS,
     Spans,
-    end_to_end,
     plain_time_ms,
     time_briefly,
 )
@@ -75,11 +78,10 @@ from ...timing.stopping import Timing, warm_up
 from ...utils import cached_property
 from ...workloads.callables import Model
 from ...workloads.devices import CPU, Device, resolve_device
-from ...workloads.inputs import Inputs
+from ...workloads.inputs import Batch, Inputs
 from ...workloads.traversal import arrays_in
 
 if TYPE_CHECKING:
-    from numpy.typing import NDArray
     from onnxruntime import InferenceSession
 
 # %% auto #0
@@ -98,6 +100,7 @@ def _accelerator(session: InferenceSession) -> str | None:
 
 
 def _device_of(session: InferenceSession) -> torch.device:
+    "The torch device that `session` runs on, or the CPU if torch does not see it."
     provider = _accelerator(session) or _CPU
     if provider.removesuffix("ExecutionProvider") not in _ON_CUDA or not torch.cuda.is_available():
         return CPU
@@ -124,17 +127,18 @@ def _load(path: Path, device: torch.device, threads: int) -> InferenceSession:
 # %% ../../../nbs/runtimes/onnx/runtime.ipynb #b94c292c
 def _ports(session: InferenceSession) -> list[Port]:
     ports = []
-    for one in session.get_inputs():
-        if not (element := re.fullmatch(r"tensor\((\w+)\)", one.type)):
-            raise ValueError(f"input {one.name!r} is a {one.type}, and only tensors can be fed")
+    for value in session.get_inputs():
+        if not (element := re.fullmatch(r"tensor\((\w+)\)", value.type)):
+            raise ValueError(f"input {value.name!r} is a {value.type}, and only tensors can be fed")
         dtype = np.dtype(ONNX_DTYPES.get(element[1], element[1]))
-        ports.append(Port(one.name, dtype, tuple(one.shape) or None))  # empty if the rank is open
+        ports.append(
+            Port(value.name, dtype, tuple(value.shape) or None)
+        )  # empty if the rank is open
     return ports
 
 
-def _run(
-    session: InferenceSession, names: list[str], arrays: dict[str, NDArray[np.generic]]
-) -> dict[str, object]:
+def _run(session: InferenceSession, names: list[str], arrays: Arrays) -> dict[str, object]:
+    "The outputs by name. An error says what the model expects."
     try:
         return dict(zip(names, session.run(names, arrays), strict=True))
     except Exception as error:
@@ -154,6 +158,7 @@ session.use_device_allocator_for_initializers session.load_model_format"""
 
 
 def _entries(session: InferenceSession) -> dict[str, str]:
+    "The config entries of `session` that matter here. They cannot be listed, only asked for."
     entries = {}
     for key in _ENTRIES.split():
         with suppress(RuntimeError):  # it is not set
@@ -179,7 +184,15 @@ def _loading(session: InferenceSession, path: Path, inputs: list[str]) -> str:
     return "\n".join(lines)
 
 # %% ../../../nbs/runtimes/onnx/runtime.ipynb #ff141b30
+_CHANGED = "the session's file has changed since it was loaded"
+_UNVERIFIED = Caveat(
+    "the session's file was written after this process began, and may now hold another model",
+    "unverified_file",
+)
+
+
 def _source_of(session: InferenceSession) -> Path | bytes:
+    "The path or the bytes that `session` was made from."
     if path := getattr(session, "_model_path", None):
         return Path(path).absolute()
     if data := getattr(session, "_model_bytes", None):
@@ -187,67 +200,75 @@ def _source_of(session: InferenceSession) -> Path | bytes:
     raise Unavailable("the session does not tell which model it was made from")
 
 
-def _written_lately(paths: Iterable[Path]) -> bool:
-    import psutil
-
-    began = psutil.Process().create_time() - 2  # both clocks are coarse
-    return any(max(path.stat().st_mtime, path.stat().st_ctime) > began for path in paths)
-
-
-def _ones(port: Port) -> NDArray[np.generic]:
-    axes = enumerate(port.shape or ())
-    return np.ones([n if isinstance(n, int) else 32 if i else 1 for i, n in axes], port.dtype)
-
-
-def _answers_differ(session: InferenceSession, graph: OnnxGraph) -> bool:
-    def differ(one: object, other: object) -> bool:
-        return any(
-            a.shape != b.shape or not np.allclose(a, b, rtol=1e-3, atol=0, equal_nan=True)
-            for a, b in zip(arrays_in(one), arrays_in(other), strict=True)
-        )
-
-    quiet, theirs = import_runtime("onnxruntime").RunOptions(), list[object]()
-    quiet.log_severity_level = 4
-    with suppress(Exception):  # its errors have no base class
-        arrays = {port.name: _ones(port) for port in _ports(session)}
-        ours, again = (session.run(None, arrays, quiet) for _ in range(2))
-        profile_onnx(session, graph, lambda run: theirs.append(run(None, arrays)))
-        return differ(ours, theirs) and not differ(ours, again)
-    return False
-
-
 def _graph_of(session: InferenceSession) -> OnnxGraph:
-    source = _source_of(session)
+    "The graph that `session` was made from, unless its file plainly holds another model now."
     try:
-        graph = read_onnx(source, Path(_entries(session).get(EXTERNAL_FOLDER, "")))
+        graph = read_onnx(_source_of(session), Path(_entries(session).get(EXTERNAL_FOLDER, "")))
     except (OSError, ValueError) as error:
         raise Unavailable(f"the session's model cannot be read again: {error}") from None
-    inner, ports = graph.proto.graph, [*session.get_inputs(), *session.get_outputs()]
-    same = {port.name for port in ports} <= {value.name for value in [*inner.input, *inner.output]}
-    same = same and graph.proto.producer_name == session.get_modelmeta().producer_name
-    files = [*graph.files.values(), *([source] if isinstance(source, Path) else [])]
-    if not same or (_written_lately(files) and _answers_differ(session, graph)):
-        raise Unavailable("the session's file has changed since it was loaded")
+    in_file = {value.name for value in [*graph.proto.graph.input, *graph.proto.graph.output]}
+    in_session = {value.name for value in [*session.get_inputs(), *session.get_outputs()]}
+    if in_session - in_file or graph.proto.producer_name != session.get_modelmeta().producer_name:
+        raise Unavailable(_CHANGED)
     return graph
 
+
+def _written_lately(session: InferenceSession, graph: OnnxGraph) -> bool:
+    "Whether any file of `session` was written after this process began."
+    import psutil
+
+    began_s = psutil.Process().create_time() - 2  # both clocks are coarse
+    sources = [_source_of(session), *graph.files.values()]
+    stats = [source.stat() for source in sources if isinstance(source, Path)]
+    return any(max(stat.st_mtime, stat.st_ctime) > began_s for stat in stats)
+
+
+def _agree(first: object, second: object) -> bool:
+    return all(
+        left.shape == right.shape and np.allclose(left, right, rtol=1e-3, atol=0, equal_nan=True)
+        for left, right in zip(arrays_in(first), arrays_in(second), strict=True)
+    )
+
+
+def _gives_answer(session: InferenceSession, arrays: Arrays, answer: object) -> bool | None:
+    "Whether `session` gives `answer` to `arrays`, or `None` if its answer shows nothing."
+    expected = session.run(None, arrays)
+    if not _agree(expected, answer):
+        is_random = not _agree(expected, session.run(None, arrays))
+        return None if is_random else False
+    # Another model may well give the same labels, or the same zeros.
+    return (
+        True
+        if any(array.dtype.kind == "f" and array.any() for array in arrays_in(answer))
+        else None
+    )
+
+
+class _Trial(NamedTuple):
+    "The kernels of an optimised call of the file, and whether it gave a live session's answer."
+
+    kernels: Sequence[OnnxKernel] = ()
+    same_answer: bool | None = None
+
 # %% ../../../nbs/runtimes/onnx/runtime.ipynb #9f4c9e1f
-def _precision(graph: OnnxGraph, kernels: list[OnnxKernel]) -> str:
+def _precision(graph: OnnxGraph, kernels: Sequence[OnnxKernel]) -> str:
+    "The types that the products among `kernels` ran in, and those of the weights if they differ."
     ran = {kernel_precision(graph, kernel) for kernel in kernels if kernel.op in ONNX_RULES}
     stored = {p.dtype for p in onnx_parameters(graph) if len(p.constant.proto.dims) > 1}
-    weights = f"{' and '.join(sorted(stored))} weights"
     if not ran:
-        return weights if stored else "unknown"
+        return weights_precision(stored)
     alike = {dtype.removeprefix("u") for dtype in stored} <= ran
-    return " and ".join(sorted(ran)) + ("" if alike else f" with {weights}")
+    return " and ".join(sorted(ran)) + ("" if alike else f" with {weights_precision(stored)}")
 
 
-def _fallbacks(provider: str, kernels: list[OnnxKernel]) -> list[Caveat]:
+def _fallbacks(provider: str, kernels: Sequence[OnnxKernel]) -> list[Caveat]:
+    "A caveat if `provider` left any product among `kernels` to the CPU."
     ops = sorted({k.op for k in kernels if k.op in ONNX_RULES and k.provider == _CPU})
     text = f"{', '.join(ops)} ran on the CPU, not on {provider}"
     return [Caveat(text, "other_device")] if ops else []
 
 # %% ../../../nbs/runtimes/onnx/runtime.ipynb #7319e4af
-_WARM_UP = 3
+_WARM_UP_CALLS = 3
 
 
 class OnnxRuntime(
@@ -270,17 +291,20 @@ class OnnxRuntime(
         self._path = path_of(model)
         if self._path and not self._path.is_file():
             raise FileNotFoundError(f"there is no file {model}")
-        self._device, self._unused = CPU, list[str]()
-        self._arrays: dict[str, NDArray[np.generic]] | None = None  # of the latest call
+        self._device = CPU
+        self._sample = Inputs()
+        self._unused: list[str] = []
+        self._arrays: Arrays | None = None  # of the latest call
         self._profiles: dict[Calls, OnnxProfile] = {}  # of the items that are still to be asked for
         self._loaded: dict[tuple[torch.device, int], InferenceSession] = {}
 
     def _session_on(self, device: torch.device) -> InferenceSession:
+        "The user's session, or one of the path for `device` and torch's number of threads."
         if not self._path:
             return self.model
         if (key := (device, torch.get_num_threads())) not in self._loaded:
             self._loaded.clear()
-            vars(self).pop("_kernels", None)
+            vars(self).pop("_trial", None)
             self._loaded[key] = _load(self._path, *key)
         return self._loaded[key]
 
@@ -289,16 +313,53 @@ class OnnxRuntime(
         return self._session_on(self._device)
 
     @cached_property
+    def _unchecked_graph(self) -> OnnxGraph:
+        return read_onnx(self._path) if self._path else _graph_of(self.model)
+
+    @cached_property
+    def _may_be_replaced(self) -> bool:
+        return not self._path and _written_lately(self.model, self._unchecked_graph)
+
+    @cached_property
+    def _trial(self) -> _Trial:
+        "One profiled call on the bound sample. It is empty if the model cannot be profiled."
+        trial, arrays = _Trial(), self._arrays or {}
+        with suppress(Exception), profiling(self._session, self._unchecked_graph) as profiled:
+            answer = profiled.run(None, arrays)
+            trial = _Trial(profiled.finish().calls[0])
+            if self._may_be_replaced:
+                return _Trial(trial.kernels, _gives_answer(self._session, arrays, answer))
+        return trial
+
+    def _check_file(self) -> tuple[Caveat, ...]:
+        "Refuse a file that is not the session's model, and give a caveat if that is not known."
+        if not self._may_be_replaced:
+            return ()
+        if self._arrays is None:
+            with suppress(ValueError):  # there may be no sample
+                self.bind(self._sample.args, dict(self._sample.kwargs))
+        if self._arrays is None or self._trial.same_answer is None:
+            return (_UNVERIFIED,)
+        if not self._trial.same_answer:
+            raise Unavailable(_CHANGED)
+        return ()
+
+    @property
     def _graph(self) -> OnnxGraph:
         try:
-            return read_onnx(self._path) if self._path else _graph_of(self.model)
+            self._check_file()
+            return self._unchecked_graph
         except ImportError as error:
             raise Unavailable(str(error)) from None
+
+    def batch(self, inputs: Inputs) -> Batch:
+        self._sample = inputs  # a size is read before any call, and `_check_file` needs a sample
+        return super().batch(inputs)
 
     def bind(self, args: Args, kwargs: Kwargs) -> Call:
         session, ports = self._session, _ports(self._session)
         self._arrays, self._unused = feed(ports, args, kwargs), unused(ports, args, kwargs)
-        return partial(_run, session, [one.name for one in session.get_outputs()], self._arrays)
+        return partial(_run, session, [value.name for value in session.get_outputs()], self._arrays)
 
     def devices(self, inputs: Inputs, device: Device | None = None) -> list[torch.device]:
         wanted = None if device is None else resolve_device(device)
@@ -332,33 +393,27 @@ class OnnxRuntime(
             return math.nan
         return int(options.intra_op_num_threads) or psutil.cpu_count(logical=False) or math.nan
 
-    @cached_property
-    def _kernels(self) -> list[OnnxKernel]:
-        "Those of an optimised call, or none if the model cannot be profiled."
-        with suppress(Exception):
-            arrays = self._arrays
-            return profile_onnx(self._session, self._graph, lambda run: run(None, arrays)).calls[0]
-        return []
-
     def describe(self) -> Description:
         release = f"{self.name} {import_runtime('onnxruntime').__version__}"
         with suppress(Unavailable):
-            kernels = [] if self._arrays is None else self._kernels
+            kernels = [] if self._arrays is None else self._trial.kernels
             return Description(release, _precision(self._graph, kernels))
         return Description(release)
 
     def caveats(self) -> list[Caveat]:
         if self._arrays is None:
             return []
-        found = unused_caveats(self._unused)
+        caveats = unused_caveats(self._unused)
         if provider := _accelerator(self._session):
-            text = f"the session runs on {provider}, whose device torch does not see"
-            found += [Caveat(text, "other_device")] if self._device == CPU else []
-            found += _fallbacks(provider, self._kernels)
-        return found
+            if self._device == CPU:
+                text = f"the session runs on {provider}, whose device torch does not see"
+                caveats.append(Caveat(text, "other_device"))
+            caveats += _fallbacks(provider, self._trial.kernels)
+        return caveats
 
     def weights(self) -> Weights:
-        return onnx_weights(self._graph)
+        weights = onnx_weights(self._graph)
+        return replace(weights, caveats=weights.caveats + self._check_file())
 
     def _profile(self, calls: Calls, optimised: bool) -> OnnxProfile:
         "A profile that ends with a call on the item of `calls`. It serves the later items too."
@@ -366,16 +421,11 @@ class OnnxRuntime(
             items, feeds = [calls, *calls.later], []
             for item in items:
                 item.new_call()[0]()  # a sample that cannot run fails here, with the plain error
-                feeds.append(self._arrays)
-
-            def drive(run: Callable[..., object]) -> None:
-                for arrays in feeds:
-                    run(None, arrays)
-
+                feeds.append(self._arrays or {})
             whole = profile_onnx(
                 self._session,
                 self._graph,
-                drive,
+                feeds,
                 optimised=optimised,
                 saved=optimised,
                 planned=False,
@@ -391,7 +441,7 @@ class OnnxRuntime(
 
     def operators(self, calls: Calls) -> Operators:
         kernels = self._counted(calls)
-        return count_onnx(self._graph, kernels)[1]
+        return replace(count_onnx(self._graph, kernels)[1], caveats=self._check_file())
 
     def _check_on_cpu(self, what: str) -> None:
         if provider := _accelerator(self._session):
@@ -401,10 +451,11 @@ class OnnxRuntime(
         self._check_on_cpu("memory")
         profile = self._profile(calls, optimised=True)
         calls.new_call()
-        return onnx_allocations(profile, sum(a.nbytes for a in (self._arrays or {}).values()))
+        input_bytes = sum(array.nbytes for array in (self._arrays or {}).values())
+        return replace(onnx_allocations(profile, input_bytes), caveats=self._check_file())
 
     @contextmanager
-    def _timed(self, calls: Calls) -> Iterator[Profile[OnnxProfile]]:
+    def _timed(self, calls: Calls) -> Iterator[Profile[FusedCalls]]:
         "A context in which warm calls of the optimised graph are recorded."
         with profiling(self._session, self._graph, saved=True) as profiled:
 
@@ -412,36 +463,40 @@ class OnnxRuntime(
                 calls.next_call()  # which converts the next input
                 return partial(profiled.run, None, self._arrays)
 
-            def read(timed: Subject) -> OnnxProfile:
+            def read(timed: Subject) -> FusedCalls:
                 whole = profiled.finish()
-                warm = whole.calls[first.calls :]  # the profiler may have run out of room
+                warm = whole.calls[warming.calls :]  # the profiler may have run out of room
                 kept = [warm[number] for number in timed.numbers if number < len(warm)]
-                return whole._replace(calls=kept or whole.calls)
+                return FusedCalls(self._graph, whole._replace(calls=kept or whole.calls))
 
-            warm_up(first := Timer(next_call, calls.cycle), _WARM_UP)
+            warming = Timer(next_call, calls.cycle)
+            warm_up(warming, _WARM_UP_CALLS)
             yield Profile(next_call, read, PROFILED_CALLS)
 
+    def _layers(self, counted: list[OnnxKernel], timed: FusedCalls | None = None) -> Layers:
+        layers = onnx_layers(self._graph, counted, timed)
+        return layers._replace(operators=replace(layers.operators, caveats=self._check_file()))
+
     def count_layers(self, calls: Calls) -> Layers:
-        return onnx_layers(self._graph, self._counted(calls))
+        return self._layers(self._counted(calls))
 
     @contextmanager
     def time_layers(self, calls: Calls, with_traffic: bool) -> Iterator[Profile[Layers]]:
         counted = self._counted(calls)
         self._check_on_cpu("the time of layers")
         with self._timed(calls) as profile:
-
-            def read(timed: Subject) -> Layers:
-                return onnx_layers(self._graph, counted, profile.read(timed))
-
-            yield Profile(profile.next_call, read, profile.most_calls)
+            yield Profile(
+                profile.next_call,
+                lambda timed: self._layers(counted, profile.read(timed)),
+                profile.most_calls,
+            )
 
     def spans(self, calls: Calls, timer: Timer, timing: Timing) -> Spans:
         self._check_on_cpu("the time of operators")
         plain_ms = plain_time_ms(timer, timing)
         with self._timed(calls) as profile:
             timed = time_briefly(timer.for_calls(profile.next_call), timing.steps)
-            kernels = onnx_spans(self._graph, profile.read(timed))
-        spans = list(map(end_to_end, kernels, timed.samples_ms))
+            spans = graph_spans(profile.read(timed).calls, timed.samples_ms)
         return Spans(spans, plain_ms, (*timed.caveats(), END_TO_END), timer.cycle.items)
 
     def layer_values(self, calls: Calls) -> LayerValues:
@@ -458,10 +513,9 @@ class OnnxRuntime(
         self, folder: Path, args: Args, kwargs: Kwargs, device: torch.device
     ) -> ColdStart:
         session = self._session_on(device)
-        if not self._path:
-            with suppress(ImportError):
-                _graph_of(session)  # which refuses a file that was replaced
         arrays, source = feed(_ports(session), args, kwargs), _source_of(session)
+        with suppress(ImportError):  # a cold start does not need the `onnx` package
+            self._check_file()
         for number, array in enumerate(arrays.values()):
             np.save(folder / f"{number}.npy", array.astype(str) if array.dtype == object else array)
         if isinstance(source, bytes):

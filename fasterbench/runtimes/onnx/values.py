@@ -15,28 +15,30 @@ from torch import Tensor
 
 from ...base.errors import Unavailable, first_line
 from .graph import OnnxGraph, OnnxNode, constant_values
-from .layers import homes_of, outward, serves_reader
+from .layers import node_modules, serves_reader
+from .profile import Arrays
 from ..packages import import_runtime
 from ..records import LayerTensors, Visit
+from ..spans import LayerPath, tree_order
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
     from onnxruntime import InferenceSession
 
 # %% auto #0
-__all__ = ['Arrays', 'OnnxPieces']
+__all__ = ['OnnxPieces']
 
 # %% ../../../nbs/runtimes/onnx/values.ipynb #faa401eb
-Arrays = dict[str, "NDArray[np.generic]"]
-
-
-def _last_nodes(graph: OnnxGraph, homes: Mapping[OnnxNode, str]) -> list[OnnxNode]:
+def _last_nodes(graph: OnnxGraph, module_of_node: Mapping[OnnxNode, LayerPath]) -> list[OnnxNode]:
+    "The nodes that end a piece: those whose result leaves their row, or the model."
     results = {value.name for value in graph.proto.graph.output}
 
     def ends_piece(node: OnnxNode) -> bool:
         rounds_output = node.op == "QuantizeLinear" and graph.makers_of(node)
         repeated = (serves_reader(graph, node) and not rounds_output) or "Sequence" in node.op
-        leaves = any(homes[reader] != homes[node] for reader in graph.readers_of(node))
+        leaves = any(
+            module_of_node[reader] != module_of_node[node] for reader in graph.readers_of(node)
+        )
         return (leaves and not repeated) or not results.isdisjoint(node.outputs)
 
     return list(filter(ends_piece, graph.nodes))
@@ -66,6 +68,7 @@ class _Piece:
 
 # %% ../../../nbs/runtimes/onnx/values.ipynb #6ef6eed9
 def _session_of(piece: _Piece, arrays: Arrays) -> InferenceSession:
+    "A session that runs only `piece`, on inputs of the types of `arrays`."
     onnx, ort, graph = import_runtime("onnx"), import_runtime("onnxruntime"), piece.graph
     helper, whole = onnx.helper, graph.proto.graph
     nodes = [n for n in whole.node if n.op_type == "Constant" and n.output[0] in piece.reads]
@@ -93,50 +96,63 @@ def _session_of(piece: _Piece, arrays: Arrays) -> InferenceSession:
     return ort.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
 
 # %% ../../../nbs/runtimes/onnx/values.ipynb #329f36e9
-class _Grid(NamedTuple):
+class _Quantization(NamedTuple):
     scale: float
     zero: int
 
 
-def _grid_of(graph: OnnxGraph, value: str) -> _Grid | None:
+def _quantization_of(graph: OnnxGraph, value: str) -> _Quantization | None:
     "The scale and the zero point of `value`, if it has one of each."
     for reader in graph.readers.get(value, []):
         if not re.match("DequantizeLinear|QLinear|QGemm", reader.op):
-            if grid := reader.op != "Shape" and _grid_of(graph, reader.outputs[0]):
-                return grid
+            if reader.op != "Shape" and (
+                quantization := _quantization_of(graph, reader.outputs[0])
+            ):
+                return quantization
             continue
         names = reader.inputs[reader.inputs.index(value) + 1 :][:2]
-        found = [c for name in names for c in graph.constants if c.name == name and c.size == 1]
-        if len(found) == len(names):
-            scale, zero, *_ = (*(constant_values(graph, c).item() for c in found), 0)
-            return _Grid(scale, zero)
+        scalars = [c for name in names for c in graph.constants if c.name == name and c.size == 1]
+        if len(scalars) == len(names):
+            scale, zero, *_ = (
+                *(constant_values(graph, c).item() for c in scalars),
+                0,
+            )  # zero is optional
+            return _Quantization(scale, zero)
     return None
 
 
 def _visited(graph: OnnxGraph, arrays: Arrays, visit: Visit, layer: str, is_output: bool) -> Arrays:
     "Show `visit` the real values in `arrays`, and return them with its replacements."
     narrow = [name for name, a in arrays.items() if a.dtype.kind in "iu" and a.itemsize <= 2]
-    grids = {name: grid for name in narrow if (grid := _grid_of(graph, name))}
-    names = [name for name, array in arrays.items() if array.dtype.kind == "f" or name in grids]
+    quantized = {
+        name: quantization for name in narrow if (quantization := _quantization_of(graph, name))
+    }
+    names = [name for name, array in arrays.items() if array.dtype.kind == "f" or name in quantized]
 
     def real(name: str, array: NDArray[np.generic]) -> Tensor:
         tensor = torch.from_numpy(array)
-        return (tensor.float() - grids[name].zero) * grids[name].scale if name in grids else tensor
+        return (
+            (tensor.float() - quantized[name].zero) * quantized[name].scale
+            if name in quantized
+            else tensor
+        )
 
     def converted(name: str, new: Tensor) -> NDArray[np.generic]:
-        if grid := grids.get(name):
+        if quantization := quantized.get(name):
             limits = np.iinfo(arrays[name].dtype.name)
-            new = (new.div(grid.scale).round() + grid.zero).clip(limits.min, limits.max)
+            new = (new.div(quantization.scale).round() + quantization.zero).clip(
+                limits.min, limits.max
+            )
         return new.double().numpy().astype(arrays[name].dtype)
 
     def rounded(new: Tensor) -> Tensor:
         return real(names[0], converted(names[0], new))
 
-    given = visit(
+    replacements = visit(
         LayerTensors(layer, is_output, [real(name, arrays[name]) for name in names], rounded)
     )
     return arrays | {
-        name: converted(name, new) for name, new in zip(names, given or (), strict=False)
+        name: converted(name, new) for name, new in zip(names, replacements or (), strict=False)
     }
 
 # %% ../../../nbs/runtimes/onnx/values.ipynb #3e30d19e
@@ -146,26 +162,27 @@ class OnnxPieces:
     def __init__(self, graph: OnnxGraph) -> None:
         if any(attribute.HasField("g") for n in graph.nodes for attribute in n.proto.attribute):
             raise Unavailable("a graph that branches or loops cannot be run one layer at a time")
-        self.graph, self.homes = graph, homes_of(graph)
-        lasts = _last_nodes(graph, self.homes)
+        self.graph = graph
+        self.module_of_node = node_modules(graph)
+        lasts = _last_nodes(graph, self.module_of_node)
         given = {value.name for value in graph.proto.graph.input} - graph.fixed
         given.update(value for node in lasts for value in node.outputs if value)
         self.pieces = [_Piece(graph, last, given) for last in lasts]
         self.last_reader = {value: piece for piece in self.pieces for value in piece.inputs}
-        self.parents = {"", *(above for name in self.homes.values() for above in outward(name)[1:])}
+        self.parents = {(), *(path[:-1] for path in tree_order(self.module_of_node.values()))}
 
     def run(self, arrays: Arrays, visit: Visit) -> None:
-        held = dict(arrays)
+        "Make one call on `arrays`, and show `visit` what enters and leaves each innermost row."
+        alive = dict(arrays)
         for piece in self.pieces:
-            name, inputs = (
-                self.homes[piece.nodes[0]],
-                {value: held[value] for value in piece.inputs},
-            )
-            if name in self.parents or piece.nodes[0].op in ("Shape", "Size"):
-                held |= piece.run(inputs)
+            last = piece.nodes[0]
+            inputs = {value: alive[value] for value in piece.inputs}
+            if self.module_of_node[last] in self.parents or last.op in ("Shape", "Size"):
+                alive |= piece.run(inputs)
             else:
+                name = ".".join(self.module_of_node[last])
                 outputs = piece.run(_visited(self.graph, inputs, visit, name, is_output=False))
-                held |= _visited(self.graph, outputs, visit, name, is_output=True)
+                alive |= _visited(self.graph, outputs, visit, name, is_output=True)
             for value in piece.inputs:
                 if self.last_reader[value] is piece:
-                    del held[value]
+                    del alive[value]

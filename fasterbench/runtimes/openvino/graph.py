@@ -6,28 +6,33 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import count, pairwise
-from math import nan, prod
+from itertools import islice, pairwise
+from math import prod
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from fasterbench.runtimes.graph.counts import (
+    Cost,
+    Dims,
+    StoredParameter,
+    einsum_macs,
+    total_weights,
+)
 from ..packages import import_runtime
-from ..records import Operators, Weights
-from ...utils import cached_property
+from ..records import Weights
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
-    from openvino import Core, InferRequest, Node, Output, Type
+    from openvino import Core, Node, Output, Type
     from openvino import Model as Graph
 
 # %% auto #0
-__all__ = ['Dims', 'GraphRule', 'GRAPH_RULES', 'FREE_IN_GRAPH', 'openvino_core', 'openvino_cause', 'read_graph', 'cost_of',
-           'total_cost', 'dims_of', 'graph_costs', 'dtype_name', 'graph_parameters', 'graph_weights']
+__all__ = ['GraphRule', 'GRAPH_RULES', 'FREE_IN_GRAPH', 'openvino_core', 'openvino_cause', 'read_graph', 'dims_of', 'graph_costs',
+           'dtype_name', 'graph_parameters', 'graph_weights']
 
 # %% ../../../nbs/runtimes/openvino/graph.ipynb #ffe92ca3
 @cache
@@ -58,7 +63,6 @@ def read_graph(path: Path) -> Graph:
     raise ValueError(f"{path} or {weights.name} is corrupt, or needs another OpenVINO: {cause}")
 
 # %% ../../../nbs/runtimes/openvino/graph.ipynb #0b33541b
-Dims = tuple[int, ...]
 GraphRule = Callable[[Sequence[Dims], Dims, Mapping[str, object]], int | None]
 
 
@@ -68,10 +72,12 @@ def _matmul(inputs: Sequence[Dims], out: Dims, attributes: Mapping[str, object])
 
 
 def _per_position(image: Dims, weights: Dims) -> int:
+    "The MACs of applying every weight at each position of each image in the batch."
     return image[0] * prod(image[2:]) * prod(weights)
 
 
 def _recurrent(inputs: Sequence[Dims], out: Dims, attributes: Mapping[str, object]) -> int:
+    # The two matrices are the last neighbours among the inputs that differ only in their last axis.
     *_, weights = (pair for pair in pairwise(inputs) if pair[0][:-1] == pair[1][:-1] != ())
     return prod(inputs[0][:-1]) * sum(map(prod, weights))
 
@@ -81,25 +87,16 @@ def _attention(inputs: Sequence[Dims], out: Dims, attributes: Mapping[str, objec
     return prod(out[:-1]) * key[-2] * (query[-1] + value[-1])
 
 
-def _einsum(inputs: Sequence[Dims], out: Dims, attributes: Mapping[str, object]) -> int | None:
-    if len(inputs) != 2:
-        return 0 if len(inputs) == 1 else None  # with more, the order of the products decides
-    terms, _, kept = str(attributes["equation"]).replace(" ", "").partition("->")
-    sizes = []
-    for term, shape in zip(terms.split(","), inputs, strict=True):
-        before, _, after = term.partition("...")
-        ends = [*zip(before, shape, strict=False), *zip(after[::-1], shape[::-1], strict=False)]
-        sizes.append(dict(ends))
-    summed = (sizes[0].keys() & sizes[1].keys()) - set(kept)
-    return prod(out) * prod(min(size[axis] for size in sizes) for axis in summed) if summed else 0
-
-
 _RULES: dict[str, GraphRule] = {
     "MatMul": _matmul,
-    "Einsum": _einsum,
-    "Convolution GroupConvolution BinaryConvolution": lambda a, out, _: _per_position(out, a[1]),
-    "DeformableConvolution": lambda a, out, _: _per_position(out, a[2]),
-    "ConvolutionBackpropData GroupConvolutionBackpropData": lambda a, *_: _per_position(a[0], a[1]),
+    "Einsum": lambda inputs, out, attributes: einsum_macs(str(attributes["equation"]), inputs, out),
+    "Convolution GroupConvolution BinaryConvolution": lambda inputs, out, _: _per_position(
+        out, inputs[1]
+    ),
+    "DeformableConvolution": lambda inputs, out, _: _per_position(out, inputs[2]),
+    "ConvolutionBackpropData GroupConvolutionBackpropData": lambda inputs, *_: _per_position(
+        *inputs[:2]
+    ),
     "LSTMSequence GRUSequence RNNSequence LSTMCell GRUCell RNNCell": _recurrent,
     "ScaledDotProductAttention": _attention,
 }
@@ -129,26 +126,18 @@ StringTensorUnpack Subtract Swish Tan Tanh Tile TopK Transpose Unique Unsqueeze 
 """
 FREE_IN_GRAPH = frozenset(_FREE.split())
 
-
-def cost_of(kind: str, macs: int | None) -> Operators:
-    "The cost of one operator, whose `macs` are `None` if they are not known."
-    return Operators(+Counter({kind: macs or 0}), frozenset([kind] if macs is None else []))
-
-
-def total_cost(costs: Iterable[Operators]) -> Operators:
-    "The sum of `costs`."
-    macs: Counter[str] = Counter()
-    uncounted: set[str] = set()
-    for cost in costs:
-        macs.update(cost.macs)
-        uncounted |= cost.uncounted
-    return Operators(macs, frozenset(uncounted))
-
 # %% ../../../nbs/runtimes/openvino/graph.ipynb #9eb255b5
 def _bodies(op: Node) -> list[Graph]:
+    "The graphs inside a branch or a loop. Other operators have none."
     if op.get_type_name() == "If":
         return [op.get_then_body(), op.get_else_body()]
     return [op.get_function()] if op.get_type_name() in ("Loop", "TensorIterator") else []
+
+
+def _is_free(op: Node) -> bool:
+    "Whether `op` has no MACs. A branch or a loop has none if nothing inside it has."
+    inside = [inner for body in _bodies(op) for inner in body.get_ordered_ops()]
+    return all(map(_is_free, inside)) if inside else op.get_type_name() in FREE_IN_GRAPH
 
 
 def dims_of(value: Output) -> Dims | None:
@@ -156,113 +145,40 @@ def dims_of(value: Output) -> Dims | None:
     return tuple(value.get_shape()) if value.get_partial_shape().is_static else None
 
 
-class _Counter:
-    "Counts the calls of a graph, which it may change."
-
-    def __init__(self, graph: Graph) -> None:
-        self.graph, shape_of = graph, import_runtime("openvino.opset13").shape_of
-        self.ops = [op for op in graph.get_ordered_ops() if op.get_type_name() not in FREE_IN_GRAPH]
-        self.bodies = [[_Counter(body.clone()) for body in _bodies(op)] for op in self.ops]
-        self.asked: dict[tuple[int, int], Output] = {}  # by the operator's place and the operand's
-        for place, op in enumerate(self.ops):
-            for index, value in enumerate([*op.input_values(), op.output(0)]):
-                if self.bodies[place]:
-                    self.asked[place, index] = value
-                elif op.get_type_name() in GRAPH_RULES and dims_of(value) is None:
-                    self.asked[place, index] = shape_of(value).output(0)
-
-    @cached_property
-    def _request(self) -> InferRequest:
-        openvino, graph = import_runtime("openvino"), self.graph
-        results = [*graph.get_results(), *map(openvino.opset13.result, self.asked.values())]
-        probe = openvino.Model(results, graph.get_sinks(), graph.get_parameters())
-        settings = {"INFERENCE_PRECISION_HINT": "f32"}
-        return openvino_core().compile_model(probe, "CPU", settings).create_infer_request()
-
-    def count(
-        self, arrays: Sequence[NDArray[np.generic]], run: bool = False
-    ) -> tuple[dict[str, Operators], list[NDArray[np.generic]]]:
-        "The cost of each operator, and the graph's outputs if it was run."
-        outputs, known, costs = [], {}, {}
-        if run or self.asked:
-            self._request.infer(list(arrays))
-            outputs = [tensor.data.copy() for tensor in self._request.output_tensors]
-            known = dict(zip(self.asked, outputs[len(self.graph.outputs) :], strict=True))
-        for place, op in enumerate(self.ops):
-            kind, operands = op.get_type_name(), [*op.input_values(), op.output(0)]
-            found = [known.get((place, index)) for index in range(len(operands))]
-            if bodies := self.bodies[place]:
-                values = [value for value in found if value is not None]
-                cost = (_branch if kind == "If" else _loop)(op, bodies, values)
-            elif rule := GRAPH_RULES.get(kind):
-                *inputs, out = (
-                    tuple(value.get_shape() if shape is None else map(int, shape))
-                    for value, shape in zip(operands, found, strict=True)
-                )
-                cost = cost_of(kind, rule(inputs, out, op.get_attributes()))
-            else:
-                cost = cost_of(kind, None)
-            costs[op.get_friendly_name()] = cost
-        return costs, outputs
+def _shapes_in_call(
+    graph: Graph, values: Sequence[Output], arrays: Sequence[NDArray[np.generic]]
+) -> list[Dims]:
+    "Run `graph` on `arrays`, and return the shapes that `values` have in that call."
+    openvino = import_runtime("openvino")
+    shapes = [openvino.opset13.result(openvino.opset13.shape_of(value)) for value in values]
+    probe = openvino.Model(
+        [*shapes, *graph.get_results()], graph.get_sinks(), graph.get_parameters()
+    )
+    compiled = openvino_core().compile_model(probe, "CPU", {"INFERENCE_PRECISION_HINT": "f32"})
+    outputs = compiled(list(arrays))
+    return [tuple(outputs[index].tolist()) for index in range(len(values))]
 
 # %% ../../../nbs/runtimes/openvino/graph.ipynb #65f94d9c
-def _in_order(body: _Counter, fed: Mapping[int, NDArray[np.generic]]) -> list[NDArray[np.generic]]:
-    "The arrays for a body, where a scalar may stand for a vector of one."
-    shapes = enumerate(map(dims_of, body.graph.inputs))
-    return [fed[i] if shape is None else fed[i].reshape(shape) for i, shape in shapes]
-
-
-def _branch(op: Node, bodies: list[_Counter], values: list[NDArray[np.generic]]) -> Operators:
-    taken = 0 if values[0].all() else 1
-    fed = {d.body_parameter_index: values[d.input_index] for d in op.get_input_descriptions(taken)}
-    return total_cost(bodies[taken].count(_in_order(bodies[taken], fed))[0].values())
-
-
-def _slices(
-    array: NDArray[np.generic], axis: int, start: int, end: int, stride: int, size: int
-) -> list[NDArray[np.generic]]:
-    start, end = (i + array.shape[axis] + 1 if i < 0 else i for i in (start, end))
-    firsts = range(start, end, stride) if stride > 0 else range(start - size, end - 1, stride)
-    return [array.take(range(first, first + size), axis) for first in firsts]
-
-
-def _loop(op: Node, bodies: list[_Counter], values: list[NDArray[np.generic]]) -> Operators:
-    (body,), costs, links = bodies, list[Operators](), op.get_input_descriptions()
-    fed = {d.body_parameter_index: values[d.input_index] for d in links}
-    carried = {d.body_parameter_index: d.body_value_index for d in links if _is(d, "Merged")}
-    sliced = {
-        d.body_parameter_index: _slices(
-            values[d.input_index], d.axis, d.start, d.end, d.stride, d.part_size
-        )
-        for d in links
-        if _is(d, "Slice")
-    }
-    limits, goes_on, counter, condition = [*map(len, sliced.values())], True, -1, -1
-    if op.get_type_name() == "Loop":
-        limits += [trips for trips in [int(values[0].item())] if trips >= 0]
-        goes_on, (counter, condition) = bool(values[1].all()), op.get_special_body_ports()
-    for turn in count():
-        if not goes_on or turn in limits:
-            break
-        fed |= {index: slices[turn] for index, slices in sliced.items()} | {counter: np.array(turn)}
-        own, outputs = body.count(_in_order(body, fed), run=True)
-        costs += own.values()
-        fed |= {index: outputs[output] for index, output in carried.items()}
-        goes_on = condition < 0 or bool(outputs[condition].all())
-    return total_cost(costs)
-
-
-def _is(link: object, kind: str) -> bool:
-    return type(link).__name__ == f"{kind}InputDescription"
-
-
-def graph_costs(graph: Graph, arrays: Sequence[NDArray[np.generic]]) -> dict[str, Operators]:
+def graph_costs(graph: Graph, arrays: Sequence[NDArray[np.generic]]) -> dict[str, Cost]:
     "The cost of each operator of `graph` that has one, by name, in a call on `arrays`."
+    shaped, must_run = graph.clone(), False
     try:
-        (shaped := graph.clone()).reshape({i: list(array.shape) for i, array in enumerate(arrays)})
+        shaped.reshape({index: list(array.shape) for index, array in enumerate(arrays)})
     except RuntimeError:  # a branch that is not taken may not fit these shapes: running will tell
-        return _Counter(graph.clone()).count(arrays, run=True)[0]
-    return _Counter(shaped).count(arrays)[0]
+        shaped, must_run = graph.clone(), True
+    ops = [op for op in shaped.get_ordered_ops() if not _is_free(op)]
+    products = [op for op in ops if op.get_type_name() in GRAPH_RULES]
+    values = [value for op in products for value in [*op.input_values(), op.output(0)]]
+    known = [shape for shape in map(dims_of, values) if shape is not None]
+    if must_run or len(known) < len(values):
+        known = _shapes_in_call(shaped, values, arrays)
+    shapes = iter(known)
+    costs = {op.get_friendly_name(): Cost(op.get_type_name(), None) for op in ops}
+    for op in products:
+        *inputs, out = islice(shapes, op.get_input_size() + 1)
+        macs = GRAPH_RULES[op.get_type_name()](inputs, out, op.get_attributes())
+        costs[op.get_friendly_name()] = Cost(op.get_type_name(), macs)
+    return costs
 
 # %% ../../../nbs/runtimes/openvino/graph.ipynb #98dfae91
 _PASSING = {"Convert", "ConvertLike", "Reshape", "Transpose", "Squeeze", "Unsqueeze", "Broadcast"}
@@ -282,6 +198,7 @@ def dtype_name(element: Type) -> str:
 
 
 def _is_quantized(value: Output) -> bool:
+    "Whether `value` has eight bits or fewer, or is only a conversion of such a value."
     element, op = value.get_element_type(), value.get_node()
     if element.bitwidth <= 8:
         return bool(element.get_type_name() != "boolean")
@@ -289,26 +206,30 @@ def _is_quantized(value: Output) -> bool:
     return passes and _is_quantized(op.input_value(0))
 
 
-def _is_weight(value: Output, single: bool) -> bool:
+def _is_weight(value: Output, is_scalar: bool) -> bool:
     "Whether anything uses the constant behind `value` as a weight."
     for use in value.get_target_inputs():
         op, index = use.get_node(), use.get_index()
         kind = op.get_type_name()
         if kind in _PASSING:
-            found = index == 0 and _is_weight(op.output(0), single)
+            is_weight = index == 0 and _is_weight(op.output(0), is_scalar)
         elif kind in ("Subtract", "Multiply", "Divide"):
+            # Beside a quantized tensor it is a scale or a zero point, unless it is that tensor.
             scales = _is_quantized(op.input_value(1 - index))
-            found = not single and (not scales or (index == 0 and _is_quantized(value)))
-        elif kind == "Add" and single:
-            found = op.input_value(1 - index).get_node().get_type_name() in GRAPH_RULES
+            is_weight = not is_scalar and (not scales or (index == 0 and _is_quantized(value)))
+        elif kind == "Add" and is_scalar:  # a bias if it follows a product, else an epsilon
+            is_weight = op.input_value(1 - index).get_node().get_type_name() in GRAPH_RULES
         else:
-            found = index not in _SETTINGS.get(kind, ()) and (not single or kind in GRAPH_RULES)
-        if found:
+            is_weight = index not in _SETTINGS.get(kind, ()) and (
+                not is_scalar or kind in GRAPH_RULES
+            )
+        if is_weight:
             return True
     return False
 
 # %% ../../../nbs/runtimes/openvino/graph.ipynb #4029df17
 def _constants(op: Node) -> Iterator[Node]:
+    "`op` if it is a constant, and the constants inside it if it is a branch or a loop."
     if op.get_type_name() == "Constant":
         yield op
     for body in _bodies(op):
@@ -323,31 +244,25 @@ def graph_parameters(graph: Graph) -> Iterator[tuple[str, Node]]:
         for constant in _constants(op):
             value, size = constant.output(0), prod(constant.shape)
             numeric = value.get_element_type().is_real() or _is_quantized(value)
-            if size and numeric and _is_weight(value, single=size == 1):
-                place = constant.data.ctypes.data, size
+            if size and numeric and _is_weight(value, is_scalar=size == 1):
+                place = constant.data.ctypes.data, size  # equal tensors are stored once
                 if place not in seen:
                     yield op.get_friendly_name(), constant
                 seen.add(place)
 
 
-def _sparsity(constants: Sequence[Node]) -> float:
-    "The share of zeros in the matrices, unless one is quantized and stores zero as another number."
-    matrices = [one for one in constants if sum(size > 1 for size in one.shape) > 1]
-    if not matrices or any(_is_quantized(one.output(0)) for one in matrices):
-        return nan
-    values = sum(int(np.count_nonzero(one.data)) for one in matrices)
-    return 1 - values / sum(prod(one.shape) for one in matrices)
+def _stored(constant: Node) -> StoredParameter:
+    return StoredParameter(
+        dtype_name(constant.get_element_type()),
+        prod(constant.shape),
+        constant.get_byte_size(),
+        sum(size > 1 for size in constant.shape) > 1,  # a bias is stored with axes of size 1
+        None if _is_quantized(constant.output(0)) else lambda: int(np.count_nonzero(constant.data)),
+    )
 
 
 def graph_weights(graph: Graph, path: Path) -> Weights:
     "What the files of `graph`, which was read from `path`, store."
     files = [file for file in (path, path.with_suffix(".bin")) if file.is_file()]
-    constants, stored = [constant for _, constant in graph_parameters(graph)], Counter[str]()
-    for constant in constants:
-        stored[dtype_name(constant.get_element_type())] += constant.get_byte_size()
-    return Weights(
-        sum(file.stat().st_size for file in files),
-        sum(prod(constant.shape) for constant in constants),
-        dict(stored),
-        sparsity=_sparsity(constants),
-    )
+    parameters = [_stored(constant) for _, constant in graph_parameters(graph)]
+    return total_weights(parameters, sum(file.stat().st_size for file in files))

@@ -6,26 +6,31 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
-from math import nan, prod
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from math import prod
 from typing import TYPE_CHECKING, NamedTuple
 
 import torch
 
-from ...display.formats import MIB
 from ..capabilities import Profile
+from ..graph.counts import Cost, Dims, total_cost
+from fasterbench.runtimes.graph.layers import (
+    GraphKernel,
+    GraphNode,
+    GraphRecord,
+    NodeOutput,
+    graph_layers,
+)
 from fasterbench.runtimes.openvino.graph import (
     FREE_IN_GRAPH,
     GRAPH_RULES,
-    Dims,
-    cost_of,
     dims_of,
     dtype_name,
     graph_parameters,
 )
-from ..records import ROOT, Layer, Operators
-from ..spans import Span, end_to_end, kernel_span
-from ..torch.ops.traffic import Traffic
+from ..records import ROOT, Layers
+from ..spans import LayerPath
 from ...timing.clock import Timer
 from ...timing.scheduler import Subject
 from ...timing.stopping import warm_up
@@ -35,8 +40,7 @@ if TYPE_CHECKING:
     from openvino import Model as Graph
 
 # %% auto #0
-__all__ = ['RowPath', 'Operand', 'Kernel', 'kernels_of', 'precision_of', 'kernel_costs', 'kernel_profile', 'kernel_layers',
-           'kernel_spans']
+__all__ = ['Operand', 'Kernel', 'kernels_of', 'precision_of', 'kernel_costs', 'kernel_profile', 'mean_call', 'kernel_layers']
 
 # %% ../../../nbs/runtimes/openvino/kernels.ipynb #04efea4c
 class Operand(NamedTuple):
@@ -72,7 +76,7 @@ def kernels_of(compiled: CompiledModel) -> list[Kernel]:
         facts = {key: value.astype(str) for key, value in op.get_rt_info().items()}
         name, kind = op.get_friendly_name(), facts["layerType"]
         inputs, outputs = ([*map(_operand, side)] for side in (op.input_values(), op.outputs()))
-        if kind == "Const" or (inputs and all(one.source in constants for one in inputs)):
+        if kind == "Const" or (inputs and all(operand.source in constants for operand in inputs)):
             constants.add(name)
         elif kind not in ("Input", "Output"):
             fused = [part for part in facts.get("originalLayersNames", "").split(",") if part]
@@ -86,6 +90,7 @@ _FLOATS = {"f32": "float32", "f16": "float16", "bf16": "bfloat16"}
 
 
 def _arithmetic(kernel: Kernel) -> str:
+    "The type that a product kernel multiplies in."
     return kernel.inputs[0].dtype.replace("uint8", "int8")
 
 
@@ -101,20 +106,22 @@ def precision_of(kernels: Sequence[Kernel]) -> str:
     return " and ".join(sorted(names or others - {""})) or "unknown"
 
 # %% ../../../nbs/runtimes/openvino/kernels.ipynb #99a30cd7
-_OWN_FREE = """
+_FREE_KERNELS = """
 AdaptivePooling ColorConvert Concatenation Eltwise Lrn Math MemoryInput MemoryOutput Pooling RMS
 Reduce Reorder RoPE
 """
-_FREE = FREE_IN_GRAPH.union(_OWN_FREE.split())
+_FREE = FREE_IN_GRAPH.union(_FREE_KERNELS.split())
 
 
 def _is_elementwise(inputs: Sequence[Dims], out: Dims) -> bool:
+    "Whether the shapes of a generated kernel rule out attention, the only product it may hold."
     pairs = (pair for shape in inputs for pair in zip(shape[::-1], out[::-1], strict=False))
     squares = [shape for shape in inputs if shape[-2:] == out[-1:] * 2]
     return all(size in (1, full) for size, full in pairs) and len(squares) < 3
 
 
 def _kernel_macs(kernel: Kernel) -> int | None:
+    "The MACs of `kernel`, or `None` if its type and its shapes do not tell them."
     if kernel.type in _FREE:
         return 0
     operands = [*kernel.inputs, *kernel.outputs[:1]]
@@ -138,12 +145,12 @@ def _kernel_macs(kernel: Kernel) -> int | None:
     return None
 
 
-def kernel_costs(kernels: Sequence[Kernel]) -> dict[str, Operators]:
+def kernel_costs(kernels: Sequence[Kernel]) -> dict[str, Cost]:
     "The cost of each kernel, by name."
-    return {kernel.name: cost_of(kernel.type, _kernel_macs(kernel)) for kernel in kernels}
+    return {kernel.name: Cost(kernel.type, _kernel_macs(kernel)) for kernel in kernels}
 
 # %% ../../../nbs/runtimes/openvino/kernels.ipynb #7bc7eb1c
-_FIRST_CALLS = 3
+_FIRST_CALLS = 3  # left out of the times, since the first call builds the kernels
 
 
 def kernel_profile(request: InferRequest, timer: Timer) -> Profile[dict[str, float]]:
@@ -169,60 +176,67 @@ def kernel_profile(request: InferRequest, timer: Timer) -> Profile[dict[str, flo
     return Profile(timer.next_call, read)
 
 # %% ../../../nbs/runtimes/openvino/kernels.ipynb #220fdb21
-RowPath = tuple[str, ...]
-
-
-def _module_of(name: str) -> RowPath | None:
+def _module_of(name: str) -> LayerPath | None:
     "The module in a name such as `__module.layer1.0.conv1/aten::_convolution/Add`."
     if match := re.match(r"__module\.([^/]+)/", name):
         return tuple(match[1].split("."))
     return () if name.startswith(("aten::", "prim::")) else None
 
 
-def _modules(kernel: Kernel) -> list[RowPath]:
+def _modules(kernel: Kernel) -> list[LayerPath]:
+    "The modules of the operators that were fused into `kernel`."
     return [path for path in map(_module_of, kernel.fused) if path is not None]
 
 
-def _own_row(kernel: Kernel, has_modules: bool, fed: RowPath) -> RowPath | None:
+def _claimed_row(kernel: Kernel, has_modules: bool, fed_row: LayerPath) -> LayerPath | None:
+    "The row whose work `kernel` does, or `None` if it only serves `fed_row`, which it feeds."
+    modules = _modules(kernel)
     # Converted from torch.export, it is named as in `linear_1/aten.linear.default/MatMul`.
-    modules, own_name = _modules(kernel), kernel.name.partition("/aten.")[0]
-    if kernel.type in _PRODUCTS and _module_of(kernel.fused[0]) is None:
+    short_name = kernel.name.partition("/aten.")[0]
+    if kernel.type in _PRODUCTS and _module_of(kernel.fused[0]) is None:  # it has lost its name
         if weight := re.match(r"self\.(.+?)\.weight", kernel.inputs[1].source):
             return tuple(weight[1].split("."))
-        parts = [n for n in kernel.fused if re.search(r"::(batch_norm|_?conv|linear|addmm)", n)]
-        scope = (modules[-1] if modules else fed)[:-1]
-        return (_module_of(parts[0]) if parts else None) or (*scope, own_name)
+        parts = [
+            name for name in kernel.fused if re.search(r"::(batch_norm|_?conv|linear|addmm)", name)
+        ]
+        if parts and (module := _module_of(parts[0])):
+            return module
+        neighbour = modules[-1] if modules else fed_row
+        return (*neighbour[:-1], short_name)
     if kernel.type == "Reorder" or (has_modules and not modules and _kernel_macs(kernel) == 0):
         return None
-    return modules[0] if modules else (own_name,)
+    return modules[0] if modules else (short_name,)
 
 
-def _place(kernels: Sequence[Kernel]) -> tuple[dict[str, RowPath], dict[RowPath, list[Kernel]]]:
-    "The row of each kernel, and the kernels that are each row's own."
+def _kernel_rows(kernels: Sequence[Kernel]) -> tuple[dict[str, LayerPath], list[Kernel]]:
+    "The row of each kernel by name, and the kernels that do their row's work, in order."
     has_modules = any(map(_modules, kernels))
-    fed: dict[str, RowPath] = {}  # the row that each kernel feeds
-    rows: dict[str, RowPath] = {}
-    claims = []
+    fed_rows: dict[str, LayerPath] = {}
+    rows: dict[str, LayerPath] = {}
+    working = []
     for kernel in reversed(kernels):
-        row = rows[kernel.name] = fed.get(kernel.name, ())
-        if (claimed := _own_row(kernel, has_modules, row)) is not None:
-            row = rows[kernel.name] = claimed
-            claims.append(kernel)
-        fed |= {operand.source: row for operand in kernel.inputs}
-    own: dict[RowPath, list[Kernel]] = {}
-    for kernel in reversed(claims):
-        own.setdefault(rows[kernel.name], []).append(kernel)
-    return rows, own
+        rows[kernel.name] = fed_rows.get(kernel.name, ())
+        if (claimed := _claimed_row(kernel, has_modules, rows[kernel.name])) is not None:
+            rows[kernel.name] = claimed
+            working.append(kernel)
+        fed_rows |= {operand.source: rows[kernel.name] for operand in kernel.inputs}
+    return rows, working[::-1]
 
 # %% ../../../nbs/runtimes/openvino/kernels.ipynb #d10388bc
-def _place_operators(
-    graph: Graph, kernels: Sequence[Kernel], rows: Mapping[str, RowPath]
-) -> dict[str, RowPath]:
+def _operator_rows(
+    graph: Graph, kernels: Sequence[Kernel], rows: Mapping[str, LayerPath]
+) -> dict[str, LayerPath]:
+    "The row of each operator of the file, by name, given the `rows` of the kernels."
     named = {}
     for kernel in kernels:  # a quantized kernel has its operator's name with an ending
         named[re.sub(r"/Dequantization\w*$|_original$", "", kernel.name)] = rows[kernel.name]
-    named |= {name: rows[k.name] for k in kernels if k.type != "Reorder" for name in k.fused}
-    placed: dict[str, RowPath] = {}
+    named |= {
+        name: rows[kernel.name]
+        for kernel in kernels
+        if kernel.type != "Reorder"
+        for name in kernel.fused
+    }
+    placed: dict[str, LayerPath] = {}
     existing = set(rows.values())
     for op in reversed(graph.get_ordered_ops()):
         name = op.get_friendly_name()
@@ -233,88 +247,93 @@ def _place_operators(
     return placed
 
 # %% ../../../nbs/runtimes/openvino/kernels.ipynb #d472dd6e
-_COPIES = {"Reorder", "Convert", "Transpose", "Concatenation", "Split", "Pad", "Broadcast", "Tile"}
-_LOOK_UPS = {"Gather", "GatherElements", "GatherND", "StridedSlice"}
+_COPIES = "Reshape Reorder Convert Transpose Concatenation Split Pad Broadcast Tile"
 
 
-def _add_traffic(traffic: Traffic, kernel: Kernel) -> None:
-    written = sum(operand.nbytes for operand in kernel.outputs)
-    read = sum(operand.nbytes for operand in set(kernel.inputs))
-    if kernel.type in _LOOK_UPS:
-        read = min(read, written + sum(operand.nbytes for operand in kernel.inputs[1:2]))
-    if kernel.type not in ("Reshape", "ShapeOf") and (moved := read + written):
-        traffic.bytes_by_footprint[moved] += moved
-        traffic.kernels += 1
-        if kernel.type not in _COPIES | _LOOK_UPS and _kernel_macs(kernel) == 0:
-            traffic.other_flops += max(prod(o.shape or ()) for o in kernel.inputs + kernel.outputs)
+def _total_bytes(operands: Iterable[Operand]) -> int:
+    return sum(operand.nbytes for operand in operands)
 
 
-def _product_dtype(kernels: Sequence[Kernel]) -> torch.dtype:
+def _importance(kernel: Kernel) -> tuple[bool, bool, int]:
+    "A key that ranks products first and copies last, and then larger outputs first."
+    return (
+        _kernel_macs(kernel) != 0,
+        kernel.type not in _COPIES.split(),
+        _total_bytes(kernel.outputs),
+    )
+
+
+def _product_dtype(kernels: Iterable[Kernel]) -> torch.dtype:
+    "The type that the first product among `kernels` multiplies in."
     names = [_arithmetic(kernel) for kernel in kernels if _kernel_macs(kernel) != 0]
     dtypes = (getattr(torch, name) for name in names if name in ("int8", *_FLOATS.values()))
     return next(dtypes, torch.float32)
 
+
+def _timed_kernel(kernel: Kernel, row: LayerPath, time_ms: float) -> GraphKernel:
+    elements = max(prod(operand.shape or ()) for operand in kernel.inputs + kernel.outputs)
+    return GraphKernel(
+        kernel.type,
+        row,
+        (row,) if kernel.type == "Reorder" else (row, *_modules(kernel)),
+        time_ms,
+        read_bytes=_total_bytes(set(kernel.inputs)),
+        written_bytes=_total_bytes(kernel.outputs),
+        elements=elements if _kernel_macs(kernel) == 0 else 0,
+        index_bytes=_total_bytes(kernel.inputs[1:2]),
+    )
+
+
+def mean_call(kernels: Sequence[Kernel], times_ms: Mapping[str, float]) -> list[GraphKernel]:
+    "The kernels that took any time, and the products, which run even if they read as zero."
+    rows, _ = _kernel_rows(kernels)
+    return [
+        _timed_kernel(kernel, rows[kernel.name], times_ms.get(kernel.name, 0.0))
+        for kernel in kernels
+        if times_ms.get(kernel.name) or kernel.type in _PRODUCTS
+    ]
+
 # %% ../../../nbs/runtimes/openvino/kernels.ipynb #bdb0174d
-def _importance(kernel: Kernel) -> tuple[bool, bool, int]:
-    written = sum(operand.nbytes for operand in kernel.outputs)
-    return _kernel_macs(kernel) != 0, kernel.type not in {"Reshape", *_COPIES}, written
-
-
-def _empty_rows(own: Mapping[RowPath, Sequence[Kernel]]) -> dict[RowPath, Layer]:
-    "A layer for each row and for each module above one, parents first."
-    first = {path[:n]: 0 for path in [(), *own] for n in range(len(path) + 1)}
-    first = {path: place for place, path in enumerate(first)}
-    paths = sorted(first, key=lambda path: [first[path[: n + 1]] for n in range(len(path))])
-    places = {path: place for place, path in enumerate(paths)}
-    layers = {path: Layer(".".join(path), "", places[path[:-1]]) for path in paths}
-    layers[()] = Layer(ROOT, "OpenVINO", calls=1)
-    for path, kernels in own.items():
-        layer, outputs = layers[path], kernels[-1].outputs
-        layer.calls, layer.output_mib = 1, sum(operand.nbytes for operand in outputs) / MIB
-        if path:
-            layer.type = max(kernels, key=_importance).type
-            layer.output_shape = outputs[0].shape if outputs else None
-        inside = (module for kernel in kernels for module in _modules(kernel))
-        layer.absorbed = list(dict.fromkeys(".".join(m) for m in inside if m not in layers))
-    return layers
-
-
 def kernel_layers(
     kernels: Sequence[Kernel],
-    costs: Mapping[str, Operators],  # by operator of `graph` or, without one, by kernel
+    costs: Mapping[str, Cost],  # by operator of `graph` or, without one, by kernel
     graph: Graph | None = None,
-    times_ms: Mapping[str, float] | None = None,
-    with_traffic: bool = False,
-) -> list[Layer]:
+    times_ms: Mapping[str, float] | None = None,  # from `kernel_profile`
+) -> Layers:
     "The layers of a call that ran `kernels`."
-    rows, own = _place(kernels)
-    layers = _empty_rows(own)
-    owners = rows if graph is None else _place_operators(graph, kernels, rows)
-    for name, cost in costs.items():
-        layers[owners[name]].macs += cost.macs.total()
-        layers[owners[name]].uncounted |= cost.uncounted
-    for name, constant in () if graph is None else graph_parameters(graph):
-        layers[owners[name]].params += prod(constant.shape)
-    for path, layer in layers.items():
-        if graph is None:
-            layer.params = nan
-        if times_ms is not None and layer.calls:
-            layer.time_ms = 0.0 if path else times_ms[ROOT]
-        if with_traffic and layer.macs:
-            dtype = _product_dtype(own.get(path, ()))
-            layer.traffic.product_flops[dtype, False] = 2 * int(layer.macs)
-    for kernel in kernels if times_ms is not None else ():
-        layer, time_ms = layers[rows[kernel.name]], (times_ms or {}).get(kernel.name, 0.0)
-        layer.time_ms += time_ms
-        if with_traffic and (time_ms or kernel.type in _PRODUCTS):
-            _add_traffic(layer.traffic, kernel)
-    return list(layers.values())
-
-
-def kernel_spans(kernels: Sequence[Kernel], times_ms: Mapping[str, float]) -> list[Span]:
-    "The spans of the mean call. Kernels that took no time are left out."
-    rows, spans = _place(kernels)[0], []
-    for kernel in (kernel for kernel in kernels if times_ms.get(kernel.name)):
-        sources = [rows[kernel.name], *([] if kernel.type == "Reorder" else _modules(kernel))]
-        spans.append(kernel_span(kernel.type, sources, round(1e6 * times_ms[kernel.name])))
-    return end_to_end(spans, sum(times_ms.values()))
+    rows, working = _kernel_rows(kernels)
+    by_row: defaultdict[LayerPath, list[Kernel]] = defaultdict(list)
+    for kernel in working:
+        by_row[rows[kernel.name]].append(kernel)
+    types = {row: max(members, key=_importance).type for row, members in by_row.items()}
+    nodes = []
+    for kernel in working:
+        row, output = rows[kernel.name], None
+        if kernel is by_row[row][-1] and kernel.outputs:
+            output = NodeOutput(kernel.outputs[0].shape, _total_bytes(kernel.outputs))
+        nodes.append(GraphNode(row, _modules(kernel), runs=1, output=output))
+    if graph is not None:
+        rows = _operator_rows(graph, kernels, rows)
+        nodes += [
+            GraphNode(rows[name], params=prod(constant.shape))
+            for name, constant in graph_parameters(graph)
+        ]
+    nodes += [
+        GraphNode(
+            rows[name],
+            macs=cost.macs or 0,
+            uncounted=[cost.type] if cost.macs is None else [],
+            dtype=_product_dtype(by_row[rows[name]]) if times_ms else None,
+        )
+        for name, cost in costs.items()
+    ]
+    return graph_layers(
+        GraphRecord(
+            types | {(): "OpenVINO"},
+            nodes,
+            total_cost(costs.values()),
+            calls=[mean_call(kernels, times_ms)] if times_ms else [],
+            between_kernels_ms=times_ms[ROOT] if times_ms else 0.0,
+            has_params=graph is not None,
+        )
+    )

@@ -27,7 +27,9 @@ from fasterbench.runtimes.capabilities import (
     HasWeights,
     Profile,
 )
+from ..graph.counts import Cost, total_cost
 from ..graph.feeds import Port, example_for, feed, unused, unused_caveats
+from ..graph.layers import graph_spans
 from fasterbench.runtimes.openvino.graph import (
     dtype_name,
     graph_costs,
@@ -35,14 +37,13 @@ from fasterbench.runtimes.openvino.graph import (
     openvino_cause,
     openvino_core,
     read_graph,
-    total_cost,
 )
 from fasterbench.runtimes.openvino.kernels import (
     kernel_costs,
     kernel_layers,
     kernel_profile,
-    kernel_spans,
     kernels_of,
+    mean_call,
     precision_of,
 )
 from ..packages import NO_TELEMETRY, import_runtime
@@ -77,7 +78,9 @@ def _is_bfloat16(value: Output) -> bool:
 
 
 def _port(value: Output, kwargs: Kwargs) -> Port:
-    names, axes = [*_names(value), value.get_node().get_friendly_name()], value.get_partial_shape()
+    "The input `value`, under whichever of its names is in `kwargs`, or else its first."
+    names = [*_names(value), value.get_node().get_friendly_name()]
+    axes = value.get_partial_shape()
     dtype = np.dtype("float32") if _is_bfloat16(value) else value.get_element_type().to_dtype()
     shape = None
     if axes.rank.is_static:
@@ -86,6 +89,7 @@ def _port(value: Output, kwargs: Kwargs) -> Port:
 
 
 def _refusal(error: RuntimeError, ports: Sequence[Port]) -> Exception:
+    "The error to raise when OpenVINO fails on a sample."
     if is_out_of_memory(error):
         return MemoryError(openvino_cause(error))
     cause, expected = openvino_cause(error), "; ".join(map(str, ports))
@@ -95,6 +99,7 @@ def _refusal(error: RuntimeError, ports: Sequence[Port]) -> Exception:
 def _bind(
     request: InferRequest, ports: Sequence[Port], arrays: Sequence[NDArray[np.generic]]
 ) -> Call:
+    "A call of `request` on `arrays`. NumPy has no bfloat16, so such tensors go through torch."
     openvino, fed = import_runtime("openvino"), list(arrays)
     for index, value in enumerate(request.model_inputs):
         if _is_bfloat16(value):
@@ -104,17 +109,19 @@ def _bind(
     names: list[str] = []
     for index, value in enumerate(request.model_outputs):
         names.append(next((n for n in _names(value) if n not in names), f"output {index + 1}"))
-    halves = [n for n, out in zip(names, request.model_outputs, strict=True) if _is_bfloat16(out)]
+    bfloat16_outputs = [
+        n for n, out in zip(names, request.model_outputs, strict=True) if _is_bfloat16(out)
+    ]
     has_state = bool(request.query_state())
 
     def call() -> object:
         try:
-            if has_state:
+            if has_state:  # so that every call does the same work
                 request.reset_state()
             outputs = dict(zip(names, request.infer(fed, share_inputs=True).values(), strict=True))
         except RuntimeError as error:
             raise _refusal(error, ports) from None
-        for name in halves:
+        for name in bfloat16_outputs:
             outputs[name] = torch.from_numpy(outputs[name]).view(torch.bfloat16)
         return outputs
 
@@ -135,18 +142,20 @@ def _target(device: Device | None) -> str:
 
 
 def _targets_of(compiled: CompiledModel) -> list[str]:
+    "OpenVINO's names for the devices that `compiled` runs on."
     names = compiled.get_property("EXECUTION_DEVICES")
     return [name.strip("()") for name in ([names] if isinstance(names, str) else names)]
 
 
 def _torch_device(target: str) -> torch.device:
+    "Torch's name for an OpenVINO device, or the CPU if torch does not see it."
     kind, _, index = target.partition(".")
     with suppress(DeviceError):
         return resolve_device(f"xpu:{index or 0}") if kind == "GPU" else CPU
     return CPU
 
 # %% ../../../nbs/runtimes/openvino/runtime.ipynb #e814d2c7
-_KEPT = """
+_KEPT_SETTINGS = """
 INFERENCE_PRECISION_HINT EXECUTION_MODE_HINT DYNAMIC_QUANTIZATION_GROUP_SIZE KV_CACHE_PRECISION
 CPU_SPARSE_WEIGHTS_DECOMPRESSION_RATE ENABLE_CPU_PINNING ENABLE_HYPER_THREADING SCHEDULING_CORE_TYPE
 """
@@ -154,21 +163,24 @@ CPU_SPARSE_WEIGHTS_DECOMPRESSION_RATE ENABLE_CPU_PINNING ENABLE_HYPER_THREADING 
 
 def _threads(compiled: CompiledModel) -> int | float:
     "The CPU threads of one call."
-    names, settings = compiled.get_property("SUPPORTED_PROPERTIES"), {}
+    names = compiled.get_property("SUPPORTED_PROPERTIES")
     if "INFERENCE_NUM_THREADS" in names:
         settings = {
             key: compiled.get_property(key) for key in ("INFERENCE_NUM_THREADS", "NUM_STREAMS")
         }
     elif "DEVICE_PROPERTIES" in names and _targets_of(compiled) == ["CPU"]:
         settings = compiled.get_property("DEVICE_PROPERTIES")["CPU"]
-    if not settings:
+    else:
         return nan
     return max(int(settings["INFERENCE_NUM_THREADS"]) // max(int(settings["NUM_STREAMS"]), 1), 1)
 
 
 def _profiled_copy(compiled: CompiledModel) -> CompiledModel:
+    "A copy that times its kernels. An import forgets the settings, so they are given again."
     names = compiled.get_property("SUPPORTED_PROPERTIES")
-    settings = {name: compiled.get_property(name) for name in _KEPT.split() if name in names}
+    settings = {
+        name: compiled.get_property(name) for name in _KEPT_SETTINGS.split() if name in names
+    }
     settings |= {"INFERENCE_NUM_THREADS": _threads(compiled), "NUM_STREAMS": 1, "PERF_COUNT": True}
     try:
         return openvino_core().import_model(compiled.export_model(), "CPU", settings)
@@ -193,7 +205,7 @@ class OpenVinoRuntime(
         self.path = path_of(model)
         self._compiled: CompiledModel | None = None if self.path else model
         self._request: InferRequest | None = None
-        self._setting = "CPU", torch.get_num_threads()  # of a path
+        self._setting = "CPU", torch.get_num_threads()  # the device and threads for a path
         self._unused: list[str] = []
 
     @cached_property
@@ -208,8 +220,8 @@ class OpenVinoRuntime(
 
     @staticmethod
     def _config(target: str, threads: int) -> dict[str, object]:
-        own = {"INFERENCE_NUM_THREADS": threads} if target == "CPU" else {}
-        return {"PERFORMANCE_HINT": "LATENCY", **own}
+        cpu_settings = {"INFERENCE_NUM_THREADS": threads} if target == "CPU" else {}
+        return {"PERFORMANCE_HINT": "LATENCY", **cpu_settings}
 
     def _compile(self, **more: object) -> CompiledModel:
         target, graph = self._setting[0], self._graph
@@ -225,19 +237,19 @@ class OpenVinoRuntime(
     def devices(self, inputs: Inputs, device: Device | None = None) -> list[torch.device]:
         if self.path:
             return [CPU if _target(device) == "CPU" else resolve_device(device or CPU)]
-        own = list(dict.fromkeys(map(_torch_device, self._targets())))
-        if device is not None and own != [resolve_device(device)]:
+        devices = list(dict.fromkeys(map(_torch_device, self._targets())))
+        if device is not None and devices != [resolve_device(device)]:
             raise DeviceError(f"cannot run on {device}: a compiled model stays on its own device")
-        return own
+        return devices
 
     @contextmanager
     def open(self, device: Device | None) -> Iterator[object]:
         if self.path and (setting := (_target(device), torch.get_num_threads())) != self._setting:
             self._setting, self._compiled, self._request = setting, None, None
         with preserve_global_state():
-            yield self._ready()
+            yield self._compiled_model()
 
-    def _ready(self) -> CompiledModel:
+    def _compiled_model(self) -> CompiledModel:
         if self._compiled is None:
             self._compiled = self._compile()
         return self._compiled
@@ -245,7 +257,7 @@ class OpenVinoRuntime(
     def bind(self, args: Args, kwargs: Kwargs) -> Call:
         ports, arrays = self._feed(args, kwargs)
         if self._request is None:
-            self._request = self._ready().create_infer_request()
+            self._request = self._compiled_model().create_infer_request()
         return _bind(self._request, ports, arrays)
 
     def example(self) -> Inputs | None:
@@ -263,19 +275,19 @@ class OpenVinoRuntime(
         return Description(release)
 
     def caveats(self) -> list[Caveat]:
-        found = unused_caveats(self._unused)
+        caveats = unused_caveats(self._unused)
         for target in self._targets():
             if target != "CPU" and _torch_device(target) == CPU:
                 text = f"the model runs on OpenVINO's {target}, a device that torch does not see"
-                found.append(Caveat(text, "other_device"))
-        return found
+                caveats.append(Caveat(text, "other_device"))
+        return caveats
 
     def weights(self) -> Weights:
         if not self.path:
             raise Unavailable(_NO_FILES)
         return graph_weights(self._graph, self.path)
 
-    def _costs(self, calls: Calls) -> dict[str, Operators]:
+    def _costs(self, calls: Calls) -> dict[str, Cost]:
         ports, arrays = self._feed(calls.inputs.args, dict(calls.inputs.kwargs))
         try:
             return graph_costs(self._graph, arrays)
@@ -302,37 +314,36 @@ class OpenVinoRuntime(
         return Timer(next_call, calls.cycle)
 
     def spans(self, calls: Calls, timer: Timer, timing: Timing) -> Spans:
-        request = (profiled := self._profiled()).create_infer_request()
+        profiled = self._profiled()
+        request = profiled.create_infer_request()
         plain_ms = plain_time_ms(timer, timing)
         profile = kernel_profile(request, self._timer_on(request, calls))
         timed = time_briefly(timer.for_calls(profile.next_call), timing.steps)
-        spans = kernel_spans(kernels_of(profiled), profile.read(timed))
-        return Spans([spans], plain_ms, (*timed.caveats(), END_TO_END))
+        times_ms = profile.read(timed)
+        kernels = [kernel for kernel in mean_call(kernels_of(profiled), times_ms) if kernel.time_ms]
+        spans = graph_spans([kernels], [sum(times_ms.values())])
+        return Spans(spans, plain_ms, (*timed.caveats(), END_TO_END))
 
     def _layers(
-        self,
-        calls: Calls,
-        profiled: CompiledModel,
-        times_ms: Mapping[str, float] | None = None,
-        with_traffic: bool = False,
+        self, calls: Calls, profiled: CompiledModel, times_ms: Mapping[str, float] | None = None
     ) -> Layers:
         kernels = kernels_of(profiled)
         costs = self._costs(calls) if self.path else kernel_costs(kernels)
-        layers = kernel_layers(kernels, costs, self._graph, times_ms, with_traffic)
-        return Layers(layers, total_cost(costs.values()))
+        return kernel_layers(kernels, costs, self._graph, times_ms)
 
     def count_layers(self, calls: Calls) -> Layers:
-        request = (profiled := self._profiled()).create_infer_request()
+        profiled = self._profiled()
+        request = profiled.create_infer_request()
         self._timer_on(request, calls).run(1)  # which gives the kernels their shapes
         return self._layers(calls, profiled)
 
     @contextmanager
     def time_layers(self, calls: Calls, with_traffic: bool) -> Iterator[Profile[Layers]]:
-        request = (profiled := self._profiled()).create_infer_request()
+        profiled = self._profiled()
+        request = profiled.create_infer_request()
         profile = kernel_profile(request, self._timer_on(request, calls))
         yield Profile(
-            profile.next_call,
-            lambda timed: self._layers(calls, profiled, profile.read(timed), with_traffic),
+            profile.next_call, lambda timed: self._layers(calls, profiled, profile.read(timed))
         )
 
     def cold_start(
