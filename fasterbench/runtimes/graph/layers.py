@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
@@ -46,8 +47,7 @@ class GraphNode(NamedTuple):
     row: LayerPath
     modules: Sequence[LayerPath] = ()  # those that it came from
     runs: int = 0
-    macs: int = 0
-    uncounted: Sequence[str] = ()
+    cost: Operators = Operators(Counter())
     params: int = 0
     output: NodeOutput | None = None
     dtype: torch.dtype | None = None  # that a kernel multiplied it in
@@ -104,11 +104,11 @@ def _add_traffic(traffic: Traffic, kernel: GraphKernel) -> None:
 def _add_node(rows: Mapping[LayerPath, Layer], node: GraphNode) -> None:
     row = rows[node.row]
     row.calls = max(row.calls, node.runs, 1 if node.params else 0)
-    row.macs += node.macs
+    row.macs += node.cost.macs.total()
     row.params += node.params
-    row.uncounted.update(node.uncounted)
-    if node.macs and node.dtype:
-        row.traffic.product_flops[node.dtype, False] += 2 * node.macs
+    row.uncounted |= node.cost.uncounted
+    if node.cost.macs and node.dtype:
+        row.traffic.product_flops[node.dtype, False] += 2 * node.cost.macs.total()
     if node.output:
         row.output_mib += node.output.nbytes / MIB
         for path in prefixes(node.row):

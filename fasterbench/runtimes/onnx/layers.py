@@ -24,11 +24,11 @@ from fasterbench.runtimes.graph.layers import (
 from .costs import ONNX_RULES
 from .graph import OnnxGraph, OnnxNode, onnx_parameters
 from fasterbench.runtimes.onnx.profile import (
-    OnnxCount,
     OnnxKernel,
     OnnxProfile,
     count_onnx,
     kernel_precision,
+    node_of,
     nodes_named_in,
 )
 from ..records import Layers
@@ -136,7 +136,8 @@ def _optimised_nodes(optimised: OnnxGraph, kernels: list[OnnxKernel]) -> dict[st
     for op in set(unnamed.values()):
         names = [name for name in unnamed if unnamed[name] == op]
         nodes = [node for node in optimised.nodes if node.op == op and not node.name]
-        node_of_kernel.update(zip(names, nodes, strict=True) if len(names) == len(nodes) else ())
+        if len(names) == len(nodes):
+            node_of_kernel.update(zip(names, nodes, strict=True))
     return node_of_kernel
 
 
@@ -177,10 +178,10 @@ def _fusions(
     fusions: dict[OnnxNode, _Fusion] = {}
     for kernel in reversed(optimised.nodes):
         rows = [module_of_node[node] for node in products.get(kernel) or written[kernel][:1]]
-        rows = (
-            rows
-            or [fusions[node].row for node in optimised.readers_of(kernel) if node in fusions][:1]
-        )
+        if not rows:
+            rows = [fusions[node].row for node in optimised.readers_of(kernel) if node in fusions][
+                :1
+            ]
         innermost = tuple(os.path.commonprefix(rows))
         fusions[kernel] = _Fusion(innermost, written[kernel], products.get(kernel, []))
     for kernel in (kernel for kernel in optimised.nodes if kernel.op == "ReorderOutput"):
@@ -226,8 +227,8 @@ class FusedCalls:
         self.fusions = {
             name: by_node[nodes[name]] if name in nodes else _Fusion((), [], []) for name in kernels
         }
-        self.precisions = {
-            node: kernel_precision(graph, kernels[name])
+        self.dtypes = {
+            node: getattr(torch, kernel_precision(graph, kernels[name]), None)
             for name, fusion in self.fusions.items()
             for node in fusion.products
         }
@@ -243,6 +244,7 @@ class FusedCalls:
     def _sources_of(
         self, graph: OnnxGraph, name: str, named: set[OnnxNode]
     ) -> tuple[LayerPath, ...]:
+        "The modules whose work the kernel `name` does. `named` has the nodes that kernels name."
         row, written, products = self.fusions[name]
         # A convolution in the blocked layout takes in the sum and the activation after it, unnamed.
         after = _unnamed_after(graph, written[-1], named) if written and "_nchwc" in name else []
@@ -281,29 +283,35 @@ def onnx_layers(
     graph: OnnxGraph, counted: list[OnnxKernel], timed: FusedCalls | None = None
 ) -> Layers:
     "The rows of an unoptimised call, fused and timed as in the optimised calls if there are any."
-    counts, operators = count_onnx(graph, counted)
     row_after_fusion = module_of_node = timed.module_of_node if timed else node_modules(graph)
     if timed:
         row_after_fusion = _rows_after_fusion(graph, module_of_node, timed.fusions.values())
+    # With times, a node that did not run is listed too, so that its module is in a row's note.
+    runs_of: dict[OnnxNode, list[OnnxKernel]] = {node: [] for node in graph.nodes} if timed else {}
+    for kernel in counted:
+        if node := node_of(graph, kernel):
+            runs_of.setdefault(node, []).append(kernel)
     nodes = [
         GraphNode(row_after_fusion[parameter.reader], params=parameter.values)
         for parameter in onnx_parameters(graph)
     ]
-    for node in graph.nodes if timed else counts:
-        row, count = row_after_fusion[node], counts.get(node, OnnxCount())
-        stays = {row_after_fusion[reader] for reader in graph.readers_of(node)} == {row}
-        is_output = count.runs and not stays and node.outputs[0] not in graph.fixed
-        precision = timed.precisions.get(node) if timed and count.macs else None
+    for node, runs in runs_of.items():
+        row, output = row_after_fusion[node], None
+        leaves_row = {row_after_fusion[reader] for reader in graph.readers_of(node)} != {row}
+        if runs and leaves_row and node.outputs[0] not in graph.fixed:
+            nbytes = sum(run.counters["output_size"] for run in runs)
+            output = NodeOutput(next(iter(runs[0].outputs), None), nbytes)
         nodes.append(
             GraphNode(
                 row,
                 [module_of_node[node], *map(_path, list(_modules(node))[-1:])],
-                count.runs,
-                count.macs,
-                uncounted=[node.op] if count.uncounted else [],
-                output=NodeOutput(count.output_shape, count.output_bytes) if is_output else None,
-                dtype=getattr(torch, precision) if precision else None,
+                len(runs),
+                count_onnx(graph, runs),
+                output=output,
+                dtype=timed.dtypes.get(node) if timed else None,
             )
         )
     types = _row_types(graph, module_of_node)
-    return graph_layers(GraphRecord(types, nodes, operators, timed.calls if timed else []))
+    return graph_layers(
+        GraphRecord(types, nodes, count_onnx(graph, counted), timed.calls if timed else [])
+    )

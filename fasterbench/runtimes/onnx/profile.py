@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 # %% auto #0
 __all__ = ['EXTERNAL_FOLDER', 'Arrays', 'ONNX_DTYPES', 'OnnxKernel', 'nodes_named_in', 'OnnxProfile', 'ProfiledSession',
-           'profiling', 'profile_onnx', 'OnnxCount', 'count_onnx', 'onnx_allocations', 'kernel_precision']
+           'profiling', 'profile_onnx', 'node_of', 'count_onnx', 'onnx_allocations', 'kernel_precision']
 
 # %% ../../../nbs/runtimes/onnx/profile.ipynb #1344bc4b
 @dataclass
@@ -186,40 +186,22 @@ def profile_onnx(
         return profiled.finish()
 
 # %% ../../../nbs/runtimes/onnx/profile.ipynb #53207680
-@dataclass
-class OnnxCount:
-    "What one node of the file did in a call."
-
-    runs: int = 0
-    macs: int = 0
-    uncounted: bool = False
-    output_shape: tuple[int, ...] | None = None
-    output_bytes: int = 0
+def node_of(graph: OnnxGraph, kernel: OnnxKernel) -> OnnxNode | None:
+    "The node of the file that `kernel` runs as it was written, if there is one."
+    return next((node for node in nodes_named_in(graph, kernel.name) if node.op == kernel.op), None)
 
 
-def count_onnx(
-    graph: OnnxGraph, kernels: list[OnnxKernel]
-) -> tuple[dict[OnnxNode, OnnxCount], Operators]:
-    "The count of each node that ran in an unoptimised call, and of the whole call."
-    counts: dict[OnnxNode, OnnxCount] = {}
-    costs = []
-    for kernel in kernels:
-        node = next((n for n in nodes_named_in(graph, kernel.name) if n.op == kernel.op), None)
-        if node:
-            macs = onnx_macs(node, kernel.inputs, kernel.outputs)
-            count = counts.setdefault(
-                node, OnnxCount(output_shape=next(iter(kernel.outputs), None))
-            )
-            count.runs += 1
-            count.macs += macs or 0
-            count.uncounted |= macs is None
-            count.output_bytes += kernel.counters["output_size"]
-        elif kernel.op == "MatMul":  # the runtime added it, and it needs no attributes
-            macs = math.prod(kernel.outputs[0]) * kernel.inputs[0][-1]
-        else:
-            macs = 0 if kernel.op in ONNX_FREE else None
-        costs.append(Cost(kernel.op, macs))
-    return counts, total_cost(costs)
+def _macs(graph: OnnxGraph, kernel: OnnxKernel) -> int | None:
+    if node := node_of(graph, kernel):
+        return onnx_macs(node, kernel.inputs, kernel.outputs)
+    if kernel.op == "MatMul":  # the runtime added it, and it needs no attributes
+        return math.prod(kernel.outputs[0]) * kernel.inputs[0][-1]
+    return 0 if kernel.op in ONNX_FREE else None
+
+
+def count_onnx(graph: OnnxGraph, kernels: Iterable[OnnxKernel]) -> Operators:
+    "The MACs of `kernels`, which are from an unoptimised call."
+    return total_cost([Cost(kernel.op, _macs(graph, kernel)) for kernel in kernels])
 
 # %% ../../../nbs/runtimes/onnx/profile.ipynb #a569ab84
 def onnx_allocations(profile: OnnxProfile, input_bytes: int) -> Allocations:
@@ -252,7 +234,7 @@ ONNX_DTYPES = {"float": "float32", "double": "float64", "string": "object"}
 def kernel_precision(graph: OnnxGraph, kernel: OnnxKernel) -> str:
     "The type that a product kernel multiplies in."
     if kernel.op == "MatMulNBits":  # at accuracy level 4, the default of a fused one, in int8
-        written = [node for node in nodes_named_in(graph, kernel.name) if node.op == kernel.op]
-        if not written or written[0].attribute("accuracy_level") == 4:
+        written = node_of(graph, kernel)
+        if not written or written.attribute("accuracy_level") == 4:
             return "int8"
     return "int8" if _INTEGER.search(kernel.op) else ONNX_DTYPES.get(kernel.dtype, kernel.dtype)

@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 import os
 import re
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
@@ -202,8 +203,9 @@ def _source_of(session: InferenceSession) -> Path | bytes:
 
 def _graph_of(session: InferenceSession) -> OnnxGraph:
     "The graph that `session` was made from, unless its file plainly holds another model now."
+    source = _source_of(session)
     try:
-        graph = read_onnx(_source_of(session), Path(_entries(session).get(EXTERNAL_FOLDER, "")))
+        graph = read_onnx(source, Path(_entries(session).get(EXTERNAL_FOLDER, "")))
     except (OSError, ValueError) as error:
         raise Unavailable(f"the session's model cannot be read again: {error}") from None
     in_file = {value.name for value in [*graph.proto.graph.input, *graph.proto.graph.output]}
@@ -236,12 +238,9 @@ def _gives_answer(session: InferenceSession, arrays: Arrays, answer: object) -> 
     if not _agree(expected, answer):
         is_random = not _agree(expected, session.run(None, arrays))
         return None if is_random else False
-    # Another model may well give the same labels, or the same zeros.
-    return (
-        True
-        if any(array.dtype.kind == "f" and array.any() for array in arrays_in(answer))
-        else None
-    )
+    if any(array.dtype.kind == "f" and array.any() for array in arrays_in(answer)):
+        return True
+    return None  # another model may well give the same labels, or the same zeros
 
 
 class _Trial(NamedTuple):
@@ -292,7 +291,7 @@ class OnnxRuntime(
         if self._path and not self._path.is_file():
             raise FileNotFoundError(f"there is no file {model}")
         self._device = CPU
-        self._sample = Inputs()
+        self._sample: Inputs | None = None
         self._unused: list[str] = []
         self._arrays: Arrays | None = None  # of the latest call
         self._profiles: dict[Calls, OnnxProfile] = {}  # of the items that are still to be asked for
@@ -335,8 +334,10 @@ class OnnxRuntime(
         "Refuse a file that is not the session's model, and give a caveat if that is not known."
         if not self._may_be_replaced:
             return ()
-        if self._arrays is None:
-            with suppress(ValueError):  # there may be no sample
+        if self._sample is None:  # `get_model_size` gives a bare number, which carries no caveat
+            warnings.warn(_UNVERIFIED, stacklevel=2)
+        elif self._arrays is None:
+            with suppress(ValueError):  # the sample of `compute_size` is empty
                 self.bind(self._sample.args, dict(self._sample.kwargs))
         if self._arrays is None or self._trial.same_answer is None:
             return (_UNVERIFIED,)
@@ -440,8 +441,7 @@ class OnnxRuntime(
         return self._profile(calls, optimised=False).calls[-1]
 
     def operators(self, calls: Calls) -> Operators:
-        kernels = self._counted(calls)
-        return replace(count_onnx(self._graph, kernels)[1], caveats=self._check_file())
+        return replace(count_onnx(self._graph, self._counted(calls)), caveats=self._check_file())
 
     def _check_on_cpu(self, what: str) -> None:
         if provider := _accelerator(self._session):
@@ -497,7 +497,9 @@ class OnnxRuntime(
         with self._timed(calls) as profile:
             timed = time_briefly(timer.for_calls(profile.next_call), timing.steps)
             spans = graph_spans(profile.read(timed).calls, timed.samples_ms)
-        return Spans(spans, plain_ms, (*timed.caveats(), END_TO_END), timer.cycle.items)
+        return Spans(
+            spans, plain_ms, (*timed.caveats(), END_TO_END, *self._check_file()), timer.cycle.items
+        )
 
     def layer_values(self, calls: Calls) -> LayerValues:
         self._check_on_cpu("the values of layers")

@@ -127,17 +127,15 @@ StringTensorUnpack Subtract Swish Tan Tanh Tile TopK Transpose Unique Unsqueeze 
 FREE_IN_GRAPH = frozenset(_FREE.split())
 
 # %% ../../../nbs/runtimes/openvino/graph.ipynb #9eb255b5
-def _bodies(op: Node) -> list[Graph]:
-    "The graphs inside a branch or a loop. Other operators have none."
+def _inside(op: Node) -> list[Node]:
+    "The operators inside a branch or a loop, at any depth. For any other, it is `op` alone."
     if op.get_type_name() == "If":
-        return [op.get_then_body(), op.get_else_body()]
-    return [op.get_function()] if op.get_type_name() in ("Loop", "TensorIterator") else []
-
-
-def _is_free(op: Node) -> bool:
-    "Whether `op` has no MACs. A branch or a loop has none if nothing inside it has."
-    inside = [inner for body in _bodies(op) for inner in body.get_ordered_ops()]
-    return all(map(_is_free, inside)) if inside else op.get_type_name() in FREE_IN_GRAPH
+        bodies = [op.get_then_body(), op.get_else_body()]
+    elif op.get_type_name() in ("Loop", "TensorIterator"):
+        bodies = [op.get_function()]
+    else:
+        return [op]
+    return [leaf for body in bodies for inner in body.get_ordered_ops() for leaf in _inside(inner)]
 
 
 def dims_of(value: Output) -> Dims | None:
@@ -166,7 +164,11 @@ def graph_costs(graph: Graph, arrays: Sequence[NDArray[np.generic]]) -> dict[str
         shaped.reshape({index: list(array.shape) for index, array in enumerate(arrays)})
     except RuntimeError:  # a branch that is not taken may not fit these shapes: running will tell
         shaped, must_run = graph.clone(), True
-    ops = [op for op in shaped.get_ordered_ops() if not _is_free(op)]
+    ops = [
+        op
+        for op in shaped.get_ordered_ops()
+        if any(inner.get_type_name() not in FREE_IN_GRAPH for inner in _inside(op))
+    ]
     products = [op for op in ops if op.get_type_name() in GRAPH_RULES]
     values = [value for op in products for value in [*op.input_values(), op.output(0)]]
     known = [shape for shape in map(dims_of, values) if shape is not None]
@@ -228,20 +230,11 @@ def _is_weight(value: Output, is_scalar: bool) -> bool:
     return False
 
 # %% ../../../nbs/runtimes/openvino/graph.ipynb #4029df17
-def _constants(op: Node) -> Iterator[Node]:
-    "`op` if it is a constant, and the constants inside it if it is a branch or a loop."
-    if op.get_type_name() == "Constant":
-        yield op
-    for body in _bodies(op):
-        for inner in body.get_ordered_ops():
-            yield from _constants(inner)
-
-
 def graph_parameters(graph: Graph) -> Iterator[tuple[str, Node]]:
     "Each stored parameter once, after its name or that of the `If` or `Loop` that holds it."
     seen = set()
     for op in graph.get_ordered_ops():
-        for constant in _constants(op):
+        for constant in (inner for inner in _inside(op) if inner.get_type_name() == "Constant"):
             value, size = constant.output(0), prod(constant.shape)
             numeric = value.get_element_type().is_real() or _is_quantized(value)
             if size and numeric and _is_weight(value, is_scalar=size == 1):

@@ -321,8 +321,7 @@ def kernel_layers(
     nodes += [
         GraphNode(
             rows[name],
-            macs=cost.macs or 0,
-            uncounted=[cost.type] if cost.macs is None else [],
+            cost=total_cost([cost]),
             dtype=_product_dtype(by_row[rows[name]]) if times_ms else None,
         )
         for name, cost in costs.items()

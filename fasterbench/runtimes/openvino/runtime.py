@@ -299,51 +299,49 @@ class OpenVinoRuntime(
             return total_cost(self._costs(calls).values())
         return self.count_layers(calls).operators
 
-    def _profiled(self) -> CompiledModel:
+    def _profiled(self, calls: Calls) -> tuple[InferRequest, Timer]:
+        "A request of a second model that times its kernels, and a timer that makes `calls` on it."
         if self._targets() != ["CPU"]:
             raise Unavailable("OpenVINO's kernels are read only on the CPU")
-        return self._compile(PERF_COUNT=True) if self.path else _profiled_copy(self.model)
-
-    def _timer_on(self, request: InferRequest, calls: Calls) -> Timer:
-        "A timer that makes `calls` on another `request`."
+        profiled = self._compile(PERF_COUNT=True) if self.path else _profiled_copy(self.model)
+        request = profiled.create_infer_request()
 
         def next_call() -> Call:
             calls.next_call()  # which chooses the next input
             return _bind(request, *self._feed(*calls.arguments))
 
-        return Timer(next_call, calls.cycle)
+        return request, Timer(next_call, calls.cycle)
 
     def spans(self, calls: Calls, timer: Timer, timing: Timing) -> Spans:
-        profiled = self._profiled()
-        request = profiled.create_infer_request()
+        request, profiled_timer = self._profiled(calls)
         plain_ms = plain_time_ms(timer, timing)
-        profile = kernel_profile(request, self._timer_on(request, calls))
+        profile = kernel_profile(request, profiled_timer)
         timed = time_briefly(timer.for_calls(profile.next_call), timing.steps)
         times_ms = profile.read(timed)
-        kernels = [kernel for kernel in mean_call(kernels_of(profiled), times_ms) if kernel.time_ms]
-        spans = graph_spans([kernels], [sum(times_ms.values())])
+        kernels = mean_call(kernels_of(request.get_compiled_model()), times_ms)
+        spans = graph_spans(
+            [[kernel for kernel in kernels if kernel.time_ms]], [sum(times_ms.values())]
+        )
         return Spans(spans, plain_ms, (*timed.caveats(), END_TO_END))
 
     def _layers(
-        self, calls: Calls, profiled: CompiledModel, times_ms: Mapping[str, float] | None = None
+        self, calls: Calls, request: InferRequest, times_ms: Mapping[str, float] | None = None
     ) -> Layers:
-        kernels = kernels_of(profiled)
+        kernels = kernels_of(request.get_compiled_model())
         costs = self._costs(calls) if self.path else kernel_costs(kernels)
         return kernel_layers(kernels, costs, self._graph, times_ms)
 
     def count_layers(self, calls: Calls) -> Layers:
-        profiled = self._profiled()
-        request = profiled.create_infer_request()
-        self._timer_on(request, calls).run(1)  # which gives the kernels their shapes
-        return self._layers(calls, profiled)
+        request, timer = self._profiled(calls)
+        timer.run(1)  # which gives the kernels their shapes
+        return self._layers(calls, request)
 
     @contextmanager
     def time_layers(self, calls: Calls, with_traffic: bool) -> Iterator[Profile[Layers]]:
-        profiled = self._profiled()
-        request = profiled.create_infer_request()
-        profile = kernel_profile(request, self._timer_on(request, calls))
+        request, timer = self._profiled(calls)
+        profile = kernel_profile(request, timer)
         yield Profile(
-            profile.next_call, lambda timed: self._layers(calls, profiled, profile.read(timed))
+            profile.next_call, lambda timed: self._layers(calls, request, profile.read(timed))
         )
 
     def cold_start(

@@ -34,6 +34,7 @@ from fasterbench.runtimes.capabilities import (
     PredictsMemory,
     Profile,
 )
+from ..graph.counts import weights_precision
 from fasterbench.runtimes.records import (
     Allocations,
     ColdStart,
@@ -168,8 +169,7 @@ def _precision(model: nn.Module) -> str:
     stored = [t for t in stored_tensors(model) if not nn.parameter.is_lazy(t)]
     matrices = [part for t in stored if t.dim() > 1 for part in parts(t) if part.dim() > 1]
     dtypes = {t.dtype for t in matrices} - {torch.int64, torch.bool}  # positions and masks
-    names = sorted(str(dtype).removeprefix("torch.") for dtype in dtypes)
-    return f"{' and '.join(names)} weights" if names else "unknown"
+    return weights_precision(str(dtype).removeprefix("torch.") for dtype in dtypes)
 
 # %% ../../../nbs/runtimes/torch/runtime.ipynb #8165be9f
 class TorchRuntime(
