@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from math import isnan
+from math import isinf, isnan
 from typing import Literal
 
 from .gate import gated
@@ -38,7 +38,7 @@ class ReportMetricDelta:
     - `before`, `after` and their difference `delta`: in `unit`, which is empty for a count
     - `delta_pct`: the change in percent of `before`
     - `verdict`: `"better"`, `"worse"`, `"same"`, `"within noise"`, `"inconclusive"` (both runs
-      were unstable) or `"unknown"` (they do not compare)
+      were unstable, or one too short) or `"unknown"` (they do not compare)
     - `improved`: whether the verdict is `"better"`
     """
 
@@ -91,6 +91,8 @@ def _verdict(quantity: AnyQuantity, device: str, pair: Pair, change: Interval) -
         return gain
     if not quantity.interval:  # an exact number has no direction only if it is a lower bound
         return "unknown"
+    if isinf(change.high):  # too few calls to tell a change from noise
+        return "inconclusive"
     entries = [quantity.metrics(result, device) for result in pair]
     both_unstable = all(entry and entry._has("unstable") for entry in entries)
     return "inconclusive" if gain == "inconclusive" and both_unstable else "within noise"
