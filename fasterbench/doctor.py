@@ -8,13 +8,14 @@ from __future__ import annotations
 import platform
 import sys
 import time
+import timeit
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from math import isnan, nan
 from pathlib import Path
 from statistics import median
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -35,9 +36,6 @@ from .speed import compute_speed
 from .workloads.devices import CPU, Device, device_name, resolve_device
 from .workloads.workload import TrainStep
 
-if TYPE_CHECKING:
-    pass
-
 _all_ = ["Diagnosis"]
 
 # %% auto #0
@@ -45,6 +43,7 @@ __all__ = ['doctor', 'Diagnosis']
 
 # %% ../nbs/doctor.ipynb #bb6bac9e
 def _available(metrics: M) -> M:
+    "Return `metrics`, or raise `Unavailable` if they were not measured."
     if metrics.unavailable:
         raise Unavailable(metrics.unavailable)
     return metrics
@@ -78,12 +77,14 @@ def _square(device: torch.device) -> Tensor:
 
 # %% ../nbs/doctor.ipynb #2627f1e2
 def _clock(device: torch.device) -> tuple[float, float]:
+    "The latency of a call that sleeps, and what the calendar's clock read inside it."
     layer = _Sleeping(20)
     speed = compute_speed(layer, torch.ones(1), device=device, warmup=1, steps=11)
     return _available(speed).p50_ms, layer.typical_ms()
 
 
 def _synchronisation(device: torch.device) -> tuple[float, float]:
+    "The latency of queued work, and that of the same work with a value read back."
     if device == CPU:
         raise Unavailable("the CPU has no queue of work to wait for")
     # Reading a value on the host cannot return before the device has computed it.
@@ -93,14 +94,18 @@ def _synchronisation(device: torch.device) -> tuple[float, float]:
 
 
 def _macs(device: torch.device) -> tuple[float, float]:
+    "The counted MACs of a convolution and a transformer layer, and their closed form."
     convolution = nn.Conv2d(3, 8, 3), nn.Flatten(2)  # 8 channels of 64 positions
     encoder = nn.TransformerEncoderLayer(64, 2, 128, batch_first=True)  # 8 tokens of width 64
     model = nn.Sequential(*convolution, encoder)
     counted = compute_compute(model, torch.ones(1, 3, 10, 10), device=device)
-    return _available(counted).macs, 8 * 64 * 27 + 8 * 64 * (4 * 64 + 2 * 8 + 2 * 128)
+    # Each of 8×64 values takes a 3×3×3 filter, four projections, attention and the feed-forward.
+    return _available(counted).macs, 8 * 64 * (27 + 4 * 64 + 2 * 8 + 2 * 128)
 
 
 def _measured_memory(device: torch.device) -> tuple[float, float]:
+    "The measured peak of a call with a known temporary, and the size of that temporary."
+
     def with_temporary(x: Tensor) -> Tensor:
         return x.repeat(4096, 1)[0].clone()  # 4,096 rows of 4 KiB
 
@@ -109,6 +114,7 @@ def _measured_memory(device: torch.device) -> tuple[float, float]:
 
 
 def _predicted_memory(device: torch.device) -> tuple[float, float]:
+    "The predicted and the measured peak of a training step."
     if device.type not in ("cpu", "cuda"):
         raise Unavailable("memory is predicted only for the CPU and CUDA")
     blocks = [layer for _ in range(8) for layer in (nn.Linear(256, 256), nn.ReLU())]
@@ -118,6 +124,7 @@ def _predicted_memory(device: torch.device) -> tuple[float, float]:
 
 
 def _layer_times(device: torch.device) -> tuple[float, float]:
+    "The profiled time of a layer that sleeps, and what the calendar's clock read inside it."
     slow = _Sleeping(15)
     profiler = LayerProfiler(nn.Sequential(_Sleeping(5), slow, _Sleeping(5)), torch.ones(1))
     rows = profiler.profile("speed", device=device, warmup=1, steps=9)
@@ -125,14 +132,17 @@ def _layer_times(device: torch.device) -> tuple[float, float]:
 
 
 def _energy(device: torch.device) -> tuple[float, float]:
-    x, calls = _square(device), 0
+    "The measured energy of a call, and the same counter read around a plain loop."
+    x = _square(device)
     with open_sensor(device) as sensor:
         window_s = max(sensor.shortest_s, 0.5)
         energy = _available(compute_energy(_products, x, warmup=3, measure_secs=window_s))
         start_j, end_s = sensor.read(), time.monotonic() + window_s
+        calls = 0
         while time.monotonic() < end_s:
             _products(x)[0, 0].item()
             calls += 1
+        # Both are in mJ a call.
         return 3.6e6 * energy.energy_wh, 1e3 * (sensor.read() - start_j) / calls
 
 
@@ -142,7 +152,7 @@ class _Unruly(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.layers = nn.Sequential(nn.Linear(4, 4), nn.BatchNorm1d(4), nn.Dropout())
-        self.table = nn.Parameter(torch.zeros(130 << 18), requires_grad=False)
+        self.table = nn.Parameter(torch.zeros(130 * 2**18), requires_grad=False)  # 130 MiB
         self.calls = 0
 
     def forward(self, x: Tensor) -> Any:
@@ -152,6 +162,7 @@ class _Unruly(nn.Module):
 
 
 def _guard(device: torch.device) -> tuple[float, float]:
+    "How many parts of an unruly model's state differ after it is measured, and zero."
     model, x = _Unruly().to(device), torch.ones(3, 4).to(device)
 
     def state() -> list[object]:
@@ -184,9 +195,11 @@ _ATTEMPTS = 3  # a burst of other work can spoil one, and a broken instrument sp
 
 
 def _run(name: str, device: torch.device) -> dict[str, Any]:
-    check, got, expected, note = _CHECKS[name], nan, nan, ""
+    "Run the check called `name`, and return its entry in `Diagnosis.checks`."
+    check = _CHECKS[name]
+    got = expected = nan
+    outcome, note = "failed", ""
     try:
-        outcome = "failed"
         for _ in range(_ATTEMPTS):
             got, expected = map(float, check.run(device))
             if abs(got - expected) <= check.tolerance * expected:
@@ -196,8 +209,15 @@ def _run(name: str, device: torch.device) -> dict[str, Any]:
         outcome, note = "unavailable", str(error)
     except Exception as error:
         note = f"{type(error).__name__}: {first_line(error)}"
-    found = {"name": name, "got": got, "expected": expected, "outcome": outcome}
-    return found | {"unit": check.unit, "tolerance": check.tolerance, "note": note}
+    return {
+        "name": name,
+        "got": got,
+        "expected": expected,
+        "outcome": outcome,
+        "unit": check.unit,
+        "tolerance": check.tolerance,
+        "note": note,
+    }
 
 # %% ../nbs/doctor.ipynb #d2e52d6e
 def _cpu_quota(group: Path = Path("/sys/fs/cgroup")) -> str:
@@ -210,6 +230,7 @@ def _cpu_quota(group: Path = Path("/sys/fs/cgroup")) -> str:
 
 
 def _instruction_sets() -> str:
+    "The vector and matrix instructions that the CPU has, and the set that torch uses."
     wanted = "avx2 avx512f avx512_vnni avx_vnni avx512_bf16 amx_int8 amx_bf16 asimddp i8mm bf16 sve"
     flags: list[str] = []
     with suppress(OSError):  # only Linux lists them
@@ -219,6 +240,7 @@ def _instruction_sets() -> str:
 
 
 def _page_faults() -> float:
+    "The minor page faults of this process so far, or NaN where they are not counted."
     if sys.platform == "win32":
         return nan
     import resource
@@ -229,14 +251,11 @@ def _page_faults() -> float:
 def _noise() -> dict[str, str]:
     "How much the calls of a small network vary on the CPU, and the page faults that they cause."
     model = nn.Sequential(nn.Conv2d(3, 16, 3), nn.ReLU(), nn.Conv2d(16, 16, 3))
-    x, times_s = torch.ones(1, 3, 128, 128), []
+    x = torch.ones(1, 3, 128, 128)
     with torch.no_grad():
         model(x)
         faults = _page_faults()
-        for _ in range(100):
-            start_s = time.perf_counter()
-            model(x)
-            times_s.append(time.perf_counter() - start_s)
+        times_s = timeit.repeat(lambda: model(x), setup="gc.enable()", number=1, repeat=100)
     faults = (_page_faults() - faults) / len(times_s)
     middle_s, slow_s = np.percentile(times_s, [50, 90])
     return {
@@ -254,11 +273,15 @@ def _sensor(device: torch.device) -> str:
 
 
 def _describe(device: torch.device) -> dict[str, str]:
+    "A line of text for each fact about this machine, by name."
     import psutil
 
     kind = torch.accelerator.current_accelerator(check_available=True)
-    count = torch.accelerator.device_count() if kind else 0
-    accelerators = [hardware_name(torch.device(kind.type, i)) for i in range(count) if kind]
+    accelerators = (
+        [hardware_name(torch.device(kind.type, i)) for i in range(torch.accelerator.device_count())]
+        if kind
+        else []
+    )
     return {
         "versions": f"fasterbench {__version__}, torch {torch.__version__}, "
         f"Python {platform.python_version()}",
@@ -297,5 +320,6 @@ def doctor(
         warnings.simplefilter("ignore")  # what they would say is in the notes
         torch.set_default_dtype(torch.float32)
         torch.set_default_device(None)
-        machine = _describe(target)
-        return Diagnosis(device_name(target), machine, [_run(name, target) for name in _CHECKS])
+        return Diagnosis(
+            device_name(target), _describe(target), [_run(name, target) for name in _CHECKS]
+        )

@@ -5,7 +5,7 @@
 # %% ../nbs/generation.ipynb #1c1d4c35
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import nan
 from statistics import mean
@@ -38,26 +38,23 @@ _all_ = ["GenerationMetrics", "Generate"]
 __all__ = ['benchmark_generation', 'GenerationMetrics', 'Generate']
 
 # %% ../nbs/generation.ipynb #e325d732
-_NONE_LATER = SpeedMetrics(caveats=(Caveat("there were none", "no_later_tokens"),))
-
-
-def _time_caveats(first: SpeedMetrics, later: SpeedMetrics, per_step: float) -> Iterator[Caveat]:
-    yield from (c.within("first token: ") for c in first.caveats if c.code != "few_samples")
-    yield from (caveat.within("later tokens: ") for caveat in later.caveats)
-    if per_step > 1:
-        text = f"a later step made {per_step:.2f} tokens on average, and its time is not divided"
-        yield Caveat(text, "several_tokens")
-
-
 def _times(run: Run, calls: Sequence[TokenTimes]) -> GenerationMetrics:
-    "What the timed `calls` show by themselves."
+    "The metrics that the timed `calls` give by themselves: the tokens' times and their number."
     first = summarise_speed([call.steps_ms[0] for call in calls], 1, nan, items=len(run.samples))
     later_ms = [ms for call in calls for ms in call.steps_ms[1:]]
-    later, per_step = _NONE_LATER, nan
+    later = SpeedMetrics(caveats=(Caveat("there were none", "no_later_tokens"),))
+    per_step = nan  # the tokens that a later step makes for one sequence
     if later_ms:
         per_step = sum(sum(call.tokens[1:]) for call in calls) / len(later_ms)
         made = sum(sum(call.tokens[1:]) * call.sequences for call in calls)
         later = summarise_speed(later_ms, made / len(later_ms), nan)
+    caveats = [
+        *(c.within("first token: ") for c in first.caveats if c.code != "few_samples"),
+        *(c.within("later tokens: ") for c in later.caveats),
+    ]
+    if per_step > 1:
+        text = f"a later step made {per_step:.2f} tokens on average, and its time is not divided"
+        caveats.append(Caveat(text, "several_tokens"))
     return GenerationMetrics(
         ttft_ms=first.p50_ms,
         token_p50_ms=later.p50_ms,
@@ -70,42 +67,10 @@ def _times(run: Run, calls: Sequence[TokenTimes]) -> GenerationMetrics:
         ttft_samples_ms=first.samples_ms,
         token_samples_ms=later.samples_ms,
         items=len(run.samples),
-        caveats=tuple(_time_caveats(first, later, per_step)),
-    )
-
-# %% ../nbs/generation.ipynb #14d6a53c
-def _with_costs(run: Run, times: GenerationMetrics) -> GenerationMetrics:
-    "`times`, with what a counted call and a recorded one add."
-    run.warm_up()
-    records, held = (
-        run.each("counting", require(run.runtime, Generates).decoding),
-        run.allocations(),
-    )
-    counted = summarise_compute(mean_operators([record.operators for record in records]))
-    caveats = list(times.caveats)
-    caveats += [c.within("the MACs are ") for c in counted.caveats if c.code == "lower_bound"]
-    caveats += [c.within("the peak is ") for c in held.caveats if c.code == "lower_bound"]
-    if not (cache_bytes := max(record.cache_bytes for record in records)):
-        caveats.append(Caveat("generate returned no cache, so its size is unknown", "no_cache"))
-    if abs(times.new_tokens - (asked := records[0].asked_tokens)) > 0:
-        text = f"the mean call made {times.new_tokens:.4g} tokens, not {asked}"
-        caveats.append(Caveat(text, "other_length"))
-    unpadded, first_ms = (
-        mean(record.unpadded_tokens for record in records),
-        mean(times.ttft_samples_ms),
-    )
-    return replace(
-        times,
-        prefill_tokens_s=unpadded * 1e3 / first_ms if first_ms else nan,
-        kv_cache_mib=cache_bytes / MIB or nan,
-        peak_mib=(held.resident_bytes + held.peak_bytes) / MIB,
-        prefill_macs=mean(record.step_macs[0] for record in records),
-        decode_macs=float(mean([n for record in records for n in record.step_macs[1:]] or [nan])),
-        prompt_tokens=mean(record.prompt_tokens for record in records),
         caveats=tuple(caveats),
     )
 
-
+# %% ../nbs/generation.ipynb #14d6a53c
 @dataclass(frozen=True)
 class Generation(TimedMetric[GenerationMetrics]):
     "The tokens' times in the timed calls, and the costs of one call."
@@ -120,7 +85,35 @@ class Generation(TimedMetric[GenerationMetrics]):
         return replace(times, caveats=(*timed.caveats(), *times.caveats))
 
     def completed(self, run: Run, metrics: GenerationMetrics) -> GenerationMetrics:
-        return _with_costs(run, metrics)
+        "Add the MACs, the cache and the peak memory to `metrics`, from two more calls."
+        run.warm_up()
+        records = run.each("counting", require(run.runtime, Generates).decoding)
+        memory = run.allocations()
+        counted = summarise_compute(mean_operators([record.operators for record in records]))
+        caveats = [
+            *metrics.caveats,
+            *(c.within("the MACs are ") for c in counted.caveats if c.code == "lower_bound"),
+            *(c.within("the peak is ") for c in memory.caveats if c.code == "lower_bound"),
+        ]
+        cache_bytes = max(record.cache_bytes for record in records)
+        if not cache_bytes:
+            caveats.append(Caveat("generate returned no cache, so its size is unknown", "no_cache"))
+        asked = records[0].asked_tokens
+        if abs(metrics.new_tokens - asked) > 0:  # unlike `!=`, false if `asked` is NaN
+            text = f"the mean call made {metrics.new_tokens:.4g} tokens, not {asked}"
+            caveats.append(Caveat(text, "other_length"))
+        unpadded_tokens = mean(record.unpadded_tokens for record in records)
+        later_macs = [macs for record in records for macs in record.step_macs[1:]]
+        return replace(
+            metrics,
+            prefill_tokens_s=unpadded_tokens * 1e3 / (mean(metrics.ttft_samples_ms) or nan),
+            kv_cache_mib=cache_bytes / MIB or nan,
+            peak_mib=(memory.resident_bytes + memory.peak_bytes) / MIB,
+            prefill_macs=mean(record.step_macs[0] for record in records),
+            decode_macs=float(mean(later_macs or [nan])),
+            prompt_tokens=mean(record.prompt_tokens for record in records),
+            caveats=tuple(caveats),
+        )
 
     def measure(self, run: Run) -> GenerationMetrics:
         require(run.runtime, Generates)
@@ -176,8 +169,9 @@ def benchmark_generation(
     prompts = [prompt]
     if isinstance(prompt, Samples):
         prompts = [item.args[0] if len(item.args) == 1 else item.kwargs for item in prompt]
-    inputs = [_prompt_inputs(model, one, batch_size, prompt_tokens) for one in prompts]
-    if len(home := devices_of(generate)) > 1:
-        inputs = copy_sample(inputs, home[0])
+    inputs = [_prompt_inputs(model, item, batch_size, prompt_tokens) for item in prompts]
+    devices = devices_of(generate)
+    if len(devices) > 1:  # a spread model takes its prompt on its first device
+        inputs = copy_sample(inputs, devices[0])
     metric = Generation(StoppingRule(max_time_s, least_samples=3))
     return measure_one(metric, generate, Samples(inputs, limit=len(inputs)), device, timing)

@@ -42,20 +42,22 @@ _all_ = ["MemoryMetrics"]
 __all__ = ['compute_memory', 'compute_memory_multi', 'predict_memory', 'largest_batch', 'MemoryMetrics']
 
 # %% ../nbs/memory.ipynb #f6bd8b36
-def _summarise(held: Allocations, device: str) -> MemoryMetrics:
+def _summarise(allocations: Allocations, device: str) -> MemoryMetrics:
+    "The metrics of `allocations`, in MiB, with the curve thinned to a size that can be saved."
     memory = MemoryMetrics(
-        avg_mib=(held.resident_bytes + held.mean_bytes) / MIB,
-        peak_mib=(held.resident_bytes + held.peak_bytes) / MIB,
-        reserved_mib=held.reserved_bytes / MIB,
+        avg_mib=(allocations.resident_bytes + allocations.mean_bytes) / MIB,
+        peak_mib=(allocations.resident_bytes + allocations.peak_bytes) / MIB,
+        reserved_mib=allocations.reserved_bytes / MIB,
         device=device,
-        weights_mib=held.weight_bytes / MIB,
-        activations_mib=held.peak_bytes / MIB,
-        caveats=held.caveats,
+        weights_mib=allocations.weight_bytes / MIB,
+        activations_mib=allocations.peak_bytes / MIB,
+        caveats=allocations.caveats,
     )
-    if held.curve is None:
+    if allocations.curve is None:
         return memory
-    levels, phases = held.curve.thinned(120)
-    levels_mib, peak = levels / MIB, int(levels.sum(1).argmax())
+    levels, phases = allocations.curve.thinned(120)
+    levels_mib = levels / MIB
+    peak = int(levels.sum(1).argmax())
     return replace(
         memory,
         at_peak=dict(zip(KINDS, levels_mib[peak].tolist(), strict=True)),
@@ -75,10 +77,10 @@ class Memory(Metric[MemoryMetrics]):
     def measure(self, run: Run) -> MemoryMetrics:
         run.warm_up()
         try:
-            held = run.ranks.largest(run.allocations(self.steps), largest_allocations)
+            allocations = run.ranks.largest(run.allocations(self.steps), largest_allocations)
         except Unavailable as error:
             return MemoryMetrics(device=run.device_name, unavailable=str(error))
-        return _summarise(held, run.device_name)
+        return _summarise(allocations, run.device_name)
 
 # %% ../nbs/memory.ipynb #9ce4e580
 def compute_memory(
@@ -93,8 +95,9 @@ def compute_memory(
 
     It is the same on every run, so one recorded call is enough. Raises if `device` is absent.
     """
-    timing = Timing(2 if warmup is None else warmup, steps)
-    return measure_one(Memory(steps or 1), model, sample, device, timing)
+    return measure_one(
+        Memory(steps or 1), model, sample, device, Timing(2 if warmup is None else warmup, steps)
+    )
 
 # %% ../nbs/memory.ipynb #7e7ca4f1
 def compute_memory_multi(
@@ -109,8 +112,9 @@ def compute_memory_multi(
 
     A device that cannot be used gets NaN, a reason and a warning.
     """
-    timing = Timing(2 if warmup is None else warmup, steps)
-    return measure_on_devices(Memory(steps or 1), model, sample, devices, timing)
+    return measure_on_devices(
+        Memory(steps or 1), model, sample, devices, Timing(2 if warmup is None else warmup, steps)
+    )
 
 # %% ../nbs/memory.ipynb #76ac0413
 _LEFT_OUT = {
@@ -120,7 +124,9 @@ _LEFT_OUT = {
 
 
 def _target(device: Device) -> TorchDevice:
-    if (target := parse_device(device)).type not in _LEFT_OUT:
+    "The device to predict for, which this machine need not have."
+    target = parse_device(device)
+    if target.type not in _LEFT_OUT:
         raise ValueError(f"memory is predicted for 'cpu' or 'cuda', not {device!r}")
     return target
 
@@ -132,14 +138,12 @@ def _predict(
     world_size: int = 1,
     batch_size: int | None = None,
 ) -> list[Allocations]:
-    "A record for each item of `sample`."
-    predict = partial(
-        require(runtime, PredictsMemory).predicted_allocations,
-        device=device,
-        world_size=world_size,
-        batch_size=batch_size,
-    )
-    return [retrying(partial(predict, inputs)) for inputs in as_samples(sample)]
+    "The predicted allocations for each item of `sample`."
+    predict = require(runtime, PredictsMemory).predicted_allocations
+    return [
+        retrying(partial(predict, inputs, device, world_size, batch_size))
+        for inputs in as_samples(sample)
+    ]
 
 # %% ../nbs/memory.ipynb #801da0ab
 def predict_memory(
@@ -160,35 +164,42 @@ def predict_memory(
     check_count("world_size", world_size or 0, most=1 << 20)
     runtime, name = runtime_for(model), device_name(target)
     try:
-        held = largest_allocations(_predict(runtime, sample, target, int(world_size)))
+        allocations = largest_allocations(_predict(runtime, sample, target, int(world_size)))
     except Unavailable as error:
         memory = MemoryMetrics(device=name, measured=False, unavailable=str(error))
         warn_unavailable([("", memory)])
         return memory
     whose = f" for one of {world_size:,} ranks under FSDP2" if world_size > 1 else ""
     note = Caveat(f"a prediction{whose}, which leaves out {_LEFT_OUT[target.type]}", "prediction")
-    caveats = (note, *held.caveats, *runtime.caveats())
-    return replace(_summarise(held, name), measured=False, caveats=caveats)
+    caveats = (note, *allocations.caveats, *runtime.caveats())
+    return replace(_summarise(allocations, name), measured=False, caveats=caveats)
 
 # %% ../nbs/memory.ipynb #0e2d721b
 def _extrapolated(totals: dict[int, NDArray[np.int64]], limit_bytes: float) -> float:
     "The batch at which the first operator reaches the limit, from the last two that were tried."
-    (one, first), (other, second) = [*totals.items()][-2:]
-    if len(first) != len(second):
-        first, second = first.max(keepdims=True), second.max(keepdims=True)
-    slopes = (second - first) / (other - one)
-    return float(other + ((limit_bytes - second)[slopes > 0] / slopes[slopes > 0]).min(initial=inf))
+    (earlier_size, earlier), (later_size, later) = list(totals.items())[-2:]
+    if len(earlier) != len(later):  # other operators ran, so only the peaks can be compared
+        earlier, later = earlier.max(keepdims=True), later.max(keepdims=True)
+    slopes = (later - earlier) / (later_size - earlier_size)
+    more_samples = (limit_bytes - later)[slopes > 0] / slopes[slopes > 0]
+    return float(later_size + more_samples.min(initial=inf))
 
 
 def _search(totals_at: Callable[[int], NDArray[np.int64]], limit_bytes: float) -> int:
-    "The largest size at which the bytes at every operator are within the limit."
-    totals: dict[int, NDArray[np.int64]] = {}
+    """The largest size at which the bytes at every operator are within the limit.
+
+    Those bytes are usually straight lines in the size, so extrapolating takes four predictions
+    where bisection takes dozens. The bounds keep the answer exact where the lines bend.
+    """
+    totals: dict[int, NDArray[np.int64]] = {}  # by size, in the order tried
     fits, too_large = 0, inf
     while fits + 1 < too_large:
         if fits > 1000 and totals[fits].max() == totals[2].max():
             raise ValueError("the memory does not grow with the batch, so no batch is the largest")
-        guess = 2 + 2 * len(totals) if len(totals) < 2 else _extrapolated(totals, limit_bytes)
-        if guess == inf or (len(totals) > 6 and len(totals) % 2):  # the lines do not hold
+        tried = len(totals)
+        guess = (2, 4)[tried] if tried < 2 else _extrapolated(totals, limit_bytes)
+        # If the lines are flat or keep missing, every other try widens or halves the bounds.
+        if guess == inf or (tried > 6 and tried % 2 == 1):
             guess = 16 * fits if too_large == inf else (fits + too_large) / 2
         size = int(min(max(guess, fits + 1), too_large - 1))
         try:
@@ -197,7 +208,10 @@ def _search(totals_at: Callable[[int], NDArray[np.int64]], limit_bytes: float) -
             if size == 1:  # two do not fit, and batch norm cannot train on one
                 return 0
             raise
-        fits, too_large = (size, too_large) if totals[size].max() <= limit_bytes else (fits, size)
+        if totals[size].max() <= limit_bytes:
+            fits = size
+        else:
+            too_large = size
     return fits
 
 # %% ../nbs/memory.ipynb #a41fb2d8
@@ -223,8 +237,13 @@ def largest_batch(
             records = _predict(runtime, sample(size), target)
         else:
             records = _predict(runtime, sample, target, batch_size=size)
-        caveats.update(c for held in records for c in held.caveats if c.code == "lower_bound")
-        return np.concatenate([cast(Curve, held.curve).levels.sum(1) for held in records])
+        caveats.update(
+            caveat
+            for record in records
+            for caveat in record.caveats
+            if caveat.code == "lower_bound"
+        )
+        return np.concatenate([cast(Curve, record.curve).levels.sum(1) for record in records])
 
     size = _search(totals_at, peak_mib * MIB)
     if size and caveats:

@@ -36,10 +36,8 @@ _all_ = ["HardwarePeaks", "RooflinePoint", "clear_peaks_cache", "measure_peaks"]
 __all__ = ['RooflineAnalyzer', 'HardwarePeaks', 'RooflinePoint', 'clear_peaks_cache', 'measure_peaks']
 
 # %% ../nbs/roofline.ipynb #6e04846b
-_HEADERS = ["Layer", "Type", "Bound", "Time", "Could save", "Of roof", "FLOP/byte"]
-
-
 def _saving_s(point: RooflinePoint) -> float:
+    "The seconds that the layer takes beyond its floor, or 0 if it has none."
     return 0.0 if isnan(point.floor_s) else point.time_s - point.floor_s
 
 
@@ -51,6 +49,7 @@ def _line(point: RooflinePoint) -> list[str]:
 
 
 def _floor_text(points: Sequence[RooflinePoint], latency_ms: float) -> str:
+    "The sum of the layers' floors, with its share of the latency."
     floor_ms = 1e3 * sum(point.floor_s for point in points if point.bound != "undefined")
     return f"{format_ms(floor_ms)} ({format_share(floor_ms / latency_ms)})" if floor_ms else MISSING
 
@@ -66,15 +65,18 @@ def _caveats(points: Sequence[RooflinePoint]) -> Iterator[str]:
 
 # %% ../nbs/roofline.ipynb #28abd7da
 def _precision_name(precision: Precision) -> str:
-    return "TF32" if precision[1] else str(precision[0]).removeprefix("torch.")
+    dtype, is_tf32 = precision
+    return "TF32" if is_tf32 else str(dtype).removeprefix("torch.")
 
 
-def _flats(roofs: Mapping[Precision, float]) -> dict[str, float]:
+def _compute_roofs(roofs: Mapping[Precision, float]) -> dict[str, float]:
+    "The GFLOP/s of each precision, by its label."
     rates = {_precision_name(precision): rate / 1e9 for precision, rate in roofs.items()}
     return {f"{name} {significant(rate)} GFLOP/s": rate for name, rate in rates.items()}
 
 
-def _slopes(peaks: HardwarePeaks) -> dict[str, float]:
+def _memory_roofs(peaks: HardwarePeaks) -> dict[str, float]:
+    "The GB/s of main memory and of each cache, by its label."
     caches = {f"cache to {size / MIB:g} MiB": rate for size, rate in peaks.cache_ceilings}
     levels = {"memory": peaks.peak_bandwidth} | dict(reversed(caches.items()))
     return {f"{name} {significant(rate / 1e9)} GB/s": rate / 1e9 for name, rate in levels.items()}
@@ -86,11 +88,21 @@ _GROUPS = ["compute-bound", "memory-bound", "above its roof"]
 def _dots(points: Sequence[RooflinePoint]) -> Iterator[Dot]:
     "The points that have a place on logarithmic axes."
     total_s = sum(point.time_s for point in points)
-    for p in points:
-        if p.flops and p.bound != "undefined":
-            name = f"{p.name} ({p.type})" if p.name.rpartition(".")[2].isdigit() else p.name
-            group = _GROUPS[2] if p.above_roof else f"{p.bound}-bound"
-            yield Dot(name, group, p.arithmetic_intensity, p.achieved_gflops, p.time_s / total_s)
+    for point in points:
+        if point.flops and point.bound != "undefined":
+            name = (
+                f"{point.name} ({point.type})"
+                if point.name.rpartition(".")[2].isdigit()
+                else point.name
+            )
+            group = "above its roof" if point.above_roof else f"{point.bound}-bound"
+            yield Dot(
+                name,
+                group,
+                point.arithmetic_intensity,
+                point.achieved_gflops,
+                point.time_s / total_s,
+            )
 
 # %% ../nbs/roofline.ipynb #35dcc88e
 class RooflineAnalyzer:
@@ -134,15 +146,15 @@ class RooflineAnalyzer:
                 )
             self.latency_ms = typical_ms(retrying(run.timed, run.restore))
             profiled = run.layers(timed=True, with_traffic=True)
-            layers, of_calls = profiled.layers, call_notes(run, profiled)
-        self._roofs, self.peaks = find_roofs(layers, run.devices[0], self._given)
-        ran = [layer for layer in layers if layer.calls]
+            of_calls = call_notes(run, profiled)
+        self._roofs, self.peaks = find_roofs(profiled.layers, run.devices[0], self._given)
+        ran = [layer for layer in profiled.layers if layer.calls]
         self.results = [point_of(layer, self._roofs, self.peaks) for layer in ran]
         self._notes: list[str] = [
             *of_calls,
             *(caveat.within("Roofs: ", ".") for caveat in self.peaks.caveats),
             *launch_notes(ran, self.results, run.devices[0]),
-            *layer_notes(layers),
+            *layer_notes(profiled.layers),
         ]
         if self._given and (other := [key for key in self._roofs if key[0] != self._given.dtype]):
             names = ", ".join(map(_precision_name, other))
@@ -150,11 +162,16 @@ class RooflineAnalyzer:
         return self.results
 
     def _ranked(self) -> tuple[list[RooflinePoint], HardwarePeaks, dict[str, float]]:
+        "The points with most to save first, the peaks, and the compute roofs to show."
         points = sorted(self.results or self.profile(), key=_saving_s, reverse=True)
         assert self.peaks is not None
         measured = {key: rate for key, rate in self._roofs.items() if not isnan(rate)}
         stated = {(self.peaks.dtype, self.peaks.tf32_enabled): self.peaks.peak_flops}
-        return points, self.peaks, _flats(stated if self._given or not measured else measured)
+        return (
+            points,
+            self.peaks,
+            _compute_roofs(stated if self._given or not measured else measured),
+        )
 
     def summary(
         self,
@@ -167,9 +184,10 @@ class RooflineAnalyzer:
         floor = _floor_text(points, self.latency_ms)
         lead = [
             f"Measured latency {format_ms(self.latency_ms)}, floor {floor}",
-            f"Roofs on {peaks.device}: {'; '.join([*roofs, *_slopes(peaks)])}",
+            f"Roofs on {peaks.device}: {'; '.join([*roofs, *_memory_roofs(peaks)])}",
         ]
-        table = Table(_HEADERS, [_line(point) for point in points[:top]], align="lll")
+        headers = ["Layer", "Type", "Bound", "Time", "Could save", "Of roof", "FLOP/byte"]
+        table = Table(headers, [_line(point) for point in points[:top]], align="lll")
         print(Shown(Document(lead=lead, tables=[table], notes=[*_caveats(points), *self._notes])))
 
     def plot(
@@ -182,4 +200,6 @@ class RooflineAnalyzer:
         dots = list(_dots(points))
         unseen = format_share(max(1 - sum(dot.share for dot in dots), 0))
         note = f"Marker area is time. Layers without counted FLOPs ({unseen}) are not shown."
-        return roofline_chart(dots, _slopes(peaks), roofs, _GROUPS, title, [note, *self._notes[:2]])
+        return roofline_chart(
+            dots, _memory_roofs(peaks), roofs, _GROUPS, title, [note, *self._notes[:2]]
+        )

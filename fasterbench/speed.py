@@ -12,11 +12,7 @@ from numbers import Integral
 from statistics import mean
 from typing import Any
 
-import torch  # noqa: F401
-from torch import (
-    Tensor,
-    nn,  # noqa: F401
-)
+from torch import Tensor, nn
 
 from .analysis.measuring import measure_on_devices, measure_one
 from .analysis.metric import TimedMetric
@@ -107,7 +103,7 @@ def compute_speed_multi(
 
 # %% ../nbs/speed.ipynb #22cdf0c7
 def _random_inputs(model: Model, shape: Sequence[int]) -> Iterator[Tensor]:
-    "What the layers of a module suggest. Any other model is offered floats, and then token ids."
+    "Random inputs to try: as a module's layers suggest, or else floats and then token ids."
     if isinstance(model, nn.Module):
         return random_inputs(model, shape)
     return (make(nn.Module(), shape) for make in (random_sample, random_tokens))
@@ -120,14 +116,15 @@ def _sweep(
     warmup: int | None,
     steps: int | None,
 ) -> list[dict[str, Any]]:
-    "The speed at each point, as a row. Each has a second, so no sweep is too long."
+    "A row with the speed at each point. Each point gets a second, up to a day in all."
     timing = Timing(warmup, steps, min(MAX_TIME_S * max(len(points), 1), 86_400))
     results = measure_points(runtime, points, device, timing) if points else []
     rows, entries = [], []
     for point, result in zip(points, results, strict=True):
-        (speed,), setting = result.speed.values(), point.setting
-        entries.append((", ".join(f"{key} {value}" for key, value in setting.items()), speed))
-        row = {**setting, **speed.as_dict(), **setting}  # the setting comes first, and is never NaN
+        (speed,) = result.speed.values()
+        entries.append((", ".join(f"{key} {value}" for key, value in point.setting.items()), speed))
+        # The setting comes first among the keys, and wins over a NaN of the same name.
+        row = {**point.setting, **speed.as_dict(), **point.setting}
         rows.append({key: value for key, value in row.items() if key != "samples_ms"})
     warn_unavailable(entries)
     return rows
@@ -170,20 +167,26 @@ def sweep_batch_sizes(
     `SpeedMetrics` except `samples_ms`.
     """
 
-    runtime, stated, shape, batch = runtime_for(model), {}, None, None
-    if isinstance(input_shape, tuple | list) and all(isinstance(n, Integral) for n in input_shape):
-        shape = input_shape
-    elif not callable(input_shape):
-        batch = runtime.batch(as_samples(input_shape).items[0])
+    runtime = runtime_for(model)
+    stated_sizes = {}  # a function's sample may state another batch size than it was asked for
+    is_shape = isinstance(input_shape, tuple | list) and all(
+        isinstance(n, Integral) for n in input_shape
+    )
+    batch = (
+        None
+        if is_shape or callable(input_shape)
+        else runtime.batch(as_samples(input_shape).items[0])
+    )
 
     def samples_of(size: int) -> Iterator[Sample]:
         if callable(input_shape):
             made = made_for(runtime, input_shape(size), size)
-            stated[size] = mean(inputs.batch_size or size for inputs in made)
+            stated_sizes[size] = mean(inputs.batch_size or size for inputs in made)
             yield made
-        elif shape is not None:
-            for x in _random_inputs(runtime.model, (size, *shape)):
-                if (dim := runtime.batch(Inputs((x,))).dim) is None:
+        elif is_shape:
+            for x in _random_inputs(runtime.model, (size, *input_shape)):
+                dim = runtime.batch(Inputs((x,))).dim
+                if dim is None:
                     raise ValueError(NO_BATCH)
                 yield x.movedim(0, dim).contiguous()
         else:
@@ -193,7 +196,7 @@ def sweep_batch_sizes(
     points = [Point({"batch_size": size}, partial(samples_of, size), batch) for size in sizes]
     rows = _sweep(runtime, points, device, warmup, steps)
     return [
-        row | {"latency_per_sample_ms": row["p50_ms"] / stated.get(size, size)}
+        row | {"latency_per_sample_ms": row["p50_ms"] / stated_sizes.get(size, size)}
         for row, size in zip(rows, sizes, strict=True)
     ]
 

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import replace
 from functools import cache, partial
 from itertools import islice, product
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .analysis.metric import MetricChoice, chosen_metrics, timed_metric_names
 from .analysis.sweeping import Point, made_for, measure_points, repeated
@@ -28,22 +28,20 @@ from .workloads.callables import Model
 from .workloads.devices import Device
 from .workloads.inputs import Sample, as_samples
 
-if TYPE_CHECKING:
-    pass
-
 _all_ = ["Sweep"]
 
 # %% auto #0
 __all__ = ['sweep', 'Sweep']
 
 # %% ../nbs/sweeps.ipynb #8a06187e
-_OWN_AXES = {"batch_size": 2**48, "threads": 4096}  # with the largest value of each
+_BUILT_IN_AXES = {"batch_size": 2**48, "threads": 4096}  # with the largest value of each
 _SHORTEST_POINT_S, _LONGEST_DEFAULT_S = 0.01, 3600.0
 
 
 def _checked_axes(
     axes: Mapping[str, Iterable[object]], sample: Sample
 ) -> dict[str, Iterable[object]]:
+    "The `axes`, each with a length, once their names and types have been checked."
     if not axes:
         raise ValueError("name at least one axis, as in batch_size=[1, 8] or threads=[1, 2]")
     taken = [
@@ -55,10 +53,10 @@ def _checked_axes(
     for name, values in axes.items():
         if name in taken:
             raise ValueError(f"{name} is a column of the result, and no axis: limits go in budget=")
-        if name not in _OWN_AXES and not callable(sample):
+        if name not in _BUILT_IN_AXES and not callable(sample):
             raise ValueError(
-                f"unknown axis {name!r}: choose from {', '.join(_OWN_AXES)}, or pass as the sample "
-                f"a function that takes {name}"
+                f"unknown axis {name!r}: choose from {', '.join(_BUILT_IN_AXES)}, or pass as the "
+                f"sample a function that takes {name}"
             )
         if isinstance(values, str | bytes) or not isinstance(values, Iterable):
             raise ValueError(f"{name} must be a list of values, as in {name}=[{values!r}]")
@@ -76,17 +74,19 @@ def _too_large(count: int, needed_s: float, max_time_s: float) -> ValueError:
 
 
 def _values(name: str, values: Iterable[Any]) -> Sequence[object]:
-    if name in _OWN_AXES:
+    "The values of an axis. Those of a built-in axis are checked, and repeats are dropped."
+    if name in _BUILT_IN_AXES:
         plain = values.tolist() if hasattr(values, "tolist") else values
-        return list(dict.fromkeys(check_counts(name, plain, _OWN_AXES[name])))
+        return list(dict.fromkeys(check_counts(name, plain, _BUILT_IN_AXES[name])))
     return list(values)
 
 
 def _points(runtime: Runtime, sample: Sample, axes: Mapping[str, Sequence[object]]) -> list[Point]:
-    "Every combination. Points that differ only in their threads share a sample."
+    "A point for each combination. Those that differ only in their threads share a sample."
     given = None if callable(sample) else as_samples(sample)
     batch = runtime.batch(given.items[0]) if given else None
 
+    # Values need not be hashable, so the key is each axis's name and the value's index.
     @cache
     def samples_at(*places: tuple[str, int]) -> list[Sample]:
         keywords = {name: axes[name][index] for name, index in places}
@@ -107,25 +107,28 @@ def _points(runtime: Runtime, sample: Sample, axes: Mapping[str, Sequence[object
     ]
 
 
+def _least_s(runtime: Runtime, point: Point, device: Device | None) -> float:
+    "The seconds that the fewest calls at `point` would take, from trial calls on its first item."
+    call_counts = [MIN_SAMPLES]  # and each item needs a call
+
+    def first_item() -> Iterator[Sample]:
+        for samples in map(as_samples, point.samples()):
+            call_counts.append(len(samples))
+            yield samples.items[0]
+
+    trial = replace(point, samples=first_item)
+    (result,) = measure_points(runtime, [trial], device, Timing(warmup=1, steps=2))
+    times_ms = [ms for speed in result.speed.values() for ms in speed.samples_ms]
+    return max(call_counts) * min(times_ms, default=0) / 1e3
+
+
 def _check_pace(
     runtime: Runtime, points: Sequence[Point], device: Device | None, max_time_s: float
 ) -> None:
     "Refuse a grid whose fewest calls take twice the time, at the pace of its quicker end."
     needed_s = math.inf
     for point in points[0], points[-1]:
-        items: list[int] = []
-
-        def first_item(point: Point = point, items: list[int] = items) -> Iterator[Sample]:
-            for samples in map(as_samples, point.samples()):
-                items.append(len(samples))
-                yield samples.items[0]
-
-        probe = replace(point, samples=first_item)
-        (result,) = measure_points(runtime, [probe], device, Timing(warmup=1, steps=2))
-        call_s = (
-            min((ms for speed in result.speed.values() for ms in speed.samples_ms), default=0) / 1e3
-        )
-        needed_s = min(needed_s, len(points) * max(MIN_SAMPLES, *items, 0) * call_s)
+        needed_s = min(needed_s, len(points) * _least_s(runtime, point, device))
         if needed_s <= 2 * max_time_s:
             return
     raise _too_large(len(points), needed_s, max_time_s)
@@ -162,7 +165,8 @@ def sweep(
     limited = max_time_s is not None or bool(judged.limits)
     default_s = BUDGET_TIME_S if limited else min(MAX_TIME_S * count, _LONGEST_DEFAULT_S)
     timing = Timing.of(warmup, steps, max_time_s, judged, default_s)
-    if (needed_s := count * (_SHORTEST_POINT_S if limited else MAX_TIME_S)) > timing.max_time_s:
+    needed_s = count * (_SHORTEST_POINT_S if limited else MAX_TIME_S)
+    if needed_s > timing.max_time_s:
         raise _too_large(count, needed_s, timing.max_time_s)
     points = _points(runtime, sample, {name: _values(name, given[name]) for name in given})
     if limited and steps is None and warmup is None and len(points) > 1:

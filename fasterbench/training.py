@@ -28,19 +28,6 @@ _all_ = ["TrainStep", "LoopMetrics"]
 __all__ = ['watch', 'TrainStep', 'LoopMetrics']
 
 # %% ../nbs/training.ipynb #4cab9dc7
-_SCALED = Caveat("the MACs are an estimate, scaled from batches of similar shapes", "estimate")
-_DETACHED = Caveat(
-    "the MACs are too high, as they count a backward pass for a call whose result was detached: "
-    "make that call under no_grad",
-    "estimate",
-)
-_GUESSED = Caveat("the samples rest on a guess of the batch size", "guessed_batch")
-_EARLIER_PEAK = Caveat("no peak memory, as the device's was set outside the loop", "no_peak")
-_NO_PEAK_YET = Caveat(
-    "no MFU until the loop ends and the peak is measured: or pass peak_flops", "no_mfu"
-)
-
-
 def _why_no_steps(recorder: LoopRecorder) -> str:
     if recorder.unavailable:
         return recorder.unavailable
@@ -58,13 +45,17 @@ def _caveats(recorder: LoopRecorder) -> Iterator[Caveat]:
     elif work.uncounted:
         yield Caveat(f"no MACs were counted in {', '.join(sorted(work.uncounted))}", "lower_bound")
     if work.is_estimate:
-        yield _SCALED
+        yield Caveat("the MACs are an estimate, scaled from batches of similar shapes", "estimate")
     if work.is_guessed:
-        yield _GUESSED
+        yield Caveat("the samples rest on a guess of the batch size", "guessed_batch")
     if recorder.outside.has_detached():
-        yield _DETACHED
+        yield Caveat(
+            "the MACs are too high, as they count a backward pass for a call whose result was "
+            "detached: make that call under no_grad",
+            "estimate",
+        )
     if recorder.peak.is_foreign():
-        yield _EARLIER_PEAK
+        yield Caveat("no peak memory, as the device's was set outside the loop", "no_peak")
     yield from recorder.load.caveats()
     yield from recorder.scope
 
@@ -73,22 +64,30 @@ class Loop:
     "What `watch` gives. Its `result` holds the steps so far."
 
     def __init__(self, recorder: LoopRecorder, peak_flops: float | None) -> None:
-        self._recorder, self._given = recorder, peak_flops
+        self._recorder, self._given_flops = recorder, peak_flops
 
     @cached_property
-    def _measured(self) -> tuple[float, list[Caveat]]:
+    def _measured_peak(self) -> tuple[float, list[Caveat]]:
+        "The devices' FLOP/s in the type that did most of the MACs, and the caveats on that."
         ((dtype, _),) = self._recorder.work.macs_by_dtype.most_common(1)
         try:  # MFU needs no bandwidth, whose probe would take hundreds of MiB
-            peaks = [measure_peaks(d, dtype=dtype, bandwidth_mb=1) for d in self._recorder.devices]
+            peaks = [
+                measure_peaks(device, dtype=dtype, bandwidth_mb=1)
+                for device in self._recorder.devices
+            ]
         except DeviceError as error:
             return nan, [Caveat(f"no MFU without peak_flops: {error}", "no_mfu")]
         caveats = dict.fromkeys(caveat for peak in peaks for caveat in peak.caveats)
         return sum(peak.peak_flops for peak in peaks), [*caveats]
 
     def _peak_flops(self) -> tuple[float, list[Caveat]]:
-        if self._given or not self._recorder.work.macs_by_dtype:
-            return float(self._given or nan), []
-        return self._measured if self._recorder.is_over else (nan, [_NO_PEAK_YET])
+        "The FLOP/s that MFU is a fraction of, or NaN, and the caveats on that."
+        if self._given_flops or not self._recorder.work.macs_by_dtype:
+            return float(self._given_flops or nan), []
+        if self._recorder.is_over:
+            return self._measured_peak
+        text = "no MFU until the loop ends and the peak is measured: or pass peak_flops"
+        return nan, [Caveat(text, "no_mfu")]
 
     @property
     def result(self) -> LoopMetrics:
@@ -100,12 +99,12 @@ class Loop:
             totals, environment = recorder.steps.totals(), dict(recorder.environment)
             if not totals.steps:
                 return LoopMetrics(environment=environment, unavailable=_why_no_steps(recorder))
-            peak_flops, of_peak = self._peak_flops()
+            peak_flops, peak_caveats = self._peak_flops()
             return replace(
                 _summarise(totals, peak_flops),
                 peak_mib=nan if recorder.peak.is_foreign() else recorder.peak.bytes() / MIB,
                 environment=environment,
-                caveats=(*_caveats(recorder), *of_peak),
+                caveats=(*_caveats(recorder), *peak_caveats),
             )
 
 # %% ../nbs/training.ipynb #0be40c1f
@@ -113,16 +112,15 @@ def _summarise(totals: Totals, peak_flops: float = nan) -> LoopMetrics:
     "The means and the rates of `totals`, which hold a step or more. Zero MACs means no count."
     sums, steps = totals.sums, totals.steps
     outside_ms = sums["loader"] + sums["evaluation"] + sums["other"]
-    times = [sums["forward"], sums["backward"], sums["optimizer"], outside_ms]
-    seconds, macs = sum(times) / 1e3 or nan, sums["macs"] or nan
-    forward_ms, backward_ms, optimizer_ms, outside_ms = (ms / steps for ms in times)
+    seconds = (sums["forward"] + sums["backward"] + sums["optimizer"] + outside_ms) / 1e3 or nan
+    macs = sums["macs"] or nan
     return LoopMetrics(
-        steps,
-        totals.median_ms,
-        forward_ms,
-        backward_ms,
-        optimizer_ms,
-        outside_ms,
+        steps=steps,
+        step_ms=totals.median_ms,
+        forward_ms=sums["forward"] / steps,
+        backward_ms=sums["backward"] / steps,
+        optimizer_ms=sums["optimizer"] / steps,
+        outside_ms=outside_ms / steps,
         loader_ms=sums["loader"] / steps,
         evaluation_ms=sums["evaluation"] / steps,
         samples_s=(sums["samples"] or nan) / seconds,

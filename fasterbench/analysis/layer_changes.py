@@ -5,17 +5,16 @@
 # %% ../../nbs/analysis/layer_changes.ipynb #b1599ca7
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from math import isnan
 
 from .layer_errors import ObservedModel, RowError, layer_errors
-from .layer_pairs import LayerPair, line_up
+from .layer_pairs import LayerPair, Side, line_up
+from .layer_rows import grouped_notes
 from .layer_times import RowTime, row_times, time_in_turns
 from .turns import open_together, output_errors
 from ..base.caveats import Caveat
-from ..display.formats import some_of
 from ..results.layer_diff import DiffRow, LayerDiff
 from ..results.speedup import MARGIN, speedup_of
 from ..runtimes.run import Run
@@ -24,76 +23,81 @@ from ..runtimes.run import Run
 __all__ = ['layer_changes']
 
 # %% ../../nbs/analysis/layer_changes.ipynb #91380afd
-_IDLE = "it has no time of its own {}"
+def _is_absent(side: Side) -> bool:
+    "Whether a model has no layer in a row, or only an `Identity` in its place."
+    return not side.works and (not side.layers or side.layers[0].type == "Identity")
 
 
-def _remarks(pair: LayerPair) -> Iterator[str]:
+def _changes(pair: LayerPair) -> Iterator[str]:
+    "Yield what was fused into the layer, and whether it was added or removed."
     before, after = pair
     if fused := [name.rpartition(".")[2] for name in before.fused + after.fused]:
         yield f"with {', '.join(fused)}"
-    if before.works != after.works:
-        idle, word, side = (
-            (before, "added", "before") if after.works else (after, "removed", "after")
-        )
-        gone = not idle.layers or idle.layers[0].type == "Identity"
-        yield word if gone else _IDLE.format(side)
+    if after.works and _is_absent(before):
+        yield "added"
+    if before.works and _is_absent(after):
+        yield "removed"
+
+
+def _idle_note(pair: LayerPair) -> str:
+    "A note if both models have the layer and only one runs it, or else an empty string."
+    before, after = pair
+    if before.works == after.works or _is_absent(before) or _is_absent(after):
+        return ""
+    return f"it has no time of its own {'before' if after.works else 'after'}"
 
 
 def _rows(
-    pairs: Sequence[LayerPair], times: Sequence[RowTime], errors: Mapping[LayerPair, RowError]
-) -> list[DiffRow]:
-    taken, rows = {pair.before.layers[0].name for pair in pairs if pair.before.layers}, []
-    for pair, (before_ms, after_ms, noise_ms, verdict) in zip(pairs, times, strict=True):
+    pairs: Sequence[LayerPair], times: Sequence[RowTime], errors: Sequence[RowError]
+) -> Iterator[DiffRow]:
+    "Yield a row for each pair. An added layer whose name is taken gets a prime."
+    taken = {pair.before.layers[0].name for pair in pairs if pair.before.layers}
+    for pair, time, error in zip(pairs, times, errors, strict=True):
         layer, *_ = pair.before.layers or pair.after.layers
-        name, (error, own_error, reason) = layer.name, errors.get(pair, RowError())
+        name = layer.name
         while not pair.before.layers and name in taken:
             name += "'"
         taken.add(name)
-        row = DiffRow(
+        yield DiffRow(
             name=name,
             type=layer.type,
-            after_name=next((one.name for one in pair.after.layers), None),
-            before_ms=before_ms,
-            after_ms=after_ms,
-            saved_ms=before_ms - after_ms,
-            noise_ms=noise_ms,
-            verdict=verdict,
-            error=error,
-            own_error=own_error,
-            note="; ".join(filter(None, [*_remarks(pair), reason])),
+            after_name=pair.after.layers[0].name if pair.after.layers else None,
+            before_ms=time.before_ms,
+            after_ms=time.after_ms,
+            saved_ms=time.before_ms - time.after_ms,
+            noise_ms=time.noise_ms,
+            verdict=time.verdict,
+            error=error.error,
+            own_error=error.own_error,
+            note="; ".join(filter(None, [*_changes(pair), _idle_note(pair), error.reason])),
         )
-        rows.append(row)
-    return rows
 
 # %% ../../nbs/analysis/layer_changes.ipynb #5902ff46
 def _caveats(model: ObservedModel, whose: str, rows: int) -> Iterator[Caveat]:
+    "Yield what limits the rows of one model, which is the `first` or the `second`."
     layers = model.outline.layers
     if model.unavailable:
         yield Caveat(f"the layers have no errors, as {model.unavailable}", "unavailable")
     if rows == 1 and layers[0].absorbed:
         yield Caveat(f"the {whose} model runs as one graph, so all its layers are in one row")
     if not any(layer.samples_ms for layer in layers):
-        text = f"the {whose} model's layers have only mean times, so their intervals are too narrow"
-        yield Caveat(text)
+        yield Caveat(
+            f"the {whose} model's layers have only mean times, so their intervals are too narrow"
+        )
 
 
-def _moved(rows: Sequence[DiffRow]) -> Iterator[Caveat]:
-    "FX, for one, leaves a block's children in place and moves its own code to the root."
-    for side in "before", "after":
-        if names := [row["name"] for row in rows if _IDLE.format(side) in row["note"]]:
-            text = f"{_IDLE.format(side)}, so its own work is gone or in another row"
-            yield Caveat(f"{some_of(names, 2)}: {text}")
-
-
-def _missing_errors(
-    pairs: Sequence[LayerPair], errors: Mapping[LayerPair, RowError]
-) -> Iterator[Caveat]:
-    names = defaultdict(list)
-    for pair in pairs:
-        if reason := errors.get(pair, RowError()).reason:
-            names[reason].append(pair.before.layers[0].name)
-    for reason, alike in names.items():
-        yield Caveat(f"{some_of(alike, 2)}: {reason}", "unavailable")
+def _row_caveats(
+    rows: Sequence[DiffRow], pairs: Sequence[LayerPair], errors: Sequence[RowError]
+) -> list[Caveat]:
+    "The caveats on rows that only one model runs, and on rows that lack an error."
+    names = [row["name"] for row in rows]
+    idle = grouped_notes(zip(names, map(_idle_note, pairs), strict=True), 2)
+    lacking = grouped_notes(zip(names, (error.reason for error in errors), strict=True), 2)
+    return [
+        # FX, for one, leaves a block's children in place and moves its own code to the root.
+        *(Caveat(f"{text}, so its own work is gone or in another row") for text in idle),
+        *(Caveat(text, "unavailable") for text in lacking),
+    ]
 
 # %% ../../nbs/analysis/layer_changes.ipynb #c03617d0
 def layer_changes(runs: Sequence[Run], max_time_s: float) -> LayerDiff:
@@ -107,8 +111,9 @@ def layer_changes(runs: Sequence[Run], max_time_s: float) -> LayerDiff:
             run.restore()
         before, after = ObservedModel(runs[0], first.layers), ObservedModel(runs[1], second.layers)
         pairs = line_up(before.outline, after.outline)
-        errors = layer_errors(before, after, pairs)
-    rows = _rows(pairs, row_times(first, second, pairs), errors)
+        by_pair = layer_errors(before, after, pairs)
+    errors = [by_pair.get(pair, RowError()) for pair in pairs]
+    rows = list(_rows(pairs, row_times(first, second, pairs), errors))
     rows[0]["error"] = output_error
     if why:
         lead = "the second model has no output error, as " if isnan(output_error) else ""
@@ -116,9 +121,18 @@ def layer_changes(runs: Sequence[Run], max_time_s: float) -> LayerDiff:
     caveats += [
         *_caveats(before, "first", len(rows)),
         *_caveats(after, "second", len(rows)),
-        *_moved(rows),
-        *_missing_errors(pairs, errors),
+        *_row_caveats(rows, pairs, errors),
     ]
-    before_ms, after_ms = (sum(row[key] for row in rows) for key in ("before_ms", "after_ms"))
-    speedup = speedup_of(first.whole, second.whole, MARGIN, first.items)
-    return LayerDiff(rows, before_ms, after_ms, speedup, output_error, (*dict.fromkeys(caveats),))
+    return LayerDiff(
+        rows,
+        before_ms=sum(row["before_ms"] for row in rows),
+        after_ms=sum(row["after_ms"] for row in rows),
+        speedup=speedup_of(first.whole, second.whole, MARGIN, first.items),
+        output_error=output_error,
+        caveats=tuple(dict.fromkeys(caveats)),
+        changes={
+            row["name"]: change
+            for row, pair in zip(rows, pairs, strict=True)
+            if (change := next(_changes(pair), None))
+        },
+    )

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 # %% auto #0
-__all__ = ['COLUMNS', 'LayerRow', 'Column', 'layer_rows', 'layer_notes', 'call_notes', 'ranking', 'tree', 'bars']
+__all__ = ['COLUMNS', 'LayerRow', 'Column', 'layer_rows', 'grouped_notes', 'layer_notes', 'call_notes', 'ranking', 'tree', 'bars']
 
 # %% ../../nbs/analysis/layer_rows.ipynb #fbffa67e
 class Column(NamedTuple):
@@ -42,10 +42,13 @@ class Column(NamedTuple):
     backward_key: str | None = None
 
 
-_time, _output = attrgetter("time_ms"), attrgetter("output_mib")
 COLUMNS = {
-    "speed": Column(_time, "speed_ms", "speed_percent", "Time", format_ms, "ms", "backward_ms"),
-    "memory": Column(_output, "memory_mib", "memory_percent", "Output", format_mib, "MiB"),
+    "speed": Column(
+        attrgetter("time_ms"), "speed_ms", "speed_percent", "Time", format_ms, "ms", "backward_ms"
+    ),
+    "memory": Column(
+        attrgetter("output_mib"), "memory_mib", "memory_percent", "Output", format_mib, "MiB"
+    ),
     "saved": Column(
         attrgetter("saved_mib"), "saved_mib", "saved_percent", "Saved", format_mib, "MiB"
     ),
@@ -66,8 +69,10 @@ def _share(part: float, whole: float) -> float:
 def layer_rows(layers: Sequence[Layer], metrics: Sequence[str], training: bool) -> list[LayerRow]:
     "A row for each layer that ran, sorted by the first metric."
     ran = [layer for layer in layers if layer.calls]
-    rows = [{k: getattr(one, k) for k in ("name", "type", "calls", "output_shape")} for one in ran]
-    for column in (COLUMNS[metric] for metric in ([*metrics, "saved"] if training else metrics)):
+    keys = "name", "type", "calls", "output_shape"
+    rows = [{key: getattr(layer, key) for key in keys} for layer in ran]
+    shown = [*metrics, "saved"] if training else metrics
+    for column in (COLUMNS[metric] for metric in shown):
         total = sum(map(column.of, ran))
         for row, layer in zip(rows, ran, strict=True):
             row[column.key] = column.of(layer)
@@ -78,54 +83,75 @@ def layer_rows(layers: Sequence[Layer], metrics: Sequence[str], training: bool) 
     return sorted(rows, key=lambda row: -row[COLUMNS[metrics[0]].key])
 
 # %% ../../nbs/analysis/layer_rows.ipynb #1a917630
+def grouped_notes(named_notes: Iterable[tuple[str, str]], most_names: int) -> list[str]:
+    "Each distinct note once, after the names of the rows that have it. Empty notes are left out."
+    names: dict[str, list[str]] = {}
+    for name, note in named_notes:
+        names.setdefault(note, []).append(name)
+    return [f"{some_of(alike, most_names)}: {note}" for note, alike in names.items() if note]
+
+
 def layer_notes(layers: Iterable[Layer]) -> list[str]:
     "The notes of `layers`, with those that are alike given once."
-    names: dict[str, list[str]] = {}
-    for layer in layers:
-        if layer.note:
-            names.setdefault(layer.note, []).append(layer.name)
-    notes = [f"{some_of(alike, 1)}: {note}." for note, alike in names.items()]
-    return notes + [f"The parameters are the whole model's, and the rest is {s}." for s in scope()]
+    notes = [
+        f"{text}." for text in grouped_notes(((layer.name, layer.note) for layer in layers), 1)
+    ]
+    return notes + [
+        f"The parameters are the whole model's, and the rest is {whose}." for whose in scope()
+    ]
 
 # %% ../../nbs/analysis/layer_rows.ipynb #ade92417
 def call_notes(run: Run, layers: Layers) -> list[str]:
     "The caveats of the calls that `run`, which is still open, has made for a profile."
     of_calls = [*run.caveats(), *layers.operators.caveats]
-    notes: list[str] = [caveat.within("Calls: ", ".") for caveat in of_calls]
-    return notes + [caveat.within("Times: ", ".") for caveat in layers.caveats]
+    return [
+        *(caveat.within("Calls: ", ".") for caveat in of_calls),
+        *(caveat.within("Times: ", ".") for caveat in layers.caveats),
+    ]
 
 # %% ../../nbs/analysis/layer_rows.ipynb #816556a9
 def _cells(column: Column, value: float, total: float) -> list[str]:
+    "The two cells of a value: itself, and its share of `total`."
     return [column.show(value), format_share(_share(value, total))]
 
 
 def ranking(rows: list[LayerRow], column: Column, top: int) -> Table:
-    "The first `top` of `rows`, then the others and the total."
-    total, backward = sum(row[column.key] for row in rows), column.backward_key in rows[0]
+    "A table of the first `top` of `rows`, then the others together and the total."
+    total = sum(row[column.key] for row in rows)
     groups = [(row["name"], row["type"], [row]) for row in rows[:top]]
     if len(rows) > top:
         groups.append((f"({len(rows) - top} others)", "", rows[top:]))
-    lines = []
-    for name, kind, group in [*groups, ("(total)", "", rows)]:
-        lines.append([name, kind, *_cells(column, sum(row[column.key] for row in group), total)])
-        if backward and column.backward_key:
-            lines[-1].append(column.show(sum(row[column.backward_key] for row in group)))
+    groups.append(("(total)", "", rows))
     headers = ["Layer", "Type", column.label, "%"]
-    return Table([*headers, "Backward"] if backward else headers, lines, "ll")
+    lines = [
+        [name, kind, *_cells(column, sum(row[column.key] for row in group), total)]
+        for name, kind, group in groups
+    ]
+    if column.backward_key and column.backward_key in rows[0]:
+        headers.append("Backward")
+        for line, (_, _, group) in zip(lines, groups, strict=True):
+            line.append(column.show(sum(row[column.backward_key] for row in group)))
+    return Table(headers, lines, "ll")
 
 # %% ../../nbs/analysis/layer_rows.ipynb #6e187661
 def _with_children(
     layers: Sequence[Layer], columns: list[Column]
-) -> tuple[dict[int, list[float]], list[tuple[int, ...] | None]]:
-    "The totals and the shape of each layer that ran, or whose children did."
-    totals = {i: [c.of(layer) for c in columns] for i, layer in enumerate(layers) if layer.calls}
-    shapes = [layer.output_shape for layer in layers]
+) -> tuple[dict[int, list[float]], list[str]]:
+    "The totals of each row with its children, where any of them ran, and each row's shape."
+    totals = {
+        row: [column.of(layer) for column in columns]
+        for row, layer in enumerate(layers)
+        if layer.calls
+    }
+    shapes = [
+        "" if layer.output_shape is None else shape_text(layer.output_shape) for layer in layers
+    ]
     for row, layer in reversed(list(enumerate(layers))):
         if row in totals and (parent := layer.parent) is not None:
             if parent not in totals and layers[parent].type == "Sequential":
-                shapes[parent] = shapes[row]
-            own = totals.get(parent, [0] * len(columns))
-            totals[parent] = [a + b for a, b in zip(own, totals[row], strict=True)]
+                shapes[parent] = shapes[row]  # it is not watched, so it takes its last child's
+            so_far = totals.get(parent, [0] * len(columns))
+            totals[parent] = [a + b for a, b in zip(so_far, totals[row], strict=True)]
     return totals, shapes
 
 
@@ -140,14 +166,14 @@ def tree(layers: Sequence[Layer], metrics: Sequence[str], depth: int | None) -> 
         if row in totals and (depth is None or levels[row] <= depth):
             name = "  " * levels[row] + layer.name.rpartition(".")[2] + (" *" if layer.note else "")
             kind = f"{layer.type} ×{layer.calls}" if layer.calls > 1 else layer.type
-            shape = "" if (sizes := shapes[row]) is None else shape_text(sizes)
             cells = map(_cells, columns, totals[row], totals[0])
-            lines.append([name, kind, shape, *(cell for pair in cells for cell in pair)])
+            lines.append([name, kind, shapes[row], *(cell for pair in cells for cell in pair)])
     headers = [header for column in columns for header in (column.label, "%")]
     return Table(["Layer", "Type", "Shape", *headers], lines, align="lll")
 
 # %% ../../nbs/analysis/layer_rows.ipynb #e1314e7e
 def _series(rows: list[LayerRow], column: Column, scale: float) -> dict[str, list[float]]:
+    "The bars' lengths by series. In a training step, the backward part is a series of its own."
     whole = [row[column.key] / scale for row in rows]
     if not column.backward_key or column.backward_key not in rows[0]:
         return {"forward": whole}
@@ -158,15 +184,19 @@ def _series(rows: list[LayerRow], column: Column, scale: float) -> dict[str, lis
 
 def bars(rows: list[LayerRow], column: Column, notes: Sequence[str]) -> Figure:
     "A bar for each of the first `rows`."
-    shown = [row for row in rows[:15] if row[column.key]] or rows[:1]
+    shown = [row for row in rows[:15] if row[column.key]] or rows[:1]  # few enough to take in
     millions = column.unit == "count" and shown[0][column.key] >= 1e6
     scale, unit = (1e6, "millions") if millions else (1, column.unit)
     rest = sum(row[column.percent_key] for row in rows[len(shown) :])
     others = [f"The other {len(rows) - len(shown)} rows hold {rest:.1f}%."] if rest else []
-    names, captions = [], []
-    for row in shown:
-        names.append(row["name"] if row["name"][0] == "(" else f"{row['name']} ({row['type']})")
-        share = format_share(row[column.percent_key] / 100)
-        captions.append(f"{column.show(row[column.key])}, {share}")
+    # A name in brackets, such as `(root)`, needs no type.
+    names = [
+        row["name"] if row["name"].startswith("(") else f"{row['name']} ({row['type']})"
+        for row in shown
+    ]
+    captions = [
+        f"{column.show(row[column.key])}, {format_share(row[column.percent_key] / 100)}"
+        for row in shown
+    ]
     label = f"{column.label} ({unit})"
     return bar_chart(names, _series(shown, column, scale), captions, label, [*others, *notes[:3]])

@@ -82,20 +82,26 @@ class _TimedProbe:
             for job in [kernel] * launches + waits:
                 job()
 
-        warm_up(timer := Timer(lambda: call), 1 if self.warmup is None else self.warmup)
+        timer = Timer(lambda: call)
+        warm_up(timer, 1 if self.warmup is None else self.warmup)
         rule = exactly(self.steps) if self.steps else StoppingRule(seconds, least_samples=2)
-        schedule([subject := Subject(timer)], rule, checks_load=False)
+        subject = Subject(timer)
+        schedule([subject], rule, checks_load=False)
         return min(subject.samples_ms) / 1e3 / launches
 
 
 T = TypeVar("T")
 _KEPT: dict[Hashable, object] = {}
-_SHORT = "the probes ran short of memory, so"
-_LOW_FLOPS = Caveat(f"{_SHORT} the compute roof may be too low", "probe_out_of_memory")
-_HIGH_BANDWIDTH = Caveat(f"{_SHORT} the memory roof may be a cache's", "probe_out_of_memory")
+_LOW_FLOPS = Caveat(
+    "the probes ran short of memory, so the compute roof may be too low", "probe_out_of_memory"
+)
+_HIGH_BANDWIDTH = Caveat(
+    "the probes ran short of memory, so the memory roof may be a cache's", "probe_out_of_memory"
+)
 
 
 def _kept(key: Hashable, measure: Callable[[], T], cache: bool, is_sound: Callable[[T], bool]) -> T:
+    "The result kept under `key`, or else that of `measure`, which is kept if it `is_sound`."
     if cache and key in _KEPT:
         return cast(T, _KEPT[key])
     result = measure()
@@ -104,10 +110,11 @@ def _kept(key: Hashable, measure: Callable[[], T], cache: bool, is_sound: Callab
     return result
 
 
-_backends: Any = torch.backends
+_backends: Any = torch.backends  # torch's type stubs lack some of these settings
 
 
 def _settings() -> Hashable:
+    "The global settings that could change a peak."
     precision = _backends.mkldnn.matmul.fp32_precision
     return _backends.cudnn.benchmark, precision, torch.get_num_threads()
 
@@ -115,21 +122,34 @@ def _settings() -> Hashable:
 def _run_probes(
     probe: _TimedProbe, dtype: torch.dtype, tf32: bool, side: int, mib: int, cache: bool
 ) -> HardwarePeaks:
-    target, tuned = probe.device, _backends.cudnn.benchmark
-    uncast = torch.autocast(target.type, enabled=False)
-    with preserve_global_state([target]), current_device(target), torch.no_grad(), uncast:
+    "Measure both roofs, outside any autocast and with TF32 set as asked."
+    target = probe.device
+    with (
+        preserve_global_state([target]),
+        current_device(target),
+        torch.no_grad(),
+        torch.autocast(target.type, enabled=False),
+    ):
         if target.type == "cuda":
             for setting in (_backends.cuda.matmul, _backends.cudnn.conv):
                 setting.fp32_precision = "tf32" if tf32 else "ieee"
         stored = torch.int8 if dtype in (torch.qint8, torch.quint8) else dtype.to_real()
+        # Each probe is kept apart, so that a second type costs only the arithmetic one.
         key: Hashable = probe, stored, tf32, side, _settings()
         flops, all_ran = _kept(key, lambda: peak_flops(probe, stored, side), cache, itemgetter(1))
         key = probe, torch.get_num_threads(), mib
         main, ceilings, all_fit = _kept(key, lambda: bandwidths(probe, mib), cache, itemgetter(2))
     had_room = {_LOW_FLOPS: all_ran, _HIGH_BANDWIDTH: all_fit}
-    caveats = tuple(caveat for caveat in had_room if not had_room[caveat])
     return HardwarePeaks(
-        flops, main, flops / main, device_name(target), dtype, tf32, tuned, ceilings, caveats
+        peak_flops=flops,
+        peak_bandwidth=main,
+        ridge_point=flops / main,
+        device=device_name(target),
+        dtype=dtype,
+        tf32_enabled=tf32,
+        cudnn_benchmark=_backends.cudnn.benchmark,
+        cache_ceilings=ceilings,
+        caveats=tuple(caveat for caveat in had_room if not had_room[caveat]),
     )
 
 # %% ../../nbs/analysis/peaks.ipynb #e098511c
@@ -163,8 +183,9 @@ def measure_peaks(
     wanted = uses_tf32(target, dtype) if allow_tf32 is None else allow_tf32
     tf32 = wanted and has_tf32(target, dtype)
     job = _TimedProbe(target, warmup, steps), dtype, tf32, side, mib
-    key = job, _settings()
-    peaks = _kept(key, lambda: _run_probes(*job, cache), cache, lambda peaks: not peaks.caveats)
+    peaks = _kept(
+        (job, _settings()), lambda: _run_probes(*job, cache), cache, lambda peaks: not peaks.caveats
+    )
     for caveat in peaks.caveats:
         warn(caveat)
     return peaks

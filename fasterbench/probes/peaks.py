@@ -35,17 +35,19 @@ class Probe(Protocol):
         "The quickest call of `kernel`, of those that about `seconds` allow."
 
 # %% ../../nbs/probes/peaks.ipynb #94347ad5
-Kernel = Callable[[int], tuple[Call, int]]
+Kernel = Callable[[int], tuple[Call, int]]  # from a size to a call and its FLOPs
 
 
 def _product(
     multiply: Callable[..., Tensor], device: torch.device, dtype: torch.dtype, n: int
 ) -> tuple[Call, int]:
+    "A call that multiplies two `n` by `n` matrices, and its FLOPs."
     draw = (
         torch.rand
         if dtype.is_floating_point
         else partial(torch.randint, -127, 128, dtype=torch.int8)
     )
+    # The operands are random, since a chip that multiplies zeros holds a higher clock.
     left, right = (draw((n, n), device=device).to(dtype) for _ in range(2))
     return partial(multiply, left, right.T), 2 * n**3
 
@@ -56,14 +58,11 @@ def _convolution(
     layout: torch.memory_format,
     n: int,
 ) -> tuple[Call, int]:
-    batch, channels = max(n * n >> 19, 1), max(min(n // 8, 256), 1)
-    shapes = (batch, channels, 58, 58), (channels, channels, 3, 3)
+    "A 3×3 convolution whose batch and channels grow with `n`, and its FLOPs."
+    batch, channels = max(n * n // 2**19, 1), max(min(n // 8, 256), 1)
+    shapes = (batch, channels, 58, 58), (channels, channels, 3, 3)  # giving 56×56 outputs
     image, weight = (torch.rand(shape, device=device).to(memory_format=layout) for shape in shapes)
     return build(image, weight), 2 * batch * 56 * 56 * channels * channels * 9
-
-
-def _float_convolution(dtype: torch.dtype, image: Tensor, weight: Tensor) -> Call:
-    return partial(F.conv2d, image.to(dtype), weight.to(dtype))
 
 # %% ../../nbs/probes/peaks.ipynb #129f70af
 def _int8(tensor: Tensor, dtype: torch.dtype) -> Tensor:
@@ -84,14 +83,17 @@ def _int8_linear(n: int) -> tuple[Call, int]:
 
 
 def _kernels(device: torch.device, dtype: torch.dtype) -> list[Kernel]:
+    "The kernels that might be the fastest in `dtype` on `device`."
     if dtype == torch.int8:
         product: Kernel = partial(_product, lambda a, b: int8_product()(a, b), device, dtype)
         convolution = partial(_convolution, _int8_convolution, device, torch.channels_last)
         return [product, convolution, _int8_linear] if device.type == "cpu" else [product]
     if dtype.itemsize == 1:
-        scaled = float8_product(torch.ones((), device=device))
-        return [partial(_product, scaled, device, dtype)]
-    build = partial(_float_convolution, dtype)
+        return [partial(_product, float8_product(torch.ones((), device=device)), device, dtype)]
+
+    def build(image: Tensor, weight: Tensor) -> Call:
+        return partial(F.conv2d, image.to(dtype), weight.to(dtype))
+
     layouts = torch.contiguous_format, torch.channels_last
     products = [partial(_product, mm, device, dtype) for mm in (torch.mm, lambda a, b: a @ b.T)]
     return [*products, *(partial(_convolution, build, device, layout) for layout in layouts)]
@@ -107,12 +109,14 @@ def peak_flops(probe: Probe, dtype: torch.dtype, largest: int) -> tuple[float, b
                 warnings.filterwarnings("ignore", ".*quantize.*deprecated")
                 for size in sizes:
                     call, flops = kernel(size)
+                    # The smaller sizes get less of the time.
                     seconds = probe.best_s(call, 0.17 * min(1, (2 * size / largest) ** 2))
                     rates.append(flops / seconds)
                     del call  # its operands must not take room from the next
-                    if seconds > 0.02:
+                    if seconds > 0.02:  # as in a type that the hardware only emulates
                         break
         except (RuntimeError, TypeError, ValueError, MemoryError) as error:
+            # A kernel that the device lacks is left out. One without room might have set the roof.
             had_room = had_room and not is_out_of_memory(error)
     if not rates:
         lack = "no matrix product for" if had_room else "too little free memory to probe"
@@ -121,6 +125,7 @@ def peak_flops(probe: Probe, dtype: torch.dtype, largest: int) -> tuple[float, b
 
 # %% ../../nbs/probes/peaks.ipynb #ac7d664f
 def _streams(data: Tensor) -> Iterator[tuple[Call, int]]:
+    "Yield calls that read, copy and update `data`, each with the bytes that it moves."
     first, second = data.chunk(2)
     yield partial(torch.dot, first, second), data.nbytes
     yield partial(second.copy_, first), data.nbytes
@@ -128,6 +133,7 @@ def _streams(data: Tensor) -> Iterator[tuple[Call, int]]:
 
 
 def _working_set(device: torch.device, mib: int) -> Tensor:
+    "A tensor of `mib` MiB, halved until it fits in the free memory."
     while mib:
         try:
             return torch.ones(mib * MIB // 4, device=device)
@@ -141,17 +147,20 @@ def _working_set(device: torch.device, mib: int) -> Tensor:
 def bandwidths(probe: Probe, largest_mib: int) -> tuple[float, tuple[tuple[int, float], ...], bool]:
     "Main memory's bytes a second, each faster level's size and rate, and whether all had room."
     data = _working_set(probe.device, largest_mib)
-    sizes = [size for size in (MIB // 2 << power for power in range(12)) if size < data.nbytes // 2]
+    sizes = [
+        size for size in (MIB // 2 * 2**power for power in range(12)) if size < data.nbytes // 2
+    ]
 
     def rate(size: int) -> float:
         return max(moved / probe.best_s(call, 0.03) for call, moved in _streams(data[: size // 4]))
 
     main = best = rate(data.nbytes)
-    levels: list[tuple[int, float]] = []
+    levels: dict[int, float] = {}  # the best rate of each, by its size
     for size in reversed(sizes):
         reached = rate(size)
-        if reached > 1.25 * best:
-            levels.append((2 * size, best := reached))
-        elif levels:
-            levels[-1] = levels[-1][0], max(levels[-1][1], reached)
-    return main, tuple(reversed(levels)), data.nbytes == largest_mib * MIB
+        if reached > 1.25 * best:  # a step up in the rate shows a faster level of cache
+            best = reached
+            level_bytes = 2 * size  # it ends somewhere below the last size that was tried
+        if best > main:
+            levels[level_bytes] = max(levels.get(level_bytes, 0), reached)
+    return main, tuple(sorted(levels.items())), data.nbytes == largest_mib * MIB

@@ -53,12 +53,9 @@ class Diagnosis(Displayed, Saved, kind="diagnosis"):
         for check in checks:
             error = abs(check["got"] - check["expected"])
             allowed = check["tolerance"] * check["expected"]
-            share = min(
-                error / max(allowed, 1e-300), 2
-            )  # where none is allowed, any error is far off
-            axes.plot(
-                share, check["name"], "o", color=COLOURS[1 if check["outcome"] == "failed" else 0]
-            )
+            share = error / max(allowed, 1e-300)  # where none is allowed, any error is far off
+            colour = COLOURS[1 if check["outcome"] == "failed" else 0]
+            axes.plot(min(share, 2), check["name"], "o", color=colour)
         axes.axvline(1, color="black", linestyle="--")
         axes.set(xlim=(-0.1, 2.1), xlabel="Error, in tolerances (shown up to 2)")
         return figure
@@ -70,13 +67,13 @@ class Diagnosis(Displayed, Saved, kind="diagnosis"):
 
         rows = [
             [
-                c["name"],
-                c["outcome"],
-                shown(c, "got"),
-                shown(c, "expected"),
-                f"{c['tolerance']:.0%}",
+                check["name"],
+                check["outcome"],
+                shown(check, "got"),
+                shown(check, "expected"),
+                f"{check['tolerance']:.0%}",
             ]
-            for c in self.checks
+            for check in self.checks
         ]
         passed = sum(check["outcome"] == "passed" for check in self.checks)
         verdict = f"FAILED: {', '.join(self.failed)}" if self.failed else "none failed"

@@ -5,9 +5,8 @@
 # %% ../../nbs/results/layer_diff.ipynb #9c237676
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, field
 from itertools import zip_longest
 from math import isnan
 from typing import TYPE_CHECKING, TypedDict
@@ -47,6 +46,8 @@ class DiffRow(TypedDict):
 
 
 def _notable(rows: Sequence[DiffRow], top: int) -> list[DiffRow]:
+    "The `top` rows in the model's order, drawn in turn from four rankings by error and time."
+    check_count("top", top)
     scores = [
         [row["own_error"] if row["own_error"] > ROUNDING else 0 for row in rows],
         [row["saved_ms"] if row["verdict"] == "faster" else 0 for row in rows],
@@ -54,29 +55,20 @@ def _notable(rows: Sequence[DiffRow], top: int) -> list[DiffRow]:
         [row["after_ms"] if row["verdict"] != "faster" else 0 for row in rows],
     ]
     rankings = [
-        [i for i in np.argsort(np.negative(own), kind="stable") if own[i]] for own in scores
+        [i for i in np.argsort(np.negative(score), kind="stable") if score[i]] for score in scores
     ]
-    in_turn = (i for places in zip_longest(*rankings) for i in places if i is not None)
-    return [rows[i] for i in sorted(list(dict.fromkeys([*in_turn, *range(len(rows))]))[:top])]
-
-
-def _label(row: DiffRow) -> str:
-    note = row["note"].partition(";")[0]
-    return f"{row['name']} ({note})" if re.match("with |added|removed", note) else row["name"]
+    in_turn = [i for places in zip_longest(*rankings) for i in places if i is not None]
+    by_priority = list(dict.fromkeys([*in_turn, *range(len(rows))]))  # unranked rows come last
+    return [rows[i] for i in sorted(by_priority[:top])]
 
 
 def _error_text(error: float) -> str:
     return MISSING if isnan(error) else f"{error:.2g}"
 
 
-def _line(row: DiffRow) -> list[str]:
+def _line(label: str, row: DiffRow) -> list[str]:
     times = (format_ms(row[key]) for key in ("before_ms", "after_ms", "saved_ms", "noise_ms"))
-    return [
-        _label(row),
-        *times,
-        row["verdict"],
-        *map(_error_text, (row["error"], row["own_error"])),
-    ]
+    return [label, *times, row["verdict"], _error_text(row["error"]), _error_text(row["own_error"])]
 
 # %% ../../nbs/results/layer_diff.ipynb #069537cb
 _TOP = 20
@@ -99,6 +91,7 @@ class LayerDiff(Displayed):
     - `speedup`: the whole `ratio`, its interval from `low` to `high`, and its `verdict`
     - `output_error`: the relative L2 distance of the models' outputs
     - `caveats`: what qualifies the numbers
+    - `changes`: for each row that was fused, added or removed, by name, the words shown beside it
     """
 
     rows: list[DiffRow]
@@ -107,6 +100,11 @@ class LayerDiff(Displayed):
     speedup: Speedup
     output_error: float
     caveats: tuple[Caveat, ...] = ()
+    changes: dict[str, str] = field(default_factory=dict)
+
+    def _label(self, row: DiffRow) -> str:
+        name = row["name"]
+        return f"{name} ({self.changes[name]})" if name in self.changes else name
 
     def _headline(self) -> str:
         ratio, low, high, verdict, _ = astuple(self.speedup)
@@ -118,28 +116,35 @@ class LayerDiff(Displayed):
 
     def _document(self, top: int = _TOP) -> Document:
         shown = _notable(self.rows, top)
-        lines, rest = [_line(row) for row in shown], [row for row in self.rows if row not in shown]
+        lines = [_line(self._label(row), row) for row in shown]
+        rest = [row for row in self.rows if row not in shown]
         for name, rows in [(f"({len(rest)} others)", rest), ("(total)", self.rows)]:
-            sums = (sum(row[key] for row in rows) for key in ("before_ms", "after_ms", "saved_ms"))
-            lines += [[name, *map(format_ms, sums), "", "", "", ""]] if rows else []
+            if rows:
+                sums = (
+                    sum(row[key] for row in rows) for key in ("before_ms", "after_ms", "saved_ms")
+                )
+                lines.append([name, *map(format_ms, sums), "", "", "", ""])
         headers = ["Layer", "Before", "After", "Saved", "±", "Verdict", "Error", "Own error"]
         notes = [caveat.within("", ".") for caveat in self.caveats]
         return Document("", [self._headline()], [Table(headers, lines, "lrrrrl")], notes)
 
     def summary(self, *, top: int = _TOP) -> None:
         "Print the `top` rows that matter most, the sum of the others, and the caveats."
-        check_count("top", top)
         print(Shown(self._document(top)))
 
     def plot(self, *, top: int = _TOP) -> Figure:
         "A matplotlib figure of the time that the same rows saved, beside their errors."
-        check_count("top", top)
         shown = _notable(self.rows, top)
         bars = [
             LayerBar(
-                _label(r), r["saved_ms"], r["noise_ms"], r["verdict"], r["error"], r["own_error"]
+                self._label(row),
+                row["saved_ms"],
+                row["noise_ms"],
+                row["verdict"],
+                row["error"],
+                row["own_error"],
             )
-            for r in shown
+            for row in shown
         ]
         rest = [row["saved_ms"] for row in self.rows if row not in shown]
         others = [f"The other {len(rest)} rows saved {format_ms(sum(rest))}."] if rest else []

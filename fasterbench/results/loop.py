@@ -39,7 +39,7 @@ def _advice(loop: LoopMetrics) -> str:
         "DataLoader, in logging or in other code of the loop.": other_ms,
     }
     text, ms = max(advice.items(), key=lambda pair: pair[1])
-    if not ms > _BOTTLENECK * loop.mean_ms:
+    if not ms > _BOTTLENECK * loop.mean_ms:  # also true of NaN
         return ""
     return text.format(f"{format_ms(ms)} ({loop._share(ms)})")
 
@@ -93,22 +93,34 @@ class LoopMetrics(Metrics, Saved, kind="loop"):
         return format_share(ms / self.mean_ms if self.mean_ms else nan)
 
     def _rows(self) -> list[Row]:
-        times = {"Forward": self.forward_ms, "Backward": self.backward_ms}
-        times |= {"Optimizer": self.optimizer_ms, "Outside": self.outside_ms}
-        rows = [(label, format_ms(ms), self._share(ms)) for label, ms in times.items()]
+        parts = {
+            "Forward": self.forward_ms,
+            "Backward": self.backward_ms,
+            "Optimizer": self.optimizer_ms,
+            "Outside": self.outside_ms,
+        }
         outside = {"  data": self.loader_ms, "  evaluation": self.evaluation_ms}
-        rows += [(label, format_ms(ms), self._share(ms)) for label, ms in outside.items() if ms > 0]
-        rows.append(("Samples", format_rate(self.samples_s), ""))
+        parts |= {label: ms for label, ms in outside.items() if ms > 0}
+        rows = [
+            (
+                "Step",
+                format_ms(self.step_ms),
+                f"median of {self.steps:,}, mean {format_ms(self.mean_ms)}",
+            ),
+            *((label, format_ms(ms), self._share(ms)) for label, ms in parts.items()),
+            ("Samples", format_rate(self.samples_s), ""),
+        ]
         if self.tokens_s > 0:
             rows.append(("Tokens", format_rate(self.tokens_s), "with padding"))
         macs_mark, mfu_mark = (self._mark if value > 0 else "" for value in (self.macs, self.mfu))
         peak = f"of {format_count(self.peak_flops)} FLOP/s" if self.peak_flops > 0 else ""
-        rows.append(("MACs", macs_mark + format_count(self.macs), "a step"))
-        rows.append(("MFU", mfu_mark + format_share(self.mfu), peak))
+        rows += [
+            ("MACs", macs_mark + format_count(self.macs), "a step"),
+            ("MFU", mfu_mark + format_share(self.mfu), peak),
+        ]
         if self.peak_mib > 0:
             rows.append(("Peak memory", format_mib(self.peak_mib), ""))
-        details = f"median of {self.steps:,}, mean {format_ms(self.mean_ms)}"
-        return [("Step", format_ms(self.step_ms), details), *rows]
+        return rows
 
     def _document(self) -> Document:
         return Document(

@@ -56,8 +56,10 @@ def _shape_of(array: Tensor | NDArray[np.generic]) -> str:
 
 def describe_tensors(value: object) -> list[str]:
     "The shape and dtype of each tensor and array in `value`."
-    arrays = arrays_in(value)
-    return [f"{_shape_of(array)} {str(array.dtype).removeprefix('torch.')}" for array in arrays]
+    return [
+        f"{_shape_of(array)} {str(array.dtype).removeprefix('torch.')}"
+        for array in arrays_in(value)
+    ]
 
 # %% ../../nbs/runtimes/environment.ipynb #4b6c84f6
 def labels(name: str | None = None) -> dict[str, str | None]:
@@ -68,13 +70,16 @@ def labels(name: str | None = None) -> dict[str, str | None]:
 
 # %% ../../nbs/runtimes/environment.ipynb #95488955
 def _describe_inputs(inputs: Inputs) -> list[str]:
-    keywords = inputs.kwargs.items()
-    named = [f"{name}={text}" for name, value in keywords for text in describe_tensors(value)]
-    return describe_tensors(inputs.args) + named
+    "A line for each array in `inputs`, with its keyword if it has one."
+    return describe_tensors(inputs.args) + [
+        f"{name}={text}"
+        for name, value in inputs.kwargs.items()
+        for text in describe_tensors(value)
+    ]
 
 
-def _span(words: Sequence[str]) -> str:
-    "One size or word of a description, over all the items."
+def _range_text(words: Sequence[str]) -> str:
+    "The word that all the items have at one place, or the range of their sizes there."
     if len(set(words)) == 1:
         return words[0]
     sizes = [int(word) for word in words]
@@ -82,13 +87,13 @@ def _span(words: Sequence[str]) -> str:
 
 
 def _describe_samples(samples: Samples) -> list[str]:
-    "Each array, with the range of every size that varies. Items of another form come apart."
+    "A line for each array, with the range of each size that varies. Other forms get more lines."
     forms: dict[str, list[list[str]]] = {}
     for inputs in samples:
         # Every second part is a size: a number before a × or a space, and not inside a name.
         parts = re.split(r"(?<![^=×\n])(\d+)(?=[× ])", "\n".join(_describe_inputs(inputs)))
         forms.setdefault("0".join(parts[::2]), []).append(parts)
-    texts = ["".join(map(_span, zip(*items, strict=True))) for items in forms.values()]
+    texts = ["".join(map(_range_text, zip(*items, strict=True))) for items in forms.values()]
     lines = [line for text in texts for line in text.splitlines()]
     return [f"{len(samples)} items", *lines] if len(samples) > 1 else lines
 
@@ -103,7 +108,7 @@ def describe_environment(
         "workload": description.workload,
         "inputs": _describe_samples(samples),
         "batch_size": mean(runtime.batch(inputs).size for inputs in samples),
-        "cpu": hardware_name(torch.device("cpu")),
+        "cpu": cpu_name(),
         "cores": available_cores(),
         "runtime": description.runtime,
         "threads": runtime.threads(),

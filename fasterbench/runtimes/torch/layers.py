@@ -49,27 +49,30 @@ Holders = dict[nn.Module, dict[nn.Module, str]]  # each module's holders, with i
 
 
 def _find_holders(workload: Workload) -> Holders:
-    "Every module in the model's order, the registered ones first."
-    root, phases = workload.model, workload.phases()
-    holders: Holders = {root: {}}
+    "The holders of every module, in the model's order and with the registered modules first."
+    holders: Holders = {workload.model: {}}
 
     def add(holder: nn.Module, children: Iterable[tuple[str, nn.Module]]) -> None:
-        stack = [(holder, *child) for child in children][::-1]
-        while stack:
-            holder, key, module = stack.pop()
-            if module not in holders:
-                stack += [(module, *child) for child in module.named_children()][::-1]
+        for key, module in children:
+            is_new = module not in holders
             holders.setdefault(module, {}).setdefault(holder, key)
+            if is_new:
+                add(module, module.named_children())
 
-    add(root, root.named_children())
+    add(workload.model, workload.model.named_children())
     for module in list(holders):
-        held = [(key, m) for key, m in attribute_paths(module).items() if isinstance(m, nn.Module)]
-        add(module, [(key, m) for key, m in held if m not in holders and stored_tensors(m)])
-    add(root, phases.items())
+        unregistered = [
+            (path, value)
+            for path, value in attribute_paths(module).items()
+            if isinstance(value, nn.Module) and value not in holders and stored_tensors(value)
+        ]
+        add(module, unregistered)
+    add(workload.model, workload.phases().items())
     return holders
 
 
 def _type_name(module: nn.Module) -> str:
+    "The name of the class or the function behind any wrappers of `module`."
     if isinstance(module, Function):
         return str(getattr(module.function, "__name__", type(module.function).__name__))
     inner = unwrapped(module)
@@ -80,10 +83,12 @@ _may_have_hooks = optional(has_forward_hooks, True)
 
 
 def is_plain_sequence(module: nn.Module) -> bool:
+    "Whether `module` is a `Sequential` that does no work of its own."
     return type(module) is nn.Sequential and not (_may_have_hooks(module) or is_compiled(module))
 
 
 def _watched(holders: Holders) -> list[nn.Module]:
+    "The modules whose calls are intercepted, starting with the root."
     root, *others = holders
     children: dict[nn.Module, list[nn.Module]] = {module: [] for module in holders}
     for module in others:
@@ -91,12 +96,16 @@ def _watched(holders: Holders) -> list[nn.Module]:
             children[holder].append(module)
     visible, stack = {root}, [root]
     while stack:
-        if not is_compiled(module := stack.pop()):
+        module = stack.pop()
+        if not is_compiled(module):  # watching inside it would change what is compiled
             stack += [child for child in children[module] if child not in visible]
             visible.update(children[module])
 
     def is_needed(module: nn.Module) -> bool:
-        return not is_plain_sequence(module) or any(len(holders[m]) > 1 for m in module.modules())
+        "A plain `Sequential` matters only as the caller of a shared module."
+        return not is_plain_sequence(module) or any(
+            len(holders[inner]) > 1 for inner in module.modules()
+        )
 
     return [root, *(module for module in others if module in visible and is_needed(module))]
 
@@ -105,22 +114,23 @@ class Rows:
     "The row of each module under each of its callers. Rows are made as calls need them."
 
     def __init__(self, workload: Workload) -> None:
-        self.holders, self._thread = _find_holders(workload), get_ident()
-        self.registered, self.watched = {*workload.modules()}, _watched(self.holders)
-        self.modules: list[nn.Module] = []
-        self.layers: list[Layer] = []  # each named within its parent, until `give_names`
-        self.parents: set[int | None] = set()
-        self._rows: dict[tuple[int | None, nn.Module], int] = {}
-        self._called: dict[tuple[int, nn.Module], int] = {}
-        self.first: dict[nn.Module, int] = {}
-        for module, holders in self.holders.items():
-            holder = next(iter(holders)) if self.first else None
-            key = ROOT if holder is None else holders[holder]
-            self.first[module] = self._row(
-                None if holder is None else self.first[holder], key, module
-            )
+        self.holders = _find_holders(workload)
+        self.watched = _watched(self.holders)
+        self.registered = set(workload.modules())
+        self._thread = get_ident()
+        self.modules: list[nn.Module] = []  # by row
+        self.layers: list[Layer] = []  # by row; each named within its parent, until `give_names`
+        self.parents: set[int | None] = set()  # the rows that have children
+        self._rows: dict[tuple[int | None, nn.Module], int] = {}  # by parent row and module
+        self._called: dict[tuple[int, nn.Module], int] = {}  # by calling row and module
+        root, *others = self.holders
+        self.first = {root: self._row(None, ROOT, root)}  # each module's row under its first holder
+        for module in others:
+            holder, key = next(iter(self.holders[module].items()))
+            self.first[module] = self._row(self.first[holder], key, module)
 
     def _row(self, parent: int | None, key: str, module: nn.Module) -> int:
+        "The row of `module` directly under `parent`, which is made if it is new."
         if (parent, module) not in self._rows:
             self._rows[parent, module] = len(self.layers)
             self.modules.append(module)
@@ -129,25 +139,28 @@ class Rows:
         return self._rows[parent, module]
 
     def lineage(self, row: int | None) -> Iterator[int]:
-        "`row` and each row above it."
+        "Yield `row` and each row above it."
         while row is not None:
             yield row
             row = self.layers[row].parent
 
     def _path(self, caller: nn.Module, module: nn.Module) -> list[tuple[str, nn.Module]]:
+        "The shortest chain of names and modules that leads from `caller` down to `module`."
         paths: dict[nn.Module, list[tuple[str, nn.Module]]] = {module: []}
-        for inner in (queue := [module]):
+        queue = [module]
+        for inner in queue:  # breadth first, upwards
             if caller in self.holders[inner]:
                 return [(self.holders[inner][caller], inner), *paths[inner]]
             for holder, key in self.holders[inner].items():
                 if holder not in paths:
                     paths[holder] = [(key, inner), *paths[inner]]
                     queue.append(holder)
-        return [(self.layers[self.first[module]].name, module)]
+        return [(self.layers[self.first[module]].name, module)]  # `caller` does not hold it
 
     def _place(self, module: nn.Module, row: int) -> int:
-        for above in list(self.lineage(row)):
-            if self.modules[above] is module:
+        "The row of `module` when `row` calls it. Any rows in between are made too."
+        for above in self.lineage(row):
+            if self.modules[above] is module:  # a recursive call
                 return above
         for key, inner in self._path(self.modules[row], module):
             row = self._row(row, key, inner)
@@ -155,10 +168,10 @@ class Rows:
 
     def row_of(self, module: nn.Module, caller: Owner) -> int | None:
         "The row of a call of `module`, or `None` if the call is not the model's."
-        row, in_backward = max(caller[0], 0), caller[1]
-        if in_backward:
+        row = max(caller.row, 0)
+        if caller.in_backward:  # a checkpoint runs it again: use the row of its forward call
             used = (self._called.get((above, module)) for above in self.lineage(row))
-            return next((found for found in used if found is not None), self.first.get(module))
+            return next((called for called in used if called is not None), self.first.get(module))
         if module not in self.registered and (
             module not in self.first or get_ident() != self._thread
         ):
@@ -170,14 +183,17 @@ class Rows:
 # %% ../../../nbs/runtimes/torch/layers.ipynb #f12e769f
 def _add_times(rows: Rows, timeline: Timeline, runs: Sequence[NDArray[np.float64]]) -> None:
     "Give each row its time in each of `runs`, and its mean over their middle half."
-    times_ms = np.zeros((len(rows.layers), len(runs), 2))
+    times_ms = np.zeros((len(rows.layers), len(runs), 2))  # the last axis is forward, backward
     for call, run in enumerate(runs):
         times_ms[: len(run), call] = run
+    # Means over the middle calls add up to a typical call, which the rows' medians would not.
     middle = np.argsort(times_ms.sum(axis=(0, 2)))[len(runs) // 4 : len(runs) - len(runs) // 4]
     for row in sorted(timeline.entered, reverse=True):
         if row and is_plain_sequence(rows.modules[row]):
-            above = [*rows.lineage(row)][1:]
-            times_ms[next(filter(timeline.entered.__contains__, above))] += times_ms[row]
+            above = rows.lineage(rows.layers[row].parent)
+            times_ms[next(parent for parent in above if parent in timeline.entered)] += times_ms[
+                row
+            ]
         else:
             layer, typical_ms = rows.layers[row], times_ms[row, middle].mean(axis=0)
             layer.time_ms, layer.backward_ms = float(typical_ms.sum()), float(typical_ms[1])
@@ -187,11 +203,13 @@ def _add_times(rows: Rows, timeline: Timeline, runs: Sequence[NDArray[np.float64
 def _add_counts(
     trace: Tracing,
     rows: Rows,
-    timed: Container[int] | None,
-    backward: nn.Module | None,
-    with_traffic: bool,
+    backward: nn.Module | None,  # the module that runs the backward pass
+    timed: Container[int] | None = None,  # the only rows to use: a trace sees more of them
+    with_traffic: bool = False,
 ) -> Operators:
-    layers, returned, tracker = rows.layers, WeakIdKeyDictionary(), StorageTracker()
+    "Trace one call, and give each row its calls, outputs, MACs and saved tensors."
+    returned = WeakIdKeyDictionary()  # the tensors that some module has returned
+    tracker = StorageTracker()
 
     def row_of(module: nn.Module, caller: Owner) -> int | None:
         row = rows.row_of(module, caller)
@@ -200,49 +218,53 @@ def _add_counts(
     def on_return(row: int, output: object) -> None:
         if row and is_plain_sequence(rows.modules[row]):
             return
-        layer, tensors = layers[row], [debug_unwrap(tensor) for tensor in tensors_in(output)]
+        # Under `vmap` a module sees one item, and the size is that of the tensor behind it.
+        tensors = [debug_unwrap(tensor) for tensor in tensors_in(output)]
+        layer = rows.layers[row]
         layer.calls += 1
         if tensors and layer.calls == 1 and not tensors[0].is_nested:
             layer.output_shape = tuple(tensors[0].shape)
-        own = [t for t in tensors if row not in rows.parents or t not in returned]
-        layer.output_mib += sum(t.numel() * t.element_size() for t in own) / MIB
+        # A parent that passes on a child's output has made nothing, so the bytes stay the child's.
+        made = [t for t in tensors if row not in rows.parents or t not in returned]
+        layer.output_mib += sum(t.numel() * t.element_size() for t in made) / MIB
         returned.update(dict.fromkeys(tensors))
 
     def observe(op: Op, macs: int | None, args: Args, kwargs: Kwargs, output: object) -> None:
-        row, in_backward = max(timeline.owner[0], 0), timeline.owner[1]
+        row = max(timeline.owner.row, 0)
         while row and is_plain_sequence(rows.modules[row]):
-            row = layers[row].parent or 0
-        layers[row].macs += macs or 0
-        if in_backward:
-            layers[row].backward_macs += macs or 0
+            row = rows.layers[row].parent or 0
+        rows.layers[row].macs += macs or 0
+        if timeline.owner.in_backward:
+            rows.layers[row].backward_macs += macs or 0
         if macs is None:
-            layers[row].uncounted.add(operator_name(op))
+            rows.layers[row].uncounted.add(operator_name(op))
         if with_traffic:
-            layers[row].traffic.add(op, macs, args, kwargs, output)
+            rows.layers[row].traffic.add(op, macs, args, kwargs, output)
         if backward is not None:
             tracker.row = row
             tracker(op, macs, args, kwargs, output)
 
     timeline = Timeline(rows.watched, row_of, Timestamps(), backward, on_return)
     with timeline.installed():
-        timeline.switch((0, False))
+        timeline.switch(Owner(row=0))
         operators = trace(observe)
     for row, saved_bytes in tracker.saved_by_row().items():
-        layers[row].saved_mib = saved_bytes / MIB
+        rows.layers[row].saved_mib = saved_bytes / MIB
     return operators
 
 # %% ../../../nbs/runtimes/torch/layers.ipynb #207f23b4
 def give_names(rows: Rows) -> None:
-    pairs = list(zip(rows.modules, rows.layers, strict=True))
-    ran, taken = Counter(module for module, layer in pairs if layer.calls), set()
-    for module, layer in pairs:
+    "Replace each layer's name within its parent by its full name, unique among those that ran."
+    rows_that_ran = Counter(rows.modules[i] for i, layer in enumerate(rows.layers) if layer.calls)
+    taken = set()
+    for module, layer in zip(rows.modules, rows.layers, strict=True):
         if (
             layer.parent is not None
             and rows.modules[layer.parent] not in rows.holders[module]
-            and ran[module] == 1
-        ):
+            and rows_that_ran[module] == 1
+        ):  # it keeps the model's name for it, whoever called it
             layer.name = rows.layers[rows.first[module]].name
-        elif layer.parent:
+        elif layer.parent:  # the root's children get no prefix
             layer.name = f"{rows.layers[layer.parent].name}.{layer.name}"
         if layer.calls:
             while layer.name in taken:
@@ -251,11 +273,18 @@ def give_names(rows: Rows) -> None:
 
 
 def _in_order(rows: Rows) -> list[Layer]:
-    positions = {m: {child: i for i, child in enumerate(m.children())} for m in rows.holders}
+    "The layers in the model's order, with their `parent` renumbered to match."
+    positions = {
+        module: {child: i for i, child in enumerate(module.children())} for module in rows.holders
+    }
 
     def place(row: int) -> list[float]:
         path = [rows.modules[above] for above in rows.lineage(row)][::-1]
-        return [positions[a].get(b, len(rows.layers) + rows.first[b]) for a, b in pairwise(path)]
+        # A module that is no child of its caller comes after the children.
+        return [
+            positions[outer].get(inner, len(rows.layers) + rows.first[inner])
+            for outer, inner in pairwise(path)
+        ]
 
     order = {row: i for i, row in enumerate(sorted(range(len(rows.layers)), key=place))}
     for layer in rows.layers[1:]:
@@ -266,27 +295,26 @@ def _in_order(rows: Rows) -> list[Layer]:
 _CONTAINERS = ("Sequential", "ModuleList", "ModuleDict", "ParameterList", "ParameterDict")
 
 
+def _is_plumbing(layer: Layer) -> bool:
+    "Whether `layer` is a container, one of torch's helpers or a phase such as `(optimizer)`."
+    return layer.type in _CONTAINERS or "PackedParam" in layer.type or layer.name.endswith(")")
+
+
 def _absorb(rows: Rows, params: dict[nn.Module, int]) -> None:
-    pairs = list(zip(rows.modules, rows.layers, strict=True))
-    hosts = {module: layer for module, layer in reversed(pairs) if layer.calls}
+    "Put each module's parameters in a row that ran, and list there the modules that did not run."
+    ran = [(rows.modules[row], layer) for row, layer in enumerate(rows.layers) if layer.calls]
+    shown_in = dict(reversed(ran))  # so that a module's first row wins
     for module, row in rows.first.items():
         layer = rows.layers[row]
-        if module not in hosts:
-            host = hosts[module] = hosts[rows.modules[layer.parent or 0]]
-            helper = (
-                layer.type in _CONTAINERS or "PackedParam" in layer.type or layer.name.endswith(")")
-            )
-            if (
-                module in rows.registered
-                and not helper
-                and (module in params or not [*module.children()])
-            ):
-                name = layer.name.removeprefix(f"{host.name}.")
-                host.absorbed.append(name.removeprefix(f"{WRAPPED}."))
-        hosts[module].params += params.get(module, 0)
-    for module, layer in pairs:
-        if layer.calls:
-            layer.absorbed = hosts[module].absorbed
+        if module not in shown_in:
+            holder = shown_in[module] = shown_in[rows.modules[layer.parent or 0]]
+            could_work = module in params or not list(module.children())
+            if could_work and module in rows.registered and not _is_plumbing(layer):
+                name = layer.name.removeprefix(f"{holder.name}.")
+                holder.absorbed.append(name.removeprefix(f"{WRAPPED}."))
+        shown_in[module].params += params.get(module, 0)
+    for module, layer in ran:
+        layer.absorbed = shown_in[module].absorbed
 
 # %% ../../../nbs/runtimes/torch/layers.ipynb #6b4f5ec4
 def _finished(rows: Rows, workload: Workload, operators: Operators) -> Layers:
@@ -297,6 +325,7 @@ def _finished(rows: Rows, workload: Workload, operators: Operators) -> Layers:
     give_names(rows)
     _absorb(rows, parameters_by_module(owned(workload.model)))
     layers = _in_order(rows)
+    # Work that the trace missed could be in the root, or in any row that holds several layers.
     unplaced = operators.uncounted.difference(*(layer.uncounted for layer in layers))
     for layer in layers:
         if layer.absorbed or layer.parent is None:
@@ -307,10 +336,10 @@ def _finished(rows: Rows, workload: Workload, operators: Operators) -> Layers:
 def count_layers(workload: Workload, trace: Tracing) -> Layers:
     "A record for every module under each of its callers, without times."
     rows, backward = Rows(workload), workload.backward_phase()
-    operators = _add_counts(trace, rows, None, backward, with_traffic=False)
+    operators = _add_counts(trace, rows, backward)
     if _find_holders(workload).keys() - rows.holders.keys():  # the first call made new modules
         rows = Rows(workload)
-        operators = _add_counts(trace, rows, None, backward, with_traffic=False)
+        operators = _add_counts(trace, rows, backward)
     return _finished(rows, workload, operators)
 
 
@@ -334,7 +363,7 @@ def layer_profile(
     def read(timed: Subject) -> Layers:
         runs.append(timeline.collect())
         _add_times(rows, timeline, [runs[number] for number in timed.numbers])
-        operators = _add_counts(trace, rows, timeline.entered, backward, with_traffic)
+        operators = _add_counts(trace, rows, backward, timeline.entered, with_traffic)
         return _finished(rows, workload, operators)
 
     return Profile(next_call, read)

@@ -58,7 +58,7 @@ from ...workloads.traversal import tensors_in
 __all__ = ['Peak', 'LoopRecorder']
 
 # %% ../../../nbs/runtimes/torch/loop.ipynb #9e9959b0
-_WATCHED: set[nn.Module] = set()
+_WATCHED: set[nn.Module] = set()  # by any `watch` in this process
 
 
 class _OuterCalls:
@@ -66,11 +66,12 @@ class _OuterCalls:
 
     def __init__(self, model: nn.Module, handler: Callable[..., object]) -> None:
         self.model, self.handler = model, handler
-        self.known: set[nn.Module] = set()
+        self.known: set[nn.Module] = set()  # every module that has been found in `model`
         self.called: set[nn.Module] = set()  # outermost, and in training
         self._interceptor: CallInterceptor | None = None
 
     def widen(self) -> None:
+        "Choose every module of the model, including any that is new."
         modules = {*self.model.modules()} - _WATCHED
         if not self.known and len(modules) < len([*self.model.modules()]):
             raise ValueError("this model is being watched already: use one `watch` at a time")
@@ -79,8 +80,9 @@ class _OuterCalls:
         self._choose(self.known)
 
     def narrow(self) -> None:
+        "Choose only the modules that were called outermost, and those that are in none of them."
         inside = {inner for module in self.called for inner in module.modules()}
-        self._choose(self.known - inside | self.called & self.known)
+        self._choose((self.known - inside) | (self.called & self.known))
 
     def _choose(self, modules: Iterable[nn.Module]) -> None:
         self.remove()
@@ -95,6 +97,7 @@ class _OuterCalls:
             self._interceptor.remove()
 
     def close(self) -> None:
+        "Stop intercepting, and let go of the model."
         self.remove()
         self._interceptor = None
         _WATCHED.difference_update(self.known)
@@ -102,21 +105,24 @@ class _OuterCalls:
 
 # %% ../../../nbs/runtimes/torch/loop.ipynb #7b313d95
 def _is_redirected(module: nn.Module) -> bool:
+    "Whether Lightning has replaced the `forward` of `module`, to reach `training_step`."
     return getattr(vars(module).get("forward"), "__qualname__", "").startswith("_ForwardRedirect")
 
 
 def _bare(module: nn.Module) -> nn.Module:
+    "The model inside any wrappers that only spread or compile it."
     spreads = isinstance(module, nn.DataParallel | DistributedDataParallel)
     inner = module.get_submodule("module") if spreads else unwrapped(module)
     return module if inner is module else _bare(inner)
 
 # %% ../../../nbs/runtimes/torch/loop.ipynb #bbdfc48e
 class Peak:
-    "The most that the allocator of `device` has held."
+    "The most that the allocator of `device` has held. The user's counter is never reset."
 
     def __init__(self, device: torch.device) -> None:
-        self._device, self._final = device, None if has_events(device) else nan
-        self._foreign = self.bytes()
+        self._device = device
+        self._final = None if has_events(device) else nan  # `None` while the allocator is read
+        self._foreign = self.bytes()  # the highest peak that was not the loop's
 
     def bytes(self) -> float:
         if self._final is not None:
@@ -124,32 +130,44 @@ class Peak:
         return float(getattr(torch, self._device.type).max_memory_allocated(self._device))
 
     def is_foreign(self) -> bool:
+        "Whether the peak was reached before the loop, or by a measurement inside it."
         return self.bytes() == self._foreign
 
     @contextmanager
     def not_the_loops(self) -> Iterator[None]:
+        "A context whose allocations do not count as the loop's."
         before = self.bytes()
         try:
             yield
         finally:
-            self._foreign = self.bytes() if self.bytes() > before else self._foreign
+            if self.bytes() > before:
+                self._foreign = self.bytes()
 
     def freeze(self) -> None:
         self._final = self.bytes()
 
 # %% ../../../nbs/runtimes/torch/loop.ipynb #6e2727d3
+# Time whose purpose shows only later is booked to one of these names, and moved when it does.
 _GAP, _UNSURE = "not known yet", "forward or evaluation"
 _FETCH, _FETCHED = "loader or evaluation", "loader or evaluation, as the call after it is"
+_AT_UPDATE = {_UNSURE: "forward", _FETCH: "loader", _FETCHED: "loader", _GAP: "other"}
 
 
 def _environment(model: nn.Module, inputs: Inputs, devices: list[torch.device]) -> dict[str, Any]:
-    found = describe_environment(TorchRuntime(model), replace(inputs, batch_size=1), devices)
-    del found["batch_size"]
-    return found | {"workload": "training loop"}
+    "The conditions that a loop runs under, without a batch size."
+    environment = describe_environment(TorchRuntime(model), replace(inputs, batch_size=1), devices)
+    del environment["batch_size"]
+    return environment | {"workload": "training loop"}
 
 
 class LoopRecorder:
-    "Observes what a loop does with `model`, and keeps its accounts."
+    """Observes what a loop does with `model`, and keeps its accounts.
+
+    Four kinds of event reach it: a wait for the loader, a call of the model, a backward pass and an
+    update. Each books the gap since the last event, and then its own time. A call with gradients
+    counts as `forward` once a backward pass or an update follows, and as `evaluation` if the model
+    changes its mode first. An event inside another is part of the outer one.
+    """
 
     def __init__(self, model: nn.Module) -> None:
         self.steps, self.work, self.peak = Steps(), Work(), Peak(CPU)
@@ -161,15 +179,19 @@ class LoopRecorder:
         self.unavailable: str | None = None  # why the loop is not followed at all
         self._interceptor = _OuterCalls(model, self._on_module)
         self.outside = OutsideProducts()
-        self._thread: int | None = None
-        self._inside: str | None = None  # what the time is booked to, if that is known
-        self._paused = self._training = self._update_waits = self._kept_graph = False
+        self._thread: int | None = None  # that made the first forward call; no other is followed
+        self._booked_to: str | None = None  # what the time is booked to, if that is known
+        self._paused = False
+        self._training = False  # the model's mode at its last call
+        self._update_waits = False  # an update came during the backward pass, and is not yet booked
+        self._kept_graph = False  # the last backward pass had `retain_graph`
+        # In `optimizer.step` this is "began", then "has gradients" after a closure's backward.
         self._optimizer: Literal["idle", "began", "has gradients"] = "idle"
         self._updated: set[int | None] = set()  # optimizers, since the last forward call
-        self._hidden = {"modules": 0, "optimizers": 0}
-        self._handles: list[RemovableHandle] = []
+        self._hidden = {"modules": 0, "optimizers": 0}  # how many `_hiding` contexts are open
+        self._handles: list[RemovableHandle] = []  # of the optimizer hooks
         self._refers_to_model = lru_cache(64)(self._refers_to)
-        self._is_wide = True
+        self._is_wide = True  # every module is intercepted, and not only the outermost ones
 
     @contextmanager
     def following(self) -> Iterator[None]:
@@ -189,6 +211,7 @@ class LoopRecorder:
 
     @contextmanager
     def _listening(self) -> Iterator[None]:
+        "A context in which every hook is in place."
         with ExitStack() as undo:
             undo.callback(self._finish)
             # The hooks use these, and must not be the first to find that one is gone.
@@ -200,59 +223,66 @@ class LoopRecorder:
                 undo.enter_context(rerouting(entry, self._on_loader))
             undo.enter_context(around_compiled_calls(self._around_compiled))
             undo.enter_context(around_measurements(self.paused))
-            self._show()
+            self._sync_hooks()
             yield
 
     def _finish(self) -> None:
         self.is_over = True
-        self._show()
+        self._sync_hooks()
         self._interceptor.close()
         self._refers_to_model.cache_clear()
         self.work.release()
         self.peak.freeze()
         self.load.stop()
 
-    def _show(self) -> None:
-        "Install or remove the interceptor and the optimizer hooks, as `_hidden` and `_inside` say."
-        hidden = self._hidden["modules"] or self._inside
-        (self._interceptor.remove if hidden else self._interceptor.install)()
-        hidden = self._hidden["optimizers"] or self.is_over
-        while hidden and self._handles:
-            self._handles.pop().remove()
-        if not (hidden or self._handles):
+    def _sync_hooks(self) -> None:
+        "Install or remove the interceptor and the optimizer hooks, to match the present state."
+        if self._hidden["modules"] or self._booked_to:
+            self._interceptor.remove()
+        else:
+            self._interceptor.install()
+        if self._hidden["optimizers"] or self.is_over:
+            while self._handles:
+                self._handles.pop().remove()
+        elif not self._handles:
             self._handles.append(register_optimizer_step_pre_hook(self._before_update))
             self._handles.append(register_optimizer_step_post_hook(self._after_update))
 
     @contextmanager
     def _hiding(self, *names: str) -> Iterator[None]:
+        "A context without the hooks on the `modules`, on the `optimizers`, or on both."
         try:
             self._hidden |= {name: self._hidden[name] + 1 for name in names}
-            self._show()
+            self._sync_hooks()
             yield
         finally:
             self._hidden |= {name: self._hidden[name] - 1 for name in names}
-            self._show()
+            self._sync_hooks()
 
-    def _is_ours(self) -> bool:
-        if is_compiling() or self._paused or self.is_over:
-            return False
-        if self._thread not in (None, get_ident()):
+    def _is_followed(self) -> bool:
+        "Whether what this thread does now is the loop at work, and not a trace or a capture."
+        if (
+            is_compiling()
+            or self._paused
+            or self.is_over
+            or self._thread not in (None, get_ident())
+        ):
             return False
         on_cuda = self.devices and self.devices[0].type == "cuda"
         return not (is_jit_tracing() or (on_cuda and torch.cuda.is_current_stream_capturing()))
 
     @contextmanager
     def _booking(self, name: str) -> Iterator[None]:
+        "A context whose time is booked to `name`, and in which modules are not intercepted."
         try:
-            self._inside = name
+            self._booked_to = name
             self._interceptor.remove()
             yield
         finally:
-            if self._inside:
-                self.steps.spend(self._inside)
-            self._inside = None
-            if not self._hidden["modules"]:
-                self._interceptor.install()
+            if self._booked_to:
+                self.steps.spend(self._booked_to)
+            self._booked_to = None
+            self._sync_hooks()
 
     def _end_gap(self, name: str | None = None) -> None:
         "Book the time since the last event: by default to the optimizer, if it is at work."
@@ -263,10 +293,10 @@ class LoopRecorder:
     @contextmanager
     def paused(self) -> Iterator[None]:
         "A context that is left out of the accounts, and in which the model is as it was."
-        if not self._is_ours():
+        if not self._is_followed():
             yield
             return
-        self.steps.spend(self._inside or _GAP)
+        self.steps.spend(self._booked_to or _GAP)
         try:
             self._paused = True
             with self._hiding("modules", "optimizers"), self.peak.not_the_loops():
@@ -276,7 +306,7 @@ class LoopRecorder:
             self.steps.spend(None)
 
     def _on_loader(self, call: Callable[..., object], /, *args: object) -> object:
-        if self._inside or not (self._thread and self._is_ours()):
+        if self._booked_to or not (self._thread and self._is_followed()):
             return call(*args)
         self._end_gap()
         with self._booking(_FETCH):
@@ -285,7 +315,7 @@ class LoopRecorder:
     def _on_module(
         self, module: nn.Module, call: Callable[..., object], /, *args: object, **kwargs: object
     ) -> object:
-        if self._inside or not self._is_ours() or _is_redirected(module):
+        if self._booked_to or not self._is_followed() or _is_redirected(module):
             return call(*args, **kwargs)
         with self._calling(module, Inputs(args, kwargs)):
             return call(*args, **kwargs)
@@ -293,7 +323,7 @@ class LoopRecorder:
     def _on_replicas(
         self, call: Callable[..., object], wrapper: nn.Module, /, *args: object, **kwargs: object
     ) -> object:
-        "`DataParallel` would hand the interceptor on to its replicas."
+        "Call a `DataParallel` without the interceptor, which it would hand on to its replicas."
         if self._interceptor.known.isdisjoint(wrapper.modules()):
             return call(wrapper, *args, **kwargs)
         with self._hiding("modules"):
@@ -301,19 +331,22 @@ class LoopRecorder:
 
     @contextmanager
     def _calling(self, module: nn.Module, inputs: Inputs, whole: bool = True) -> Iterator[None]:
-        training, called = self._interceptor.model.training, self._interceptor.called
-        module, gradients = _bare(module), in_forward_code()
+        "A context around an outermost call of `module` or, unless `whole`, of code that uses it."
+        module, training = _bare(module), self._interceptor.model.training
         if training != self._training and self.work.first is not None:
+            # The mode changed before any backward pass, so the calls until now were evaluation.
             self.steps.move(_UNSURE, "evaluation")
             self.steps.move(_FETCHED, "evaluation")
             self.work.drop()
             self.outside.forget_calls()
         self._training = training
-        if gradients:
-            called.add(module)
-        if forward := gradients or bool(
-            training and called and called.isdisjoint(module.modules())
-        ):
+        trained = self._interceptor.called
+        if in_forward_code():
+            trained.add(module)
+            forward = True
+        else:  # in training, a part that never gets gradients belongs to the forward pass too
+            forward = bool(training and trained and trained.isdisjoint(module.modules()))
+        if forward:
             self._begin_forward(inputs)
         else:
             self._end_gap()
@@ -328,39 +361,45 @@ class LoopRecorder:
                 self.outside.mark(ends_forward=forward)
 
     def _begin_forward(self, inputs: Inputs) -> None:
+        "Close the last step if it has had its update. The first time, start the accounts."
         if self._thread is None:
             self._thread, self.devices = get_ident(), devices_of(self._interceptor.model)
             self.environment = _environment(self._interceptor.model, inputs, self.devices)
             self.steps.start(Timestamps(self.devices[:1], waits=False))
             self.peak = Peak(self.devices[0])
+        # If this call takes an earlier call's result, the time between them was forward work too.
         goes_on = self.work.first is not None and continues(tensors_in(inputs))
         self._end_gap(_UNSURE if goes_on else None)
         self.steps.next_step()
         self._updated.clear()
 
     def _refers_to(self, function: Callable[..., object]) -> bool:
+        "Whether `function` refers to any module of the model."
         return not self._interceptor.known.isdisjoint(Function(function).modules())
 
     @contextmanager
     def _around_compiled(
         self, function: Callable[..., object], args: Args, kwargs: Kwargs
     ) -> Iterator[None]:
-        if self._inside or not self._is_ours():
+        "A context around a compiled call, in which the compiler sees none of the hooks."
+        if self._booked_to or not self._is_followed():
             yield
             return
         known, module = self._interceptor.known, called_module(function)
         if module is not None:
-            whole, is_model = True, not known.isdisjoint(module.modules())
+            is_model = not known.isdisjoint(module.modules())
         else:
-            given = any(isinstance(value, nn.Module) and value in known for value in args)
-            whole, is_model = False, given or self._refers_to_model(function)
-        may_update = not whole and self._optimizer == "idle"
+            is_given = any(isinstance(value, nn.Module) and value in known for value in args)
+            is_model = is_given or self._refers_to_model(function)
+        # The optimizer hooks are off in compiled code, so an update shows only in the versions.
+        may_update = module is None and self._optimizer == "idle"
         versions = self._versions() if may_update else None
-        with ExitStack() as stack:
-            stack.enter_context(self._hiding("modules", "optimizers"))
+        with self._hiding("modules", "optimizers"), ExitStack() as stack:
             if is_model:
                 subject = self._interceptor.model if module is None else module
-                stack.enter_context(self._calling(subject, Inputs(args, kwargs), whole))
+                stack.enter_context(
+                    self._calling(subject, Inputs(args, kwargs), whole=module is not None)
+                )
             elif may_update:
                 self.steps.spend(_GAP)
             yield
@@ -369,12 +408,15 @@ class LoopRecorder:
             self._update(id(function))
 
     def _versions(self) -> int:
+        "A number that changes when the trained weights do. It reads at most 16 of them."
         trained = [p for p in self.work.weights_of(self._interceptor.model) if p.requires_grad]
         return sum(map(version_of, trained[:: len(trained) // 16 + 1]))
 
     def _on_backward(self, call: Callable[..., object], /, *args: object, **kwargs: object) -> Any:
-        trains = self._inside == _UNSURE and kwargs.get("accumulate_grad")
-        if (self._inside and not trains) or not (self._thread and self._is_ours()):
+        "Book a backward pass, which shows that the calls before it were a forward pass."
+        # Inside a forward call, `backward` trains, whereas `autograd.grad` is part of that call.
+        trains = self._booked_to == _UNSURE and kwargs.get("accumulate_grad")
+        if (self._booked_to and not trains) or not (self._thread and self._is_followed()):
             return call(*args, **kwargs)
         if trains:  # making such a call again could train the model
             self.work.drop_macs()
@@ -384,7 +426,7 @@ class LoopRecorder:
         self.steps.move(_FETCHED, "loader")
         if self._kept_graph:
             self.work.uncounted.add("any further backward pass through a retained graph")
-        self._kept_graph = args[2:3] == (True,)
+        self._kept_graph = args[2:3] == (True,)  # the third argument is `retain_graph`
         if self.outside.found_in(args[:1]):
             self.work.uncounted.add("products made outside any call of the model's modules")
         with self._booking("backward"):
@@ -397,30 +439,35 @@ class LoopRecorder:
         return output
 
     def _before_update(self, *_: object) -> None:
-        if not self._inside and self._is_ours():
+        if not self._booked_to and self._is_followed():
             self._end_gap("other" if self._optimizer == "idle" else "optimizer")
             self._optimizer = "began"
 
     def _after_update(self, optimizer: Optimizer, *_: object) -> None:
-        if self._inside == "backward":  # from a hook on a gradient, maybe in autograd's thread
+        if self._booked_to == "backward":  # from a hook on a gradient, maybe in autograd's thread
             self._update_waits = True
-        elif not self._inside and self._is_ours():
+        elif not self._booked_to and self._is_followed():
             self._end_gap("optimizer")
-            again, self._optimizer = self._optimizer == "idle", "idle"  # as after `super().step()`
-            self._update(None if again else id(optimizer))
+            is_repeat = self._optimizer == "idle"  # `super().step()` has run this hook already
+            self._optimizer = "idle"
+            self._update(None if is_repeat else id(optimizer))
 
     def _update(self, optimizer: int | None) -> None:
+        "Book an update. `optimizer` is the `id` of what made it, or `None` to leave that out."
         self._update_waits = False
         if self._thread is None:
             return
-        known = {_UNSURE: "forward", _FETCH: "loader", _FETCHED: "loader", _GAP: "other"}
-        for unsure, name in known.items():
+        for unsure, name in _AT_UPDATE.items():
             self.steps.move(unsure, name)
         self.steps.update()
         self.has_updated = True
-        is_blind = optimizer in self._updated  # the loop may have gone on to call other modules
+        # Two updates with no forward call between them: the loop may now call other modules.
+        is_blind = optimizer in self._updated
         self._updated |= {optimizer} - {None}
         if is_blind != self._is_wide:
-            (self._interceptor.widen if is_blind else self._interceptor.narrow)()
+            if is_blind:
+                self._interceptor.widen()
+            else:
+                self._interceptor.narrow()
             self._is_wide = is_blind
-            self._show()
+            self._sync_hooks()

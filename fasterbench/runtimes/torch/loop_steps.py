@@ -31,7 +31,9 @@ def _add(amounts: Amounts, more: Mapping[str, float]) -> None:
 
 
 def _count_step(totals: Amounts, lengths: Counter[float], step: Amounts) -> None:
+    "Add `step` to `totals`, and count its length in `lengths`."
     _add(totals, step)
+    # Four digits leave at most 9,000 counters for each power of ten, however long the loop runs.
     lengths[float(f"{sum(step[name] for name in TIMES):.4g}")] += 1
 
 
@@ -63,7 +65,7 @@ class Steps:
         self._step: Amounts | None = None  # up to the last update, until it is closed
         self._sums: Amounts = defaultdict(float)
         self._lengths: Counter[float] = Counter()
-        self._is_first = True
+        self._is_first = True  # the first step is left out
 
     def start(self, stamps: Timestamps) -> None:
         "From here on, take the time from `stamps`."
@@ -73,6 +75,7 @@ class Steps:
         return stamp is None or self._stamps.has_passed(stamp)
 
     def _do(self, action: Callable[..., object], *args: object, after: object = None) -> None:
+        "Run `action` after those that are queued, and once the device has passed `after`."
         with self._lock:
             if self._queue or not self._has_passed(after):
                 self._queue.append((after, partial(action, *args)))
@@ -81,9 +84,10 @@ class Steps:
                 action(*args)
 
     def _catch_up(self) -> None:
-        with self._lock:
-            while self._queue and self._has_passed(self._queue[0][0]):
-                self._queue.popleft()[1]()
+        "Run the queued actions that the device has passed. The caller holds the lock."
+        while self._queue and self._has_passed(self._queue[0][0]):
+            _, action = self._queue.popleft()
+            action()
 
     def spend(self, name: str | None) -> None:
         "Book the time since the last call to `name`, or with `None`, leave it out."
@@ -102,15 +106,15 @@ class Steps:
 
     def add(self, work: Mapping[str, float]) -> None:
         "Book amounts of work."
-        self._do(self._add_work, work)
+        self._do(lambda: _add(self._open, work))  # `_open` may be another by the time that it runs
 
     def update(self) -> None:
-        "An optimizer has made an update."
+        "Note an optimizer's update, which takes everything since the last one into the step."
         self._do(self._update)
         self._booked.clear()
 
     def next_step(self) -> None:
-        "A forward pass begins, so any update before it has ended a step."
+        "Note that a forward pass begins, so any update before it has ended a step."
         self._do(self._close)
 
     def _spend(self, name: str, start: object, end: object) -> None:
@@ -118,9 +122,6 @@ class Steps:
 
     def _move(self, source: str, name: str) -> None:
         self._open[name] += self._open.pop(source, 0)
-
-    def _add_work(self, work: Mapping[str, float]) -> None:
-        _add(self._open, work)
 
     def _update(self) -> None:
         _add(self._open, self._step or {})
@@ -130,7 +131,8 @@ class Steps:
         if self._step is not None:
             if not self._is_first:
                 _count_step(self._sums, self._lengths, self._step)
-            self._step, self._is_first = None, False
+            self._step = None
+            self._is_first = False
 
     def wait(self) -> None:
         "Wait for the device, so that `totals` has every step."

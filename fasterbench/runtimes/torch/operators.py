@@ -55,7 +55,7 @@ from ...workloads.workload import Workload
 __all__ = ['Place', 'measure_spans']
 
 # %% ../../../nbs/runtimes/torch/operators.ipynb #f8f419c8
-Place = Owner | Span | None
+Place = Owner | Span | None  # a module, a place inside it, or the start of a call
 
 
 class _Marks:
@@ -82,14 +82,17 @@ def _is_view(node: fx.Node) -> bool:
 
 
 def _layers(nodes: Iterable[fx.Node]) -> list[LayerPath]:
+    "The path of the innermost module that made each of `nodes`, where that is recorded."
     stacks = (node.meta.get(f"fwd_{_STACK}") or node.meta.get(_STACK) for node in nodes)
     return [layer_path([*stack.values()][-1][0]) for stack in stacks if stack]
 
 
 def _sources(nodes: Iterable[fx.Node]) -> list[LayerPath]:
+    "The layers whose work `nodes` do. A view does no work, so it counts only as a last resort."
     calls = sorted(node for node in nodes if node.op.startswith("call_"))
     working = [node for node in calls if not _is_view(node)]
     operands = (operand for node in working for operand in node.all_input_nodes)
+    # Inductor drops the stack of a backward node that it rewrites, but its views keep theirs.
     return _layers(working or calls) or _layers(filter(_is_view, operands))
 
 
@@ -105,16 +108,21 @@ def _marked(marks: _Marks, module: fx.GraphModule) -> fx.GraphModule:
 
 # %% ../../../nbs/runtimes/torch/operators.ipynb #73e4b094
 def _name_modules(marks: _Marks, graph: fx.GraphModule, running: nn.Module) -> None:
+    "Rewrite the module stack of each node in `graph` as a path from the `running` module."
+
     @cache
     def inside(holder: nn.Module) -> dict[str, tuple[str, nn.Module]]:
         return {str(id(module)): (name, module) for name, module in holder.named_modules()}
 
     def path_of(node: fx.Node) -> str:
         callers = [("", running)]
-        for key in (key.partition("@")[0] for key in node.meta.get(_STACK, ())):
-            if holders := [(path, holder) for path, holder in callers if key in inside(holder)]:
-                name, module = inside(holders[-1][1])[key]
-                callers.append((f"{holders[-1][0]}.{name}", module))
+        for key in node.meta.get(_STACK, ()):
+            module_id = key.partition("@")[0]  # a later call of a module has a suffix
+            for path, holder in reversed(callers):
+                if module_id in inside(holder):
+                    name, module = inside(holder)[module_id]
+                    callers.append((f"{path}.{name}", module))
+                    break
         return callers[-1][0]
 
     layers = {name: place.layer for place, name in marks.names.items() if isinstance(place, Span)}
@@ -122,6 +130,7 @@ def _name_modules(marks: _Marks, graph: fx.GraphModule, running: nn.Module) -> N
         exported: LayerPath = ()
         for node in list(part.graph.nodes):
             node.meta[_STACK] = {"": (".".join([path_of(node), *exported]), nn.Module)}
+            # The marks of a traced export continue the path, and are taken out.
             if node.target is put_mark:
                 exported = layers[str(node.args[0])]
                 part.graph.erase_node(node)
@@ -150,14 +159,19 @@ def _compile(
     graph: fx.GraphModule,
     run_backend: Callable[[], Compiled],
 ) -> Compiled:
+    "Compile `graph` with marks, and add to `caveats` whatever the marks cannot show."
     _name_modules(marks, graph, running())
-    before, weights = marks.in_graphs, dict[nn.Module, int]()
+    marks_before = marks.in_graphs
     compiled = run_backend()
-    caveats += [_TWIN] if marks.in_graphs > before else [_TWIN, _UNMARKED]
+    caveats.append(_TWIN)
+    if marks.in_graphs == marks_before:
+        caveats.append(_UNMARKED)
+    first_weights: dict[nn.Module, int] = {}
 
     def run(*args: object) -> object:
-        first = next((id(one) for one in args if isinstance(one, nn.Parameter)), 0)
-        if weights.setdefault(running(), first) != first and _SHARED not in caveats:
+        # Other weights from the same caller mean other layers, so the marks' paths are wrong.
+        first = next((id(arg) for arg in args if isinstance(arg, nn.Parameter)), 0)
+        if first_weights.setdefault(running(), first) != first and _SHARED not in caveats:
             caveats.append(_SHARED)
         return compiled(*args)
 
@@ -167,43 +181,47 @@ def _compile(
 def _spans(
     events: Iterable[Event], marks: _Marks, paths: Sequence[LayerPath], clock: Callable[[int], int]
 ) -> list[list[Span]]:
+    "Cut the profiler's `events` into a list of spans for each call. `paths` are by row."
     places = {name: place for place, name in marks.names.items()}
     calls: list[list[Span]] = []
-    outside = inner = kernel_span("", [])
-    row, backward, now = -1, False, 0
+    outside = inner = kernel_span("", [])  # `inner` is the place in a graph that was last marked
+    owner = Owner(row=-1)  # nobody, until the first call starts
+    booked_until_ns = 0
 
-    def add(name: str, until_ns: int) -> None:
-        if row >= 0:
-            ns = clock(until_ns) - clock(now)
-            calls[-1].append(Span(name, paths[row] + inner.layer, ns, backward))
+    def book(name: str, until_ns: int) -> None:
+        nonlocal booked_until_ns
+        if owner.row >= 0:
+            ns = clock(until_ns) - clock(booked_until_ns)
+            calls[-1].append(Span(name, paths[owner.row] + inner.layer, ns, owner.in_backward))
+        booked_until_ns = until_ns
 
     for event in marks_and_operators(events):
         if event.name in places:
-            add(inner.name, event.start_ns)
-            now, place = event.end_ns, places[event.name]
+            book(inner.name, event.start_ns)
+            booked_until_ns = event.end_ns  # the mark's own time is left out
+            place = places[event.name]
             if place is None:
                 calls.append([])
             elif isinstance(place, Span):
                 inner = place
             else:
-                (row, backward), inner = place, outside
-        elif not inner.name and event.start_ns >= now:
-            add("", event.start_ns)
-            now = event.start_ns
-            add(event.name.replace("::", "."), event.end_ns)
-            now = event.end_ns
+                owner, inner = place, outside
+        elif not inner.name and event.start_ns >= booked_until_ns:  # in no kernel or operator
+            book("", event.start_ns)
+            book(event.name.replace("::", "."), event.end_ns)
     return calls
 
 # %% ../../../nbs/runtimes/torch/operators.ipynb #cbd4e1eb
 def measure_spans(workload: Workload, device: torch.device, timer: Timer, timing: Timing) -> Spans:
     "The spans of the calls that `timer` makes. It need not be warm."
     rows, marks = Rows(workload), _Marks()
-    scripted = [m for m in rows.holders if isinstance(m, ScriptModule) and [*m.children()]]
-    caveats = [_SCRIPTED] if scripted else []
+    hides_layers = any(isinstance(m, ScriptModule) and list(m.children()) for m in rows.holders)
+    caveats = [_SCRIPTED] if hides_layers else []
     graphs = [module for module in rows.holders if isinstance(module, fx.GraphModule)]
     subgraphs = {m for graph in graphs for m in graph.children() if isinstance(m, fx.GraphModule)}
 
     def stamp() -> int:
+        "Put a mark for the new owner in the profile, in place of reading a clock."
         put_mark(marks.name(timeline.owner))
         return 0
 
@@ -216,13 +234,14 @@ def measure_spans(workload: Workload, device: torch.device, timer: Timer, timing
     modules = [module for module in rows.holders if module not in subgraphs]
     timeline = Timeline(modules, rows.row_of, Timestamps(clock=stamp), workload.backward_phase())
     watched = timer.for_calls(lambda: partial(watched_call, timer.next_call()))
-    compile_graph = partial(_compile, marks, lambda: rows.modules[timeline.owner[0]], caveats)
+    compile_graph = partial(_compile, marks, lambda: rows.modules[timeline.owner.row], caveats)
     check_marks()
     with ExitStack() as compiling, ExitStack() as watching:
         try:
             compiling.enter_context(compiling_twin())
-            mark_graph = partial(_marked, marks)
-            compiling.enter_context(marking_graphs(compile_graph, mark_graph, marks.inside))
+            compiling.enter_context(
+                marking_graphs(compile_graph, partial(_marked, marks), marks.inside)
+            )
         except PrivateNameError:
             if any(map(is_compiled, rows.holders)):  # an eager model needs neither
                 raise
@@ -233,7 +252,7 @@ def measure_spans(workload: Workload, device: torch.device, timer: Timer, timing
         events = record_events(
             lambda: caveats.extend(time_briefly(watched, timing.steps).caveats()), device
         )
-        if _TWIN not in caveats:
+        if _TWIN not in caveats:  # compiled code would compile again without the timeline
             watching.close()
         plain_ms = plain_time_ms(timer, timing)
     for row in timeline.entered:
@@ -242,5 +261,6 @@ def measure_spans(workload: Workload, device: torch.device, timer: Timer, timing
     paths = [(), *(layer_path(layer.name) for layer in rows.layers[1:])]
     calls = _spans(events, marks, paths, int if device == CPU else device_clock(events))
     if device != CPU:
-        calls, caveats = [end_to_end(call, plain_ms) for call in calls], [*caveats, END_TO_END]
+        calls = [end_to_end(call, plain_ms) for call in calls]
+        caveats.append(END_TO_END)
     return Spans(calls, plain_ms, tuple(dict.fromkeys(caveats)), timer.cycle.items)

@@ -99,40 +99,48 @@ __all__ = ['NO_WEIGHTS', 'TorchRuntime']
 
 # %% ../../../nbs/runtimes/torch/runtime.ipynb #4b41273f
 NO_WEIGHTS = "no torch weights can be seen in this model"
-_STORED_SPARSITY = Caveat(
-    "the sparsity is that of the stored weights, before the graph masks or changes them",
-    "stored_sparsity",
-)
 
 
 def _weights(model: nn.Module) -> Weights:
-    found_only = isinstance(model, Function)
-    if found_only and not any(True for _ in model.children()):
+    "What `model` stores. For a plain callable, that is what the modules found behind it store."
+    is_callable = isinstance(model, Function)
+    if is_callable and not list(model.children()):
         raise Unavailable(NO_WEIGHTS)
     if any(map(nn.parameter.is_lazy, model.parameters())):
         raise Unavailable("a lazy model has no size before it runs: use benchmark")
     snapshot = Snapshot(model)
     check_restorable(snapshot.modules)
     with _on_device(Inference(model), snapshot=snapshot), torch.no_grad():
-        parameters, tensors, length = owned(model), stored_tensors(model), disk_bytes(model)
-        computed = snapshot.modules_of_class(ParametrizationList)  # and so able to write
-        with WriteWatcher(snapshot.backups.before_write) if computed else nullcontext():
+        parameters, tensors, file_bytes = owned(model), stored_tensors(model), disk_bytes(model)
+        # A parametrization runs for its zeros to be counted, and may write its state as it does.
+        parametrized = snapshot.modules_of_class(ParametrizationList)
+        with WriteWatcher(snapshot.backups.before_write) if parametrized else nullcontext():
             sparsity = sparsity_of(parameters)
-        trainable = sum(p.numel() for p in distinct(model.parameters()) if p.requires_grad)
-        stored, counts = bytes_by_dtype(tensors), parameters_by_module(parameters)
-        caveats = [PARTIAL_WEIGHTS] if found_only else []
+        stored_bytes = bytes_by_dtype(tensors)
+        caveats = [PARTIAL_WEIGHTS] if is_callable else []
         caveats += count_caveats(model, parameters)
         if has_hidden_zeros(model):
-            caveats.append(_STORED_SPARSITY)
-        caveats += unsaved_caveats(model, tensors, sum(stored.values()))
-        return Weights(length, sum(counts.values()), stored, trainable, sparsity, tuple(caveats))
+            caveats.append(
+                Caveat(
+                    "the sparsity is that of the stored weights, before the graph masks or changes "
+                    "them",
+                    "stored_sparsity",
+                )
+            )
+        return Weights(
+            disk_bytes=file_bytes,
+            num_params=sum(parameters_by_module(parameters).values()),
+            bytes_by_dtype=stored_bytes,
+            trainable_params=sum(
+                p.numel() for p in distinct(model.parameters()) if p.requires_grad
+            ),
+            sparsity=sparsity,
+            caveats=(*caveats, *unsaved_caveats(model, tensors, sum(stored_bytes.values()))),
+        )
 
 # %% ../../../nbs/runtimes/torch/runtime.ipynb #78b3907d
 _RANDOM_CONTROL = Caveat(
     "random numbers were read during the call, so other calls may do other work", "calls_differ"
-)
-_OWN_STEP = Caveat(
-    "the function trains, so it ran with gradients and with its modules' own modes", "own_step"
 )
 
 
@@ -155,6 +163,7 @@ def _noting_gradients(model: nn.Module) -> Iterator[list[Tensor]]:
 
 # %% ../../../nbs/runtimes/torch/runtime.ipynb #095a7178
 def _description(workload: Workload) -> str:
+    "What `workload` does. An export keeps its mode, so the text says if that is the wrong one."
     # The place of the argument that says whether the operator trains.
     flags = {"aten.dropout.default": 2, "aten.batch_norm.default": 5}
     graphs = [m.graph for m in workload.modules() if isinstance(m, torch.fx.GraphModule)]
@@ -166,6 +175,7 @@ def _description(workload: Workload) -> str:
 
 # %% ../../../nbs/runtimes/torch/runtime.ipynb #759e4f7f
 def _precision(model: nn.Module) -> str:
+    "The types of the weight matrices of `model`, as text."
     stored = [t for t in stored_tensors(model) if not nn.parameter.is_lazy(t)]
     matrices = [part for t in stored if t.dim() > 1 for part in parts(t) if part.dim() > 1]
     dtypes = {t.dtype for t in matrices} - {torch.int64, torch.bool}  # positions and masks
@@ -193,13 +203,15 @@ class TorchRuntime(
     def __init__(self, model: Model) -> None:
         super().__init__(as_module(model))
         self.workload = as_workload(self.model)
+        # A callable might ignore where its input is, and run on the CPU under another name.
         self.movable = not isinstance(self.model, Function)
-        self._has_run = not isinstance(self.workload, Inference)
+        # Only plain inference can be proved wrong by its first call.
+        self._workload_is_known = not isinstance(self.workload, Inference)
         self._needs_fakes = False
 
     def bind(self, args: Args, kwargs: Kwargs) -> Call:
         call = partial(self.workload.entry(), *args, **kwargs)
-        return call if self._has_run else partial(self._first_call, call)
+        return call if self._workload_is_known else partial(self._first_call, call)
 
     def _first_call(self, call: Call) -> object:
         "Make `call`, and start over as another workload if it needs gradients or trains."
@@ -211,7 +223,7 @@ class TorchRuntime(
                 raise
             self.workload = InferenceWithGradients(self.model)
             raise TryAgain from None
-        self._has_run = True
+        self._workload_is_known = True
         if reached:
             self.workload = OwnStep(self.model)
             raise TryAgain
@@ -238,8 +250,8 @@ class TorchRuntime(
         return Description(f"torch {torch.__version__}", precision, _description(self.workload))
 
     def process_groups(self, timed: bool) -> list[ProcessGroup]:
-        owned = (value for value, _ in reach(self.workload))
-        return process_groups(owned, replicas_send=timed or self.workload.trains)
+        reached = (value for value, _ in reach(self.workload))
+        return process_groups(reached, replicas_send=timed or self.workload.trains)
 
     def data_parallel_ranks(self) -> set[int]:
         return data_parallel_ranks([*self.workload.modules()])
@@ -261,11 +273,13 @@ class TorchRuntime(
 
     def check_runs(self, arguments: object) -> None:
         tensors = [*self._snapshot.tensors, *tensors_in(arguments)]
+        # One tensor of each class is enough to ask.
         if any(map(is_fake, {type(tensor): tensor for tensor in tensors}.values())):
             raise Unavailable("fake tensors take neither time nor memory")
 
     def caveats(self) -> list[Caveat]:
-        return [_OWN_STEP] if isinstance(self.workload, OwnStep) else []
+        text = "the function trains, so it ran with gradients and with its modules' own modes"
+        return [Caveat(text, "own_step")] if isinstance(self.workload, OwnStep) else []
 
     @contextmanager
     def evaluating(self, device: Device | None) -> Iterator[object]:
@@ -288,12 +302,18 @@ class TorchRuntime(
 
     def _trace(self, calls: Calls, observe: Observer | None) -> Trace:
         if self._needs_fakes:
-            with (fakes := FakeCalls(self.workload, self.bind, calls.inputs)).installed():
+            fakes = FakeCalls(self.workload, self.bind, calls.inputs)
+            with fakes.installed():
                 return fakes.trace(observe)
         try:
-            may_idle = not isinstance(self.model, Function)
-            return trace_model(calls.new_call, self._snapshot, observe, may_idle)
+            return trace_model(
+                calls.new_call,
+                self._snapshot,
+                observe,
+                may_idle=not isinstance(self.model, Function),
+            )
         except RuntimeError:
+            # On `meta`, masks and positions have no values to read. Fake tensors keep them.
             self._needs_fakes = calls.devices[0].type == "meta"
             if self._needs_fakes:
                 raise TryAgain from None
@@ -320,6 +340,7 @@ class TorchRuntime(
         return runtime.predicted_allocations(inputs, device, world_size)
 
     def _check_one_device(self, calls: Calls, what: str) -> None:
+        "Refuse to time `what` if the model runs on several devices."
         parallel = self._snapshot.modules_of_class(nn.DataParallel)
         if len(calls.devices) > 1:
             places = "+".join(map(device_name, calls.devices))
@@ -344,8 +365,9 @@ class TorchRuntime(
         self, calls: Calls, with_traffic: bool
     ) -> AbstractContextManager[Profile[Layers]]:
         self._check_one_device(calls, "layers")
-        trace = partial(self.operators, calls)
-        return nullcontext(layer_profile(self.workload, calls, trace, with_traffic))
+        return nullcontext(
+            layer_profile(self.workload, calls, partial(self.operators, calls), with_traffic)
+        )
 
     def layer_values(self, calls: Calls) -> LayerValues:
         if self.workload.uses_gradients:

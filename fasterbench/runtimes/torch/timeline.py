@@ -11,13 +11,13 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import partial, wraps
+from functools import cache, partial, wraps
 from operator import itemgetter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 from unittest.mock import patch
 
 import numpy as np
-from torch import Tensor, nn
+from torch import nn
 from torch.autograd.graph import Node
 from torch.compiler import is_compiling
 
@@ -34,18 +34,27 @@ if TYPE_CHECKING:
 __all__ = ['Owner', 'skips_module_call', 'Timeline']
 
 # %% ../../../nbs/runtimes/torch/timeline.ipynb #b0e1be8c
-Owner = tuple[int, bool]
-_NOBODY: Owner = -1, False
+class Owner(NamedTuple):
+    "The row that work is charged to, and whether that work is its backward pass."
+
+    row: int  # 0 is the root
+    in_backward: bool = False
+
+
+_NOBODY = Owner(row=-1)  # the timeline's own bookkeeping, whose time is thrown away
+_owner = cache(Owner)  # on the clock, looking one up is quicker than making it
 
 
 class _Creators:
     "Which row created each node of the autograd graph."
 
     def __init__(self) -> None:
+        # For each thread: the next node's number at each change of owner, and the new row.
         self._switches: dict[int, list[tuple[int, int]]] = defaultdict(list)
         self._seen: set[Node] = set()
 
     def note(self, row: int) -> None:
+        "Record that the nodes which are made from now on belong to `row`."
         self._switches[threading.get_ident()].append((node_number(), row))
 
     def new_nodes(self, tensors: object) -> Iterator[tuple[Node, int]]:
@@ -54,6 +63,7 @@ class _Creators:
         nodes = [tensor.grad_fn for tensor in tensors_in(tensors)]
         while nodes:
             node = nodes.pop()
+            # A node with a `variable` only accumulates a leaf's gradient.
             if node is not None and node not in self._seen and not hasattr(node, "variable"):
                 self._seen.add(node)
                 place = bisect_right(switches, node_number(node), key=itemgetter(0))
@@ -73,7 +83,9 @@ def skips_module_call(module: nn.Module) -> bool:
 def _intercepting_wrappers(
     wrappers: Collection[nn.Module], modules: Iterable[nn.Module], handler: Callable[..., object]
 ) -> Iterator[None]:
-    def through(call: Callable[..., object]) -> Callable[..., object]:
+    "A context that sends the calls of `wrappers`, and of the `modules` in them, to `handler`."
+
+    def intercepted(call: Callable[..., object]) -> Callable[..., object]:
         return lambda module, *args, **kwargs: handler(
             module, partial(call, module), *args, **kwargs
         )
@@ -81,7 +93,7 @@ def _intercepting_wrappers(
     inside = {module for wrapper in wrappers for module in wrapper.modules()}
     with ExitStack() as stack:
         for cls in {type(wrapper) for wrapper in wrappers}:
-            stack.enter_context(patch.object(cls, "__call__", through(cls.__call__)))
+            stack.enter_context(patch.object(cls, "__call__", intercepted(cls.__call__)))
         for module in inside.intersection(modules):
             if not isinstance(module, ScriptModule):
                 forward = wraps(module.forward)(partial(handler, module, module.forward))
@@ -90,7 +102,7 @@ def _intercepting_wrappers(
 
 # %% ../../../nbs/runtimes/torch/timeline.ipynb #483fda20
 class Timeline:
-    "Divides calls among rows."
+    "Charges each moment of a call to one row: that of the innermost module that is running."
 
     def __init__(
         self,
@@ -105,7 +117,7 @@ class Timeline:
         self._wrappers = set(filter(skips_module_call, modules))
         others = [m for m in (*modules, backward) if m is not None and m not in self._wrappers]
         self._interceptor = CallInterceptor(others, self._call)
-        self.entered: set[int] = set()
+        self.entered: set[int] = set()  # the rows that ran in any collected call
         self._running: nn.Module | None = None
         self._reset()
 
@@ -113,8 +125,8 @@ class Timeline:
         return self  # a model that copies a watched module must not copy the timeline with it
 
     def _reset(self) -> None:
-        self.owner: Owner = 0, False
-        self._times: list[object] = []
+        self.owner = Owner(row=0)
+        self._times: list[object] = []  # when each of `_owners` took over
         self._owners: list[Owner] = []
         self._creators = _Creators()
 
@@ -124,32 +136,37 @@ class Timeline:
         self._owners.append(owner)
         self._times.append(self.stamps.stamp())
         if self.backward is not None:
-            self._creators.note(owner[0])
+            self._creators.note(owner.row)
 
     def _call(
         self, module: nn.Module, call: Callable[..., object], /, *args: object, **kwargs: object
     ) -> object:
+        "Make one call of `module` as its row's work, and then return to the caller's row."
         if is_compiling():
             return call(*args, **kwargs)
-        outer, running = self.owner, self._running
-        if (row := 0 if module is self.backward else self.row_of(module, outer)) is None:
+        outer, outer_module = self.owner, self._running
+        row = 0 if module is self.backward else self.row_of(module, outer)
+        if row is None:
             return call(*args, **kwargs)
-        in_backward = outer[1] or module is self.backward
+        in_backward = outer.in_backward or module is self.backward
         if module is self.backward:
-            self._follow(args)
-            tensors_in(args)[0].register_hook(self._return_to_root_at_end)
+            self._hook_nodes(args)
+            # What autograd does after its last node, such as waiting for ranks, is the root's.
+            tensors_in(args)[0].register_hook(
+                lambda _: after_backward(partial(self.switch, _owner(0, True)))
+            )
         self._running = module
-        self.switch((row, in_backward))
+        self.switch(_owner(row, in_backward))
         try:
             output = call(*args, **kwargs)
-            if outer[1]:
-                self._follow(output)
+            if outer.in_backward:  # a checkpoint ran the module again, which made new nodes
+                self._hook_nodes(output)
             elif self.on_return and not in_backward:
                 self.on_return(row, output)
             return output
         finally:
             self.switch(outer)
-            self._running = running
+            self._running = outer_module
 
     def _call_once(
         self, module: nn.Module, call: Callable[..., object], /, *args: object, **kwargs: object
@@ -159,14 +176,11 @@ class Timeline:
             return call(*args, **kwargs)
         return self._call(module, call, *args, **kwargs)
 
-    def _return_to_root_at_end(self, _: Tensor) -> None:
-        "What autograd does after its last node, such as waiting for other ranks, is the root's."
-        after_backward(partial(self.switch, (0, True)))
-
-    def _follow(self, tensors: object) -> None:
+    def _hook_nodes(self, tensors: object) -> None:
+        "Make each new autograd node behind `tensors` switch to the row that created it."
         self.switch(_NOBODY)
         for node, row in self._creators.new_nodes(tensors):
-            node.register_prehook(partial(self.switch, (max(row, 0), True)))
+            node.register_prehook(partial(self.switch, _owner(max(row, 0), True)))
 
     @contextmanager
     def installed(self) -> Iterator[None]:
@@ -180,7 +194,7 @@ class Timeline:
     def run(self, call: Call) -> object:
         "Make one call, which starts and ends in row 0."
         self.entered.add(0)
-        self.switch((0, False))
+        self.switch(Owner(row=0))
         output = call()
         self.switch(_NOBODY)
         return output
@@ -188,7 +202,7 @@ class Timeline:
     def collect(self) -> NDArray[np.float64]:
         "The forward and the backward milliseconds of each row, up to the last one that ran."
         rows, backward = np.array(self._owners[:-1], dtype=int).T
-        times_ms = np.zeros((rows.max() + 2, 2))  # the last is nobody's
+        times_ms = np.zeros((rows.max() + 2, 2))  # the extra row is index -1: `_NOBODY`
         np.add.at(times_ms, (rows, backward), self.stamps.gaps_ms(self._times))
         self.entered.update(rows[rows >= 0].tolist())
         self._reset()
