@@ -43,7 +43,7 @@ __all__ = ['compute_memory', 'compute_memory_multi', 'predict_memory', 'largest_
 
 # %% ../nbs/memory.ipynb #f6bd8b36
 def _summarise(allocations: Allocations, device: str) -> MemoryMetrics:
-    "The metrics of `allocations`, in MiB, with the curve thinned to a size that can be saved."
+    "The metrics of `allocations`, in MiB, with a thinned copy of its curve if it has one."
     memory = MemoryMetrics(
         avg_mib=(allocations.resident_bytes + allocations.mean_bytes) / MIB,
         peak_mib=(allocations.resident_bytes + allocations.peak_bytes) / MIB,

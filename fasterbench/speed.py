@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Integral
 from statistics import mean
-from typing import Any
+from typing import Any, cast
 
 from torch import Tensor, nn
 
@@ -184,7 +184,7 @@ def sweep_batch_sizes(
             stated_sizes[size] = mean(inputs.batch_size or size for inputs in made)
             yield made
         elif is_shape:
-            for x in _random_inputs(runtime.model, (size, *input_shape)):
+            for x in _random_inputs(runtime.model, (size, *cast(Sequence[int], input_shape))):
                 dim = runtime.batch(Inputs((x,))).dim
                 if dim is None:
                     raise ValueError(NO_BATCH)
