@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 _NAMES = {
     "benchmark": "BenchmarkResult Caveat DeviceError Inputs Samples Unavailable benchmark",
     "budgets": "Budget",
-    "compare": "Comparison InconclusiveError RegressionError Speedup compare",
+    "compare": "Comparison InconclusiveError QualityChange RegressionError Speedup compare",
     "compute": "ComputeMetrics compute_compute register_op_cost",
     "core": "_measuring _on_device",
     "doctor": "Diagnosis doctor",
@@ -63,6 +63,7 @@ __all__ = [
     "SizeMetrics",
     "SpeedMetrics",
     "Speedup",
+    "QualityChange",
     "StartupMetrics",
     "Sweep",
     "TrainStep",
@@ -126,7 +127,14 @@ sys.modules[__name__].__class__ = _Package
 if TYPE_CHECKING:  # for editors and type checkers, which run none of the above
     from .benchmark import BenchmarkResult, Caveat, DeviceError, Inputs, Samples, Unavailable, benchmark
     from .budgets import Budget
-    from .compare import Comparison, InconclusiveError, RegressionError, Speedup, compare
+    from .compare import (
+        Comparison,
+        InconclusiveError,
+        QualityChange,
+        RegressionError,
+        Speedup,
+        compare,
+    )
     from .compute import ComputeMetrics, compute_compute, register_op_cost
     from .core import _measuring, _on_device
     from .doctor import Diagnosis, doctor

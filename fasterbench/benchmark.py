@@ -58,7 +58,7 @@ def benchmark(
     steps: int | None = None,  # timed calls; by default until the median is known
     max_time_s: float | None = None,  # bounds the timed calls on each device: 1, 60 for a budget
     budget: Budget | None = None,  # limits to measure, until they are decided
-    quality: Scorer | None = None,  # from a model to a score; higher is better
+    quality: Scorer | None = None,  # from a model to a score, or one for each example
     repeats: int = 1,  # calls of `quality`
     country_iso: str | None = None,  # for carbon, such as "FRA"; by default the world average
     name: str | None = None,  # what the result is called in a history

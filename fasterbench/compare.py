@@ -28,11 +28,22 @@ from fasterbench.analysis.metric import (
     timed_metric_names,
     with_derived,
 )
-from .analysis.turns import open_together, output_errors, with_inputs
+from fasterbench.analysis.turns import (
+    first_gaps,
+    last_calls,
+    open_together,
+    output_errors,
+    with_inputs,
+)
 from .display.progress import no_progress, progress_line
 from .quality import Score, Scorer
 from .results.budget import Budget, as_budget
-from .results.comparison import Comparison, Quality, budget_findings
+from fasterbench.results.comparison import (
+    Comparison,
+    Quality,
+    QualityChange,  # noqa: F401
+    budget_findings,
+)
 from .results.gate import InconclusiveError, RegressionError
 from .results.judge import Outcome, overall
 from .results.metrics import warn_unavailable
@@ -40,6 +51,7 @@ from .results.result import BenchmarkResult, entries_of, result_of, with_entries
 from fasterbench.results.speedup import (
     MARGIN,
     Speedup,  # noqa: F401
+    mean_speedup,
     speedup_of,
 )
 from .runtimes.base import held_bytes
@@ -55,10 +67,10 @@ from .workloads.callables import Model
 from .workloads.devices import Device, choose_devices
 from .workloads.inputs import Sample
 
-_all_ = ["Speedup", "Comparison", "InconclusiveError", "RegressionError"]
+_all_ = ["Speedup", "QualityChange", "Comparison", "InconclusiveError", "RegressionError"]
 
 # %% auto #0
-__all__ = ['compare', 'Speedup', 'Comparison', 'InconclusiveError', 'RegressionError']
+__all__ = ['compare', 'Speedup', 'QualityChange', 'Comparison', 'InconclusiveError', 'RegressionError']
 
 # %% ../nbs/compare.ipynb #976ea212
 def _warm_up_together(runs: Collection[Run]) -> bool:
@@ -70,7 +82,7 @@ def _warm_up_together(runs: Collection[Run]) -> bool:
 def _timed_entries(run: Run, timed: Subject) -> Measurements:
     "The metrics of the calls in `timed`, while `run` is still open."
     run.timed_calls = timed
-    (device,) = choose_devices([run.device], run.runtime.devices(run.samples.items[0]))
+    (device,) = choose_devices([run.device], run.devices)
     names = timed_metric_names(run.runtime)
     return {name: {device: attempt(metric_named(name), run)} for name in names}
 
@@ -79,10 +91,10 @@ def _time_in_turns(
     runs: Mapping[str, Run], margin: float, steps: int | None, max_time_s: float
 ) -> Comparison:
     "A comparison of the models' times and outputs."
-    results, speedups = {}, {}
+    results, speedups, mean_speedups, baseline = {}, {}, {}, next(iter(runs.values()))
     with ExitStack() as stack:
         open_together(stack, runs.values())
-        errors = output_errors(runs)
+        first = first_gaps(runs)
         waits = _warm_up_together(runs.values())
         subjects = [Subject(run.timer) for run in runs.values()]
         turns = PairedTurns(subjects, [held_bytes(run.runtime) for run in runs.values()], waits)
@@ -91,12 +103,16 @@ def _time_in_turns(
         for (name, run), timed in zip(runs.items(), subjects, strict=True):
             environment = describe_environment(run.runtime, run.samples, run.devices)
             results[name] = result_of(_timed_entries(run, timed), environment)
-            speedups[name] = speedup_of(
-                subjects[0].rounds(), timed.rounds(), margin, len(run.samples)
-            )
+            paired = subjects[0].rounds(), timed.rounds(), margin, len(run.samples)
+            speedups[name], mean_speedups[name] = speedup_of(*paired), mean_speedup(*paired)
+        last = last_calls(baseline, first)
+    by_run = output_errors(baseline, first, last)
+    errors = {name: by_run.get(run, (0.0, None)) for name, run in runs.items()}
     notes = {name: note for name, (_, note) in errors.items() if note}
     distances = {name: error for name, (error, _) in errors.items()}
-    return Comparison(results, speedups, distances, {}, notes, margin)
+    return Comparison(
+        results, speedups, distances, {}, notes, margin, throughput_speedup=mean_speedups
+    )
 
 
 def _other_entries(run: Run, metrics: Iterable[AnyMetric], timing: Timing) -> Measurements:
@@ -112,31 +128,35 @@ _SHARE_FOR_TURNS = 1 / 3  # of a `max_time_s` that must also decide a budget
 _LONG_TURN_S = 0.2
 
 
-def _needs_more_calls(comparison: Comparison, name: str, left_s: float) -> bool:
-    "Whether a model may yet meet its budget, and `left_s` is more time than its turns have had."
+def _needs_more_calls(comparison: Comparison, name: str) -> bool:
+    "Whether more timed calls could change the outcome of a model's budget."
     budget, result = comparison.budget, comparison.results[name]
     untimed = budget_findings(comparison, name, budget.without(*budget.timed.limits))
     if any(f.outcome == "failed" and not isnan(f.estimate.interval.value) for f in untimed):
         return False
-    had_s = sum(sum(speed.samples_ms) for speed in result.speed.values()) / 1e3
-    return left_s > had_s and overall(budget.timed.findings(result)) != "passed"
+    outcome = overall(budget.timed.findings(result))
+    if outcome == "passed":  # the turns were too short to rule out a stall
+        return budget.judges_tail
+    return outcome == "inconclusive"
 
 
 def _pursue_budget(
     comparison: Comparison, runs: Mapping[str, Run], timing: Timing, start_s: float
 ) -> dict[str, BenchmarkResult]:
-    "The results, with new times in long turns for the models whose budget needs them."
+    "The results, with more calls in long turns for the models whose budget needs them."
     results, ranks = dict(comparison.results), runs[comparison.baseline].ranks
-    left_s = timing.rule(setup_s=now_s() - start_s).max_time_s / len(runs)
-    needed = ranks.anywhere(_needs_more_calls(comparison, name, left_s) for name in runs)
+    needed = ranks.anywhere(_needs_more_calls(comparison, name) for name in runs)
     if not (runs := dict(compress(runs.items(), needed))):
         return results
     with ExitStack() as stack:
         open_together(stack, runs.values())
         waits = _warm_up_together(runs.values())
-        names = {
-            Subject(run.timer, pool=run if waits else None): name for name, run in runs.items()
-        }
+        names = {}
+        for name, run in runs.items():
+            (speed,) = results[name].speed.values()
+            names[Subject(run.timer, pool=run if waits else None, earlier_ms=speed.samples_ms)] = (
+                name
+            )
 
         def outcome_of(timed: Subject) -> Outcome:
             return budget_outcome(timing.budget.timed, {}, runs[names[timed]], timed)
@@ -153,7 +173,7 @@ def compare(
     *,
     metrics: MetricChoice = ("size", "speed", "compute", "memory"),  # speed always
     device: Device | None = None,  # by default, each model where it is
-    quality: Scorer | None = None,  # from a model to a score; higher is better
+    quality: Scorer | None = None,  # from a model to a score, or one for each example
     repeats: int = 1,  # calls of `quality` for each model
     margin: float = MARGIN,  # the least difference that counts, as a fraction
     steps: int | None = None,  # the least timed calls of each model, however long they take

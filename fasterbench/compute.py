@@ -5,7 +5,7 @@
 # %% ../nbs/compute.ipynb #d79fb1e2
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .analysis.measuring import measure_one
 from .analysis.metric import Metric
@@ -49,7 +49,8 @@ class Compute(Metric[ComputeMetrics]):
     name = "compute"
 
     def measure(self, run: Run) -> ComputeMetrics:
-        return summarise_compute(run.ranks.largest(run.operators, largest_operators))
+        compute = summarise_compute(run.ranks.largest(run.operators, largest_operators))
+        return replace(compute, caveats=(*compute.caveats, *run.samples.caveats))
 
 # %% ../nbs/compute.ipynb #527cb9f6
 def compute_compute(

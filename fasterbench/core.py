@@ -70,6 +70,10 @@ def _install_copies(modules: list[nn.Module], device: torch.device | None) -> No
     for module in modules:
         for name, value in script_attributes(module).items():
             set_script_attribute(module, name, replace(value))
+        if device and isinstance(vars(module).get("_device"), torch.device):
+            vars(module)["_device"] = (
+                device  # Lightning's record, which its `to` would keep in step
+            )
         for holder in (parameter_table(module), buffer_table(module), vars(module)):
             if isinstance(holder, dict):
                 holder.update({name: replace(value) for name, value in holder.items()})

@@ -6,14 +6,11 @@
 from __future__ import annotations
 
 import platform
-import sys
 import time
 import timeit
 import warnings
 from collections.abc import Callable
-from contextlib import suppress
 from math import isnan, nan
-from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
@@ -30,9 +27,15 @@ from .probes.sensors import open_sensor
 from .profiling import LayerProfiler
 from .results.diagnosis import Diagnosis
 from .results.registry import M
-from .runtimes.environment import available_cores, hardware_name
+from fasterbench.runtimes.environment import (
+    available_cores,
+    cpu_quota,
+    hardware_name,
+    instruction_sets,
+)
 from .runtimes.torch.guard.settings import preserve_global_state
 from .speed import compute_speed
+from .timing.machine import page_faults
 from .workloads.devices import CPU, Device, device_name, resolve_device
 from .workloads.workload import TrainStep
 
@@ -220,43 +223,15 @@ def _run(name: str, device: torch.device) -> dict[str, Any]:
     }
 
 # %% ../nbs/doctor.ipynb #d2e52d6e
-def _cpu_quota(group: Path = Path("/sys/fs/cgroup")) -> str:
-    "The cores that a container may use, from the files of cgroup v2 or v1."
-    for names in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
-        with suppress(OSError):
-            quota, period = " ".join((group / name).read_text() for name in names).split()
-            return "none" if quota in ("max", "-1") else f"{int(quota) / int(period):g} cores"
-    return "none"
-
-
-def _instruction_sets() -> str:
-    "The vector and matrix instructions that the CPU has, and the set that torch uses."
-    wanted = "avx2 avx512f avx512_vnni avx_vnni avx512_bf16 amx_int8 amx_bf16 asimddp i8mm bf16 sve"
-    flags: list[str] = []
-    with suppress(OSError):  # only Linux lists them
-        flags = Path("/proc/cpuinfo").read_text().split()
-    listed = " ".join(flag for flag in wanted.split() if flag in flags)
-    return f"{listed} (torch uses {torch.backends.cpu.get_cpu_capability()})".strip()
-
-
-def _page_faults() -> float:
-    "The minor page faults of this process so far, or NaN where they are not counted."
-    if sys.platform == "win32":
-        return nan
-    import resource
-
-    return resource.getrusage(resource.RUSAGE_SELF).ru_minflt
-
-
 def _noise() -> dict[str, str]:
     "How much the calls of a small network vary on the CPU, and the page faults that they cause."
     model = nn.Sequential(nn.Conv2d(3, 16, 3), nn.ReLU(), nn.Conv2d(16, 16, 3))
     x = torch.ones(1, 3, 128, 128)
     with torch.no_grad():
         model(x)
-        faults = _page_faults()
+        faults = page_faults()
         times_s = timeit.repeat(lambda: model(x), setup="gc.enable()", number=1, repeat=100)
-    faults = (_page_faults() - faults) / len(times_s)
+    faults = (page_faults() - faults) / len(times_s)
     middle_s, slow_s = np.percentile(times_s, [50, 90])
     return {
         "timing noise": f"p90 is {slow_s / middle_s - 1:.0%} above the median of a small network",
@@ -287,9 +262,9 @@ def _describe(device: torch.device) -> dict[str, str]:
         f"Python {platform.python_version()}",
         "system": f"{platform.system()} {platform.machine()}",
         "CPU": hardware_name(CPU),
-        "instruction sets": _instruction_sets(),
+        "instruction sets": instruction_sets(),
         "cores": f"{available_cores()}, with {torch.get_num_threads()} threads in torch",
-        "CPU quota": _cpu_quota(),
+        "CPU quota": cpu_quota(),
         "load": f"{psutil.getloadavg()[0]:.1f} over the last minute",
         **_noise(),
         "energy sensors": ", ".join(map(_sensor, dict.fromkeys([CPU, device]))),

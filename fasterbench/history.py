@@ -76,7 +76,7 @@ def _entries(given: object, file: str | None = None) -> Iterator[_Entry]:
             yield _entry(result, setting_text(setting), file)
     elif isinstance(given, str | PathLike):
         path = Path(given).expanduser()
-        for saved in sorted(path.glob("[!.]*.json")) if path.is_dir() else [path]:
+        for saved in sorted(path.glob("[!.]*.[jJ][sS][oO][nN]")) if path.is_dir() else [path]:
             yield from _entries(load(saved), str(saved))
     elif isinstance(given, Iterable) and not (file or isinstance(given, Mapping | bytes)):
         yield from (entry for item in given for entry in _entries(item))

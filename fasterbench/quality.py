@@ -5,12 +5,15 @@
 # %% ../nbs/quality.ipynb #d0e8011c
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from math import isnan, nan
 from typing import Any
 
 import numpy as np
+import torch
+from numpy.typing import NDArray
 
 from .analysis.metric import Metric
 from .base.errors import Unavailable
@@ -26,7 +29,22 @@ _all_ = ["QualityMetrics"]
 __all__ = ['QualityMetrics']
 
 # %% ../nbs/quality.ipynb #3e265d67
-Scorer = Callable[[Any], float]
+Scorer = Callable[[Any], Any]  # gives a score, or one for each example
+
+
+def _as_scores(returned: Any) -> NDArray[np.float64]:
+    "What the `quality` function returned, as a vector."
+    values = list(returned) if isinstance(returned, Iterator) else returned
+    with suppress(TypeError, ValueError, RuntimeError):
+        if isinstance(values, list | tuple):
+            values = [float(value) for value in values]
+        elif isinstance(values, torch.Tensor):
+            values = values.tolist()
+        scores = np.asarray(values, dtype=float)
+        if values is not None and scores.size and scores.squeeze().ndim <= 1:
+            return scores.reshape(-1)
+    kind = type(returned).__name__
+    raise TypeError(f"quality must return one number, or one for each example, not this {kind}")
 
 
 @dataclass(frozen=True)
@@ -50,13 +68,17 @@ class Score(Metric[QualityMetrics]):
         run.progress("scoring", 0)
         opened = run.runtime.evaluating if isinstance(run.runtime, LiveModel) else run.runtime.open
         with opened(self.device) as model:
-            returned = [self.quality(model) for _ in range(self.repeats)]
-            try:
-                scores = tuple(map(float, returned))
-            except (TypeError, ValueError, RuntimeError):
-                kind = type(returned[0]).__name__
-                raise TypeError(f"quality must return one number, not {kind}") from None
-        if isnan(sum(scores)):
+            returned = [_as_scores(self.quality(model)) for _ in range(self.repeats)]
+        if len(set(map(len, returned))) > 1:
+            raise ValueError("quality must score the same number of examples in every repeat")
+        scores, examples = np.mean(returned, axis=1), np.mean(returned, axis=0)
+        if isnan(scores.sum()):
             raise Unavailable("the quality function returned NaN")
         spread = float(np.std(scores, ddof=1)) if self.repeats > 1 else nan
-        return QualityMetrics(float(np.mean(scores)), spread, scores)
+        has_examples = len(examples) > 1 and np.isfinite(examples).all()
+        return QualityMetrics(
+            float(scores.mean()),
+            spread,
+            tuple(scores.tolist()),
+            tuple(examples.tolist()) if has_examples else (),
+        )

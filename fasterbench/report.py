@@ -15,7 +15,7 @@ from .display.documents import Document, Published, Table
 from .display.formats import format_share
 from .plot import create_radar_plot, plot_latency
 from .results.changes import Pair, ReportMetricDelta, delta_of, findings_of, mismatches
-from .results.gate import enforce
+from .results.gate import Limit, enforce
 from .results.metrics import DRIFT, SpeedMetrics
 from .results.registry import asked_for
 from .results.result import BenchmarkResult, environment_table, notes_by_model
@@ -101,18 +101,27 @@ class ComparisonReport(Published):
     def check(
         self,
         *,
-        latency: float | None = None,  # the fraction by which `after` may be slower
-        p99: float | None = None,  # the same for the p99, which needs runs with `steps=2000` or so
-        macs: float | None = None,  # the same for MACs
-        memory: float | None = None,  # for peak memory
-        size: float | None = None,  # for the size on disk
-        **others: float | None,  # for any other metric that has a gate
+        latency: Limit | None = None,  # the fraction by which `after` may be slower
+        p99: Limit | None = None,  # the same for the p99, which needs runs with `steps=2000` or so
+        throughput: Limit | None = None,  # the fraction by which it may fall
+        macs: Limit | None = None,  # the same for MACs
+        memory: Limit | None = None,  # for peak memory
+        size: Limit | None = None,  # for the size on disk
+        **others: Limit | None,  # for any other metric that has a gate
     ) -> None:
         """Raise `RegressionError` unless `after` is shown to be within every limit.
 
         The error is an `InconclusiveError` if the data cannot tell. Give at least one limit.
+        Each is a fraction such as `0.05`, or a percentage such as `"5%"`, as one above 1 must be.
         """
-        limits = {"latency": latency, "p99": p99, "macs": macs, "memory": memory, "size": size}
+        limits = {
+            "latency": latency,
+            "p99": p99,
+            "macs": macs,
+            "memory": memory,
+            "size": size,
+            "throughput": throughput,
+        }
         enforce(findings_of(self.after_name, self._pair, limits | others))
 
     def as_dict(self) -> dict[str, object]:

@@ -14,7 +14,7 @@ from typing import Any, cast
 
 from torch import Tensor, nn
 
-from .analysis.measuring import measure_on_devices, measure_one
+from .analysis.measuring import measure_on_devices, measure_one, with_stated_batches
 from .analysis.metric import TimedMetric
 from .analysis.sweeping import Point, made_for, measure_points, repeated
 from .display.formats import shape_text
@@ -23,6 +23,7 @@ from .runtimes.base import LiveModel, Runtime
 from .runtimes.environment import available_cores
 from .runtimes.registry import runtime_for
 from .runtimes.run import Run
+from .timing.machine import page_fault_caveats
 from .timing.ranks import scope
 from .timing.scheduler import Subject
 from .timing.stopping import MAX_TIME_S, Timing
@@ -51,14 +52,22 @@ class Speed(TimedMetric[SpeedMetrics]):
 
     def from_calls(self, run: Run, timed: Subject) -> SpeedMetrics:
         guesses = next((batch.caveats for batch in run.batches if batch.caveats), ())
-        return summarise_speed(
-            timed.samples_ms[timed.whole_passes],
+        speed = summarise_speed(
+            [*timed.earlier_ms, *timed.samples_ms[timed.whole_passes]],
             mean(batch.size for batch in run.batches),  # whole passes weigh each batch the same
             run.first_call_ms,
             run.runtime.threads(),
             known=(*guesses, *timed.caveats()),
             items=len(run.samples),
         )
+        faults = timed.page_faults
+        caveats = (*speed.caveats, *page_fault_caveats(faults, speed.mean_ms))
+        return replace(speed, counted=run.batches[0].counted, page_faults=faults, caveats=caveats)
+
+    def measure(self, run: Run) -> SpeedMetrics:
+        run.timed()
+        run.check_batches()  # without a warm-up, the first call had to be a timed one
+        return super().measure(run)
 
     def completed(self, run: Run, metrics: SpeedMetrics) -> SpeedMetrics:
         if not (run.ranks.groups and isinstance(run.runtime, LiveModel)):
@@ -81,7 +90,8 @@ def compute_speed(
 ) -> SpeedMetrics:
     """Measure the latency of `model` on one device, and return `SpeedMetrics`.
 
-    A `warmup` or `steps` that is given is obeyed exactly. A device that cannot be used raises.
+    A `warmup` or `steps` that is given is obeyed exactly, though a guess of the batch takes a few
+    more calls to test. A generator or a coroutine is run to its end. An unusable device raises.
     """
     return measure_one(Speed(), model, sample, device, Timing(warmup, steps, max_time_s))
 
@@ -172,11 +182,10 @@ def sweep_batch_sizes(
     is_shape = isinstance(input_shape, tuple | list) and all(
         isinstance(n, Integral) for n in input_shape
     )
-    batch = (
-        None
-        if is_shape or callable(input_shape)
-        else runtime.batch(as_samples(input_shape).items[0])
-    )
+    given = batch = None
+    if not (is_shape or callable(input_shape)):
+        given = with_stated_batches(runtime, as_samples(input_shape), device)
+        batch = runtime.batch(given.items[0])
 
     def samples_of(size: int) -> Iterator[Sample]:
         if callable(input_shape):
@@ -188,9 +197,9 @@ def sweep_batch_sizes(
                 dim = runtime.batch(Inputs((x,))).dim
                 if dim is None:
                     raise ValueError(NO_BATCH)
-                yield x.movedim(0, dim).contiguous()
+                yield Inputs((x.movedim(0, dim).contiguous(),), batch_axis=dim)
         else:
-            yield repeated(runtime, as_samples(input_shape), size)
+            yield repeated(runtime, as_samples(given), size)
 
     sizes = check_counts("batch_sizes", batch_sizes, most=2**48)
     points = [Point({"batch_size": size}, partial(samples_of, size), batch) for size in sizes]

@@ -12,6 +12,7 @@ from functools import cache, partial
 from itertools import islice, product
 from typing import Any
 
+from .analysis.measuring import with_stated_batches
 from .analysis.metric import MetricChoice, chosen_metrics, timed_metric_names
 from .analysis.sweeping import Point, made_for, measure_points, repeated
 from .results.budget import Budget, as_budget
@@ -81,9 +82,13 @@ def _values(name: str, values: Iterable[Any]) -> Sequence[object]:
     return list(values)
 
 
-def _points(runtime: Runtime, sample: Sample, axes: Mapping[str, Sequence[object]]) -> list[Point]:
+def _points(
+    runtime: Runtime, sample: Sample, axes: Mapping[str, Sequence[object]], device: Device | None
+) -> list[Point]:
     "A point for each combination. Those that differ only in their threads share a sample."
     given = None if callable(sample) else as_samples(sample)
+    if given and "batch_size" in axes:
+        given = with_stated_batches(runtime, given, device)
     batch = runtime.batch(given.items[0]) if given else None
 
     # Values need not be hashable, so the key is each axis's name and the value's index.
@@ -153,7 +158,7 @@ def sweep(
     needs a function as the sample, which gets the axes as keywords.
 
     With a `budget`, timing goes on until every point is decided or `max_time_s` is up. Its
-    `min_quality` and `output_error` are not judged. A point that runs out of memory is a row with
+    limits on quality and output error are not judged. A point that runs out of memory is a row with
     its reason. A grid that is too large for the time raises `ValueError` at once.
     """
     stated, given = as_budget(budget), _checked_axes(axes, sample)
@@ -168,7 +173,7 @@ def sweep(
     needed_s = count * (_SHORTEST_POINT_S if limited else MAX_TIME_S)
     if needed_s > timing.max_time_s:
         raise _too_large(count, needed_s, timing.max_time_s)
-    points = _points(runtime, sample, {name: _values(name, given[name]) for name in given})
+    points = _points(runtime, sample, {name: _values(name, given[name]) for name in given}, device)
     if limited and steps is None and warmup is None and len(points) > 1:
         _check_pace(runtime, points, device, timing.max_time_s)
     results = measure_points(runtime, points, device, timing, chosen.values())

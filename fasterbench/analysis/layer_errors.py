@@ -14,12 +14,13 @@ import torch
 from torch import Tensor
 
 from .layer_pairs import AFTER, BEFORE, LayerPair, Outline
-from .output_error import Gap, error_over, gap_between, numbers_in
+from .output_error import Gap, error_over, gap_between
 from ..base.caveats import Caveat
 from ..base.errors import Unavailable
 from ..runtimes.capabilities import HasLayerValues, require
 from ..runtimes.records import Layer, LayerTensors, Visit
 from ..runtimes.run import Run
+from ..workloads.outputs import numbers_in
 
 # %% auto #0
 __all__ = ['ObservedModel', 'RowError', 'layer_errors']
@@ -175,7 +176,7 @@ def _row_error(gaps: list[Gap], own_gaps: list[Gap]) -> RowError:
         error_over(measured)[0] if measured else nan for measured in (gaps, own_gaps)
     ]
     for lead, measured in [("no error", gaps), ("no own error", own_gaps)]:
-        if reason := next((gap.note for gap in measured if not gap.sums), None):
+        if reason := next((gap.note for gap in measured if not gap.parts), None):
             return RowError(error, own_error, f"{lead}, as {reason}")
     return RowError(error, own_error)
 

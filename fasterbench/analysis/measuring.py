@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple, cast
@@ -42,12 +42,12 @@ from ..timing.ranks import Ranks, scope
 from ..timing.scheduler import Subject
 from ..timing.stopping import AUTOMATIC, MAX_TIME_S, Timing, first_call
 from ..workloads.callables import Model
-from ..workloads.devices import Device, Devices, choose_devices
-from ..workloads.inputs import Sample, Samples, as_samples
+from ..workloads.devices import Device, Devices, choose_devices, device_name
+from ..workloads.inputs import Sample, Samples, as_samples, cannot_resize
 
 # %% auto #0
 __all__ = ['Measurements', 'Wanted', 'together', 'measure_one', 'attempt', 'budget_outcome', 'measure_all', 'timing_for_others',
-           'measure_on_devices']
+           'measure_on_devices', 'with_stated_batches']
 
 # %% ../../nbs/analysis/measuring.ipynb #779951b6
 @contextmanager
@@ -180,6 +180,9 @@ def measure_all(
             if not all(measured[metric.name][key].unavailable for metric in metrics):
                 used = [*used, *run.devices]
                 measure(anywhere, run)
+                if device is None:  # the first call may have shown where the work really runs
+                    for entries in (measured[metric.name] for metric in metrics):
+                        entries[device_name(run.devices[0])] = entries.pop(key)
     with Run(runtime, samples, None, timing, progress) as run:
         measure(anywhere, run)
     return measured, used
@@ -202,3 +205,22 @@ def measure_on_devices(
         measured, _ = measure_all(runtime, samples, [(metric, devices)], timing, progress)
     warn_unavailable(measured[metric.name].items())
     return cast(dict[str, M], measured[metric.name])
+
+# %% ../../nbs/analysis/measuring.ipynb #0edeb0ed
+def with_stated_batches(
+    runtime: Runtime, samples: Samples, device: Device | None = None
+) -> Samples:
+    "`samples`, in which each batch that a check has settled is stated. Any other is left as it is."
+    with suppress(DeviceError, Unavailable), Run(runtime, samples, device) as run:
+        guesses = list(run.batches)
+        if run.devices[0].type != "meta":
+            retrying(run.check_batches, run.restore)
+        if doubts := [batch.caveats[0] for batch in run.batches if batch.caveats]:
+            raise cannot_resize(doubts[0])
+        return samples.with_items(
+            inputs
+            if batch[:3] == guess[:3]
+            else replace(inputs, batch_size=batch.size, batch_axis=batch.dim)
+            for inputs, guess, batch in zip(samples, guesses, run.batches, strict=True)
+        )
+    return samples

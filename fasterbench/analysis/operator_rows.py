@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from .layer_rows import COLUMNS, LayerRow, bars
 from ..base.caveats import Caveat
+from ..base.file_kinds import SIGNATURE
 from ..display.documents import Displayed, Document, Shown, Table
 from ..display.formats import format_ms, format_share
 from ..runtimes.records import ROOT
@@ -219,4 +220,6 @@ def chrome_trace(spans: Spans) -> str:
         events += _events(call, start_ns)
         start_ns += _total_ns(call)
     events[0]["args"] = {"caveats": list(spans.caveats)}
-    return json.dumps({"traceEvents": events, "displayTimeUnit": "ms"})
+    return json.dumps(
+        {"traceEvents": events, "displayTimeUnit": "ms", "otherData": {"generator": SIGNATURE}}
+    )

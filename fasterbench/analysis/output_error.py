@@ -6,127 +6,21 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
-from numbers import Number
-from operator import itemgetter
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
-import numpy as np
 import torch
 from torch import Tensor
 
 from ..base.caveats import Caveat
 from ..display.formats import shape_text, some_of
-from ..workloads.traversal import Keys, items_of, kind_of, tensors_in, walk_paths
+from ..results.caveat_table import BROKEN_OUTPUT
+from ..workloads.outputs import Numbers, is_floating
+from ..workloads.traversal import Keys
 
 # %% auto #0
-__all__ = ['Numbers', 'numbers_in', 'broken', 'Gap', 'gap_between', 'distance', 'token_gap', 'error_over']
-
-# %% ../../nbs/analysis/output_error.ipynb #0f55fd33
-_LONG_LIST = 64  # from this many plain values on, a list is read in columns
-# Fewer than 512 arrays may be the outputs of an exported file, which are matched one by one.
-_ARRAY_COUNTS_AS = 1 / 8
-
-
-def _plain_values(value: object) -> float:
-    "About how many values `value` holds, from its first rows. 0 if it holds other objects."
-    if isinstance(value, list | tuple):
-        return len(value) * _plain_values(value[0]) if value else 1
-    if isinstance(value, dict):
-        counts = [*map(_plain_values, value.values())]
-        return sum(counts) if all(counts) else 0
-    if isinstance(value, Tensor | np.ndarray):
-        return _ARRAY_COUNTS_AS
-    return int(isinstance(value, Number | str | None))
-
-
-def _joined(rows: Sequence[Tensor], path: Keys, shape: tuple[int, ...]) -> dict[Keys, object]:
-    "`rows` as one array. If their lengths differ, those are a second array, under the key -1."
-    with suppress(RuntimeError):
-        return {path: torch.stack(tuple(rows)).reshape(*shape, *rows[0].shape)}
-    return {path: torch.cat(tuple(rows)), (*path, -1): np.array([row.size(0) for row in rows])}
-
-
-def _columns(rows: Sequence[object], path: Keys, shape: tuple[int, ...]) -> dict[Keys, object]:
-    "The arrays of `rows`, by path. Raises `TypeError` or `LookupError` if they are unlike."
-    if not rows:
-        return {}
-    first = rows[0]
-    if isinstance(first, Number):
-        if (array := np.array(rows)).dtype.kind not in "biufc":
-            raise TypeError
-        return {path: array.reshape(shape)}
-    if (types := set(map(type, rows))) <= {str, type(None)}:
-        return {}
-    if isinstance(first, Tensor | np.ndarray):
-        tensors = rows if isinstance(first, Tensor) else [*map(torch.from_numpy, rows)]
-        return _joined(cast(Sequence[Tensor], tensors), path, shape)
-    if len(types) > 1 or not isinstance(first, dict | list | tuple):
-        raise TypeError
-    lists = cast(Sequence[Sequence[object]], rows)
-    lengths = set(map(len, lists))
-    # Rows with keys, or with items of several types, are records: each field is a column.
-    if isinstance(first, dict) or (len(lengths) == 1 and len(set(map(type, lists[0]))) > 1):
-        if len(lengths) > 1:
-            raise LookupError
-        keys = first if isinstance(first, dict) else range(len(lists[0]))
-        fields = (_columns([*map(itemgetter(key), lists)], (*path, key), shape) for key in keys)
-        return {place: array for field in fields for place, array in field.items()}
-    flat = [*chain.from_iterable(lists)]
-    if len(lengths) == 1:
-        return _columns(flat, path, (*shape, *lengths))
-    return _columns(flat, path, (len(flat),)) | {(*path, -1): np.array([*map(len, lists)])}
-
-
-def _in_columns(value: object) -> dict[Keys, object] | None:
-    "The columns of a long list of like rows, or `None` for any other value."
-    if isinstance(value, list | tuple) and _plain_values(value) >= _LONG_LIST:
-        with suppress(TypeError, LookupError, ValueError, RuntimeError):
-            return _columns(value, (), (len(value),))
-    return None
-
-# %% ../../nbs/analysis/output_error.ipynb #da86e243
-Numbers = dict[Keys, Tensor]
-
-
-def _members(value: object) -> Iterable[tuple[Keys, object]]:
-    "The parts of an output, each after the keys that lead to it. A long list gives its columns."
-    if (columns := _in_columns(value)) is not None:
-        return columns.items()
-    if type(value).__name__.endswith("Cache"):  # it is not an answer, and would drown the logits
-        return ()
-    if isinstance(value, Tensor) and value.is_nested:
-        value = value.unbind()
-    elif kind_of(value) == "object" and not isinstance(value, Mapping):
-        value = tensors_in(value)
-    return (((key,), member) for key, member in items_of(value))
-
-
-def _as_tensor(value: object, copy: bool) -> Tensor | None:
-    "The numbers of one array or scalar, or `None` if `value` is anything else."
-    if isinstance(value, Tensor) and "sparse" in str(value.layout):
-        return cast(Tensor, value.detach().to_sparse_coo()).to("cpu", copy=True).coalesce()
-    if isinstance(value, Tensor) and not value.is_nested:
-        dense = (value.dequantize() if value.is_quantized else value.to_dense()).detach()
-        return dense.to("cpu", copy=True) if copy else dense
-    if not isinstance(value, np.ndarray | np.number | Number):
-        return None
-    array = np.asarray(value)
-    if array.dtype.kind not in "biufc":
-        return None
-    shareable = array.flags.writeable and min(array.strides, default=0) >= 0
-    return torch.from_numpy(array if shareable and not copy else array.copy())
-
-
-def numbers_in(value: object, copy: bool = True) -> Numbers:
-    "The arrays and numbers in `value`, by path."
-    return {
-        tuple(chain.from_iterable(path)): tensor
-        for path, member in walk_paths(value, _members)
-        if (tensor := _as_tensor(member, copy)) is not None
-    }
+__all__ = ['broken', 'Part', 'Gap', 'gap_between', 'distance', 'token_gap', 'StepNumbers', 'step_gap', 'error_over']
 
 # %% ../../nbs/analysis/output_error.ipynb #ec2b776a
 def _named_places(numbers: Numbers) -> set[Keys]:
@@ -216,9 +110,7 @@ _HOLDS_INFINITY = Caveat("it holds infinities that the baseline's lacks", "infin
 
 def _share(numbers: Numbers, test: Callable[[Tensor], Tensor]) -> float:
     "The share of the floating values in `numbers` that pass `test`."
-    arrays = [
-        array for array in numbers.values() if array.is_floating_point() or array.is_complex()
-    ]
+    arrays = list(filter(is_floating, numbers.values()))
     count = sum(int(test(piece).sum()) for array in arrays for piece in _pieces(array))
     return count / max(sum(map(torch.numel, arrays)), 1)
 
@@ -239,62 +131,120 @@ def broken(baseline: Numbers, other: Numbers, same_input: bool = True) -> Caveat
         return _HOLDS_NAN
     return _HOLDS_INFINITY if new_infinity else None
 
+# %% ../../nbs/analysis/output_error.ipynb #fc3e3318
+_MASK = 9000.0  # a value this large stands for infinity, whichever the data type can hold
+_SMALLEST_MASK = 90.0  # some models mask with -100
+_GAP = 10  # how many times larger a mask or a box is than the values that it would hide
+_MOST_COORDINATES, _FEWEST_SCORES = 64, 4
+
+
+def _masked(array: Tensor) -> Tensor | None:
+    "The places in `array` that hold a mask's value, if they stand far apart from the rest."
+    for lowest in (-_SMALLEST_MASK, -_MASK):
+        masked = (array <= lowest) | (array >= _MASK)
+        is_mixed = masked.any() and not masked.all()
+        if is_mixed and array[masked].abs().min() >= _GAP * array[~masked].abs().max():
+            return masked
+    return None
+
+
+def _scores(array: Tensor) -> Tensor | None:
+    "The slices of `array` that lie within 0 and 1, if its few other slices are far larger."
+    for axis, size in enumerate(array.shape):
+        if size > 1 and array.numel() >= _FEWEST_SCORES * size:
+            others = [other for other in range(array.dim()) if other != axis]
+            highest = array.amax(others, keepdim=True)
+            is_score = (array.amin(others, keepdim=True) >= 0) & (highest <= 1)
+            coordinates = highest[~is_score]
+            is_mixed = 0 < len(coordinates) <= _MOST_COORDINATES and highest[is_score].any()
+            if is_mixed and coordinates.mean() >= 2 * _GAP:
+                return is_score.expand(array.shape)
+    return None
+
+
+def _on_their_scales(first: Tensor, second: Tensor) -> dict[str, tuple[Tensor, Tensor]]:
+    "The parts of a pair of arrays that have a scale of their own in `first`, by name."
+    is_plain = first.is_floating_point() and not (first.is_sparse or second.is_sparse)
+    if not (
+        is_plain and first.numel() > 1 and first.element_size() > 1 and second.is_floating_point()
+    ):
+        return {"": (first, second)}
+    if max(-float(first.min()), float(first.max())) < 2 * _GAP:
+        return {"": (first, second)}
+    first, second = first.cpu(), second.cpu()
+    if (masked := _masked(first)) is not None:
+        masks = [_in_double(side[masked]).clip(-_MASK, _MASK) for side in (first, second)]
+        return {"": (first[~masked], second[~masked]), "mask": (masks[0], masks[1])}
+    if (scores := _scores(first)) is not None:
+        return {"": (first[~scores], second[~scores]), "scores": (first[scores], second[scores])}
+    return {"": (first, second)}
+
 # %% ../../nbs/analysis/output_error.ipynb #b99605a9
+class Part(NamedTuple):
+    "The sums behind the error of one output, which add up over calls."
+
+    difference: float  # the sum of its squares, or the number of values that differ
+    whole: float  # the same sum for the baseline, or the number of values
+    is_share: bool = False
+
+    @property
+    def error(self) -> float:
+        if not self.whole:
+            return math.inf if self.difference else 0.0
+        ratio = self.difference / self.whole
+        return ratio if self.is_share else math.sqrt(ratio)
+
+
 def _squared_norm(piece: Tensor) -> float:
     return float(torch.vdot(piece, piece).real)
 
 
-def _sums_of_squares(
-    baseline: Numbers, other: Numbers, has_infinities: bool = False
-) -> tuple[float, ...]:
-    "The squares of the difference and of `baseline`: summed for the integers, then the floats."
-    of_integers, of_floats = [0.0, 0.0], [0.0, 0.0]
-    for pair in _pairs(baseline, other):
-        sums = of_floats if pair[0].is_floating_point() or pair[0].is_complex() else of_integers
-        for first, second in _paired_pieces(*pair):
-            difference = first - second
-            sums[0] += _squared_norm(difference[first != second] if has_infinities else difference)
-            sums[1] += _squared_norm(first[first.isfinite()] if has_infinities else first)
-    return *of_integers, *of_floats
-
-
-def _relative(difference: float, norm: float) -> float:
-    if not norm:
-        return math.inf if difference else 0.0
-    return math.sqrt(difference / norm)
+def _part_of(first: Tensor, second: Tensor, has_infinities: bool) -> Part:
+    "How far the array `second` is from `first`."
+    if not (is_floating(first) or is_floating(second)):
+        differing = sum(int((a != b).sum()) for a, b in _paired_pieces(first, second))
+        return Part(differing, first.numel(), is_share=True)
+    difference = whole = 0.0
+    for a, b in _paired_pieces(first, second):
+        difference += _squared_norm((a - b)[a != b] if has_infinities else a - b)
+        whole += _squared_norm(a[a.isfinite()] if has_infinities else a)
+    return Part(difference, whole)
 
 
 class Gap(NamedTuple):
     "What is known of the distance between two outputs."
 
-    sums: tuple[float, ...] | None  # those of `_sums_of_squares`
-    note: Caveat | None = None  # the reason, if there are no sums
-    of_tokens: bool = False  # the sums are then the differing tokens, and all of them
+    parts: dict[Keys, Part] | None
+    note: Caveat | None = None  # the reason, if there are no parts
 
     @property
     def distance(self) -> float:
-        "The share of tokens that differ, or the larger of the integers' and the floats' errors."
-        if self.sums and self.of_tokens:
-            return self.sums[0] / self.sums[1]
-        return max(_relative(*self.sums[:2]), _relative(*self.sums[2:])) if self.sums else math.nan
+        "The largest error among the parts."
+        return max(part.error for part in self.parts.values()) if self.parts else math.nan
 
 
 def gap_between(baseline: Numbers, other: Numbers) -> Gap:
     "How far `other` is from `baseline`."
     if reason := _mismatch(baseline, other):
         return Gap(None, broken(baseline, other) or reason)
-    sums = _sums_of_squares(baseline, other)
-    if not math.isfinite(sum(sums)) or _unpaired(baseline, other):
+    pairs = {
+        (*place, name): pair
+        for place, partner in _partners(baseline, other).items()
+        for name, pair in _on_their_scales(baseline[place], other[partner]).items()
+    }
+    parts = {key: _part_of(*pair, has_infinities=False) for key, pair in pairs.items()}
+    unpaired = _unpaired(baseline, other)
+    if unpaired or not all(math.isfinite(sum(part)) for part in parts.values()):
         if fault := broken(baseline, other):
             return Gap(None, fault)
         if _share(baseline, torch.isnan):
             return Gap(None, Caveat("the baseline's holds NaN", "unavailable"))
-        sums = _sums_of_squares(baseline, other, has_infinities=True)
-    return Gap(sums, _unpaired(baseline, other))
+        parts = {key: _part_of(*pair, has_infinities=True) for key, pair in pairs.items()}
+    return Gap(parts, unpaired)
 
 
 def distance(baseline: Numbers, other: Numbers) -> tuple[float, Caveat | None]:
-    "The relative L2 distance of `other` from `baseline` and any note, or NaN and the reason."
+    "The error of `other` against `baseline` and any note, or NaN and the reason."
     gap = gap_between(baseline, other)
     return gap.distance, gap.note
 
@@ -312,17 +262,53 @@ def token_gap(baseline: Numbers, other: Numbers) -> Gap:
     if len(shorter) != len(longer):
         return Gap(None, _mismatch(baseline, other))
     same = int((shorter == longer[:, : shorter.size(1)]).sum())
-    return Gap((longer.numel() - same, longer.numel() or 1), of_tokens=True)
+    return Gap({(): Part(longer.numel() - same, longer.numel(), is_share=True)})
+
+# %% ../../nbs/analysis/output_error.ipynb #05b8323b
+_LEAST_GRADIENT_SCALE = 1e-3
+
+
+class StepNumbers(NamedTuple):
+    "What a training step computed."
+
+    output: Numbers  # of the model
+    loss: Numbers
+    gradients: Numbers  # one array for each layer
+
+
+def step_gap(baseline: StepNumbers, other: StepNumbers) -> Gap:
+    "How far the outputs and the gradients of the step `other` are from those of `baseline`."
+    gap = gap_between(baseline.output, other.output)
+    if gap.note and gap.note.code not in BROKEN_OUTPUT:
+        gap = gap_between(baseline.loss, other.loss)
+    gradients = gap_between(baseline.gradients, other.gradients)
+    for side in (gap, gradients):
+        if side.note and side.note.code in BROKEN_OUTPUT:
+            return side
+    if not gradients.parts:
+        text = "the output error leaves out the gradients, which are of other parameters"
+        return Gap(gap.parts, Caveat(text, "unpaired_output")) if gap.parts else gap
+    sizes = {key: baseline.gradients[key[:-1]].numel() for key in gradients.parts}
+    largest = max(part.whole / max(sizes[key], 1) for key, part in gradients.parts.items())
+    floor = _LEAST_GRADIENT_SCALE**2 * largest  # for the mean square
+    parts = {
+        ("gradient", *key): part._replace(whole=max(part.whole, floor * sizes[key]))
+        for key, part in gradients.parts.items()
+    }
+    return Gap((gap.parts or {}) | parts, gradients.note)
 
 # %% ../../nbs/analysis/output_error.ipynb #e4b3f70c
 def error_over(gaps: Sequence[Gap]) -> tuple[float, Caveat | None]:
     "The distance over all the items and any note, or NaN and the reason."
-    if failed := {item: gap.note for item, gap in enumerate(gaps) if gap.note and not gap.sums}:
+    if failed := {item: gap.note for item, gap in enumerate(gaps) if gap.note and not gap.parts}:
         # A broken output matters more than one that cannot be compared.
         item = min(failed, key=lambda item: failed[item].code == "unavailable")
         return math.nan, failed[item].within("", f" on item {item}" if len(gaps) > 1 else "")
-    totals = tuple(np.sum([gap.sums or () for gap in gaps], 0).tolist())
-    error = gaps[0]._replace(sums=totals).distance
+    totals: dict[Keys, Part] = {}
+    for key, part in chain.from_iterable((gap.parts or {}).items() for gap in gaps):
+        difference, whole, _ = totals.get(key, (0, 0, False))
+        totals[key] = Part(difference + part.difference, whole + part.whole, part.is_share)
+    error = Gap(totals).distance
     note = next((gap.note for gap in gaps if gap.note), None)
     if len(gaps) == 1 or not error:
         return error, note

@@ -88,7 +88,7 @@ def made_for(runtime: Runtime, sample: Sample, size: int) -> Samples:
     read = [runtime.batch(inputs).size for inputs in samples]
     sizes = read if max(read) == size else [size] * len(read)
     stated = [replace(i, batch_size=i.batch_size or n) for i, n in zip(samples, sizes, strict=True)]
-    return Samples(stated, limit=len(stated))
+    return samples.with_items(stated)
 
 # %% ../../nbs/analysis/sweeping.ipynb #2845655b
 class _SharedRun(Run):

@@ -5,30 +5,38 @@
 # %% ../../nbs/analysis/turns.ipynb #eda9ae59
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+import math
+from collections import deque
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import ExitStack
+from functools import partial
+from itertools import compress
+from typing import NamedTuple, cast
 
 from fasterbench.analysis.output_error import (
     Gap,
-    Numbers,
+    StepNumbers,
     broken,
     distance,
     error_over,
     gap_between,
-    numbers_in,
+    step_gap,
     token_gap,
 )
 from ..base.caveats import Caveat
+from ..results.caveat_table import BROKEN_OUTPUT
+from ..results.comparison import ROUNDING
 from ..runtimes.base import LiveModel, Runtime
-from ..runtimes.capabilities import Generates
+from ..runtimes.capabilities import Generates, MayTrain
 from ..runtimes.registry import runtime_for
 from ..runtimes.run import Run
 from ..runtimes.torch.guard.settings import preserve_global_state
 from ..workloads.callables import Model
 from ..workloads.inputs import Inputs, Sample, Samples, as_samples
+from ..workloads.outputs import Numbers, numbers_in
 
 # %% auto #0
-__all__ = ['Models', 'with_inputs', 'open_together', 'output_errors']
+__all__ = ['Models', 'OutputError', 'with_inputs', 'open_together', 'first_gaps', 'LastCalls', 'last_calls', 'output_errors']
 
 # %% ../../nbs/analysis/turns.ipynb #db376b37
 Models = dict[str, tuple[Runtime, Samples]]
@@ -54,11 +62,16 @@ def with_inputs(models: Mapping[str, Model], sample: Sample) -> Models:
     return pairs
 
 # %% ../../nbs/analysis/turns.ipynb #672e4019
-def _next_output(run: Run, copy: bool) -> Numbers:
-    "The output of the next call, with the same random numbers for every model."
-    outputs: list[object] = []
+_SAME_INPUT = 0.02  # above the rounding of bfloat16
+
+
+def _output_on(run: Run, item: int, copy: bool, calls: int = 1) -> Numbers:
+    "The last output of `calls` calls from `item` on, with the same random numbers for every model."
+    outputs = deque[object](maxlen=1)
+    run.timer.cycle.position = item
     with preserve_global_state(run.devices):
-        run.timer.run(1, keep=outputs.append)
+        run.timer.run(calls, keep=outputs.append)
+    run.timer.cycle.position = 0
     return numbers_in(outputs[0], copy)
 
 
@@ -68,23 +81,24 @@ def _same_input(first: Inputs, second: Inputs) -> bool:
         return True
     both = [numbers_in((inputs.args, inputs.kwargs), copy=False) for inputs in (first, second)]
     error, note = distance(*both)
-    return not any(both) or (error <= 0.02 and not note)
+    return not any(both) or (error <= _SAME_INPUT and not note)
 
 
-def _next_gaps(baseline: Run, others: Sequence[Run]) -> list[Gap]:
-    "Call every model on its next item. Only the baseline's output is kept while another runs."
-    inputs, expected = baseline.calls.inputs, _next_output(baseline, copy=True)
+def _gap_of(baseline: Run, run: Run, item: int, expected: Numbers, output: Numbers) -> Gap:
+    "How far the `output` of `run` on an item is from the baseline's."
+    if _same_input(baseline.samples.items[item], run.samples.items[item]):
+        are_tokens = any(isinstance(side.runtime, Generates) for side in (baseline, run))
+        return (token_gap if are_tokens else gap_between)(expected, output)
+    fault = broken(expected, output, same_input=False)
+    return Gap(None, fault or Caveat("its input differs from the baseline's", "unavailable"))
 
-    def gap_of(run: Run) -> Gap:
-        same_input = _same_input(inputs, run.calls.inputs)
-        output = _next_output(run, copy=False)
-        if same_input:
-            are_tokens = any(isinstance(side.runtime, Generates) for side in (baseline, run))
-            return (token_gap if are_tokens else gap_between)(expected, output)
-        fault = broken(expected, output, same_input=False)
-        return Gap(None, fault or Caveat("its input differs from the baseline's", "unavailable"))
 
-    return [gap_of(run) for run in others]
+def _item_gaps(baseline: Run, others: Sequence[Run], item: int) -> list[Gap]:
+    "Call every model on one item. Only the baseline's output is kept while another runs."
+    expected = _output_on(baseline, item, copy=True)
+    return [
+        _gap_of(baseline, run, item, expected, _output_on(run, item, copy=False)) for run in others
+    ]
 
 # %% ../../nbs/analysis/turns.ipynb #7ac0069f
 def open_together(stack: ExitStack, runs: Collection[Run]) -> None:
@@ -95,14 +109,126 @@ def open_together(stack: ExitStack, runs: Collection[Run]) -> None:
         run.calls  # noqa: B018 (which opens it)
 
 
-def output_errors(runs: Mapping[str, Run]) -> dict[str, tuple[float, Caveat | None]]:
-    "Each open model's error over one pass, with any note. That pass also settles how each is run."
+def first_gaps(runs: Mapping[str, Run]) -> dict[Run, Sequence[Gap]]:
+    "For each open candidate, how far its first output on each item is from the baseline's."
     baseline, *others = runs.values()
-    by_item = baseline.each("checking outputs", lambda _: _next_gaps(baseline, others))
+    by_item = []
+    for item in range(len(baseline.samples)):
+        baseline.report("checking outputs", item / len(baseline.samples))
+        by_item.append(_item_gaps(baseline, others, item))
     for name, run in runs.items():
         if isinstance(run.runtime, LiveModel) and run.runtime.modes_changed():
             raise ValueError(
                 f"{name!r} shares layers with a model in another mode: pass a copy.deepcopy"
             )
-    errors = [error_over(gaps) for gaps in zip(*by_item, strict=True)]
-    return dict(zip(runs, [(0.0, None), *errors], strict=True))
+    return dict(zip(others, zip(*by_item, strict=True), strict=True))
+
+# %% ../../nbs/analysis/turns.ipynb #aec57199
+_REPLAY_S = 1.0  # the time for the slowest model's calls, if they must be made again
+_UNREPEATABLE = Caveat(
+    "the baseline's output changes from call to call, and cannot be repeated", "calls_differ"
+)
+
+
+def _is_worse(last: Gap, first: Gap) -> bool:
+    "Whether `last` is further off than rounding explains, or can no longer be compared."
+    return bool(first.parts) and not last.distance <= 1.01 * first.distance + ROUNDING
+
+
+def _is_repeatable(output: Callable[[], Numbers]) -> bool:
+    return distance(output(), output())[0] == 0
+
+
+class LastCalls(NamedTuple):
+    "The candidates whose output went wrong later, and the calls to repeat if the baseline changed."
+
+    gaps: dict[Run, Gap]
+    calls_to_replay: int = 0
+
+
+def last_calls(baseline: Run, first: Mapping[Run, Sequence[Gap]]) -> LastCalls:
+    "Call the open models once more, and hold their outputs against the `first` ones."
+    if baseline.trains:  # the weights have had different numbers of updates
+        return LastCalls({})
+    gaps = dict(zip(first, _item_gaps(baseline, [*first], 0), strict=True))
+    is_worse = baseline.ranks.anywhere(_is_worse(gaps[run], first[run][0]) for run in first)
+    gaps = dict(compress(gaps.items(), is_worse))
+    if not gaps or not any(
+        baseline.ranks.anywhere([not _is_repeatable(partial(_output_on, baseline, 0, True))])
+    ):
+        return LastCalls(gaps)
+    timers = [run.timer for run in (baseline, *gaps)]
+    affordable = _REPLAY_S / max(timer.pace_s for timer in timers)
+    return LastCalls(gaps, max(int(min(affordable, max(timer.calls for timer in timers))), 2))
+
+# %% ../../nbs/analysis/turns.ipynb #d14417f5
+def _replayed(run: Run, calls: int) -> Numbers:
+    "The last output of `calls` calls of the restored model."
+    with run:
+        return _output_on(run, 0, True, calls)
+
+
+def _step_on(run: Run, item: int) -> StepNumbers:
+    "What one training step on `item` computes from the original weights."
+    run.calls  # noqa: B018 (which opens it)
+    with cast(MayTrain, run.runtime).recording_step() as record:
+        loss = _output_on(run, item, copy=True)
+    numbers = StepNumbers(numbers_in(record.output), loss, numbers_in(record.gradients, copy=False))
+    run.restore()
+    return numbers
+
+
+def _step_gaps(baseline: Run, others: Sequence[Run]) -> dict[Run, Sequence[Gap]]:
+    "For each of `others`, how far its step on each item is from the baseline's."
+    by_item = []
+    with ExitStack() as stack:
+        for run in (baseline, *others):
+            stack.enter_context(run)
+        for item in range(len(baseline.samples)):
+            baseline.report("checking gradients", item / len(baseline.samples))
+            expected = _step_on(baseline, item)
+            by_item.append([step_gap(expected, _step_on(run, item)) for run in others])
+    return dict(zip(others, zip(*by_item, strict=True), strict=True))
+
+
+def _is_broken(gap: Gap) -> bool:
+    return gap.note is not None and gap.note.code in BROKEN_OUTPUT
+
+
+OutputError = tuple[float, Caveat | None]
+
+
+def _with_last(error: OutputError, last: Gap) -> OutputError:
+    "The `error` of the first calls, or that of the `last` one if it is worse."
+    if last.note and not last.parts:
+        return math.nan, last.note.within("", " on a later call")
+    if last.distance <= error[0] + ROUNDING:
+        return error
+    text = f"the output error is largest on a later call, and was {error[0]:.2g} at first"
+    return last.distance, last.note or Caveat(text, "worst_item")
+
+
+def output_errors(
+    baseline: Run, first: Mapping[Run, Sequence[Gap]], last: LastCalls
+) -> dict[Run, OutputError]:
+    "The error of each candidate with any note, once all the models are closed."
+    if baseline.trains:
+        is_same = baseline.ranks.anywhere(
+            all(map(_same_input, baseline.samples, run.samples)) for run in first
+        )
+        if steps := [run for run in compress(first, is_same) if run.trains]:
+            first = {**first, **_step_gaps(baseline, steps)}
+    errors, later = {run: error_over(gaps) for run, gaps in first.items()}, dict(last.gaps)
+    if calls := last.calls_to_replay:
+        can_repeat = _is_repeatable(partial(_replayed, baseline, 1))
+        expected = _replayed(baseline, calls)
+        item = (calls - 1) % len(baseline.samples)
+        for run, gap in last.gaps.items():
+            replayed = _gap_of(baseline, run, item, expected, _replayed(run, calls))
+            if not _is_broken(gap):
+                later[run] = replayed if can_repeat else Gap(None, _UNREPEATABLE)
+    errors |= {run: _with_last(errors[run], gap) for run, gap in later.items()}
+    for run, (error, note) in errors.items():
+        if run.samples.caveats and (note is None or note.code == "worst_item"):
+            errors[run] = error, run.samples.caveats[0]
+    return errors

@@ -12,7 +12,7 @@ from enum import Enum
 from pathlib import Path
 
 # %% auto #0
-__all__ = ['FORMAT', 'FileKind', 'file_kind', 'first_bytes', 'is_saved_result', 'size_and_start']
+__all__ = ['FORMAT', 'SIGNATURE', 'FileKind', 'file_kind', 'first_bytes', 'is_signed', 'is_saved_result', 'size_and_start']
 
 # %% ../../nbs/base/file_kinds.ipynb #f0ed4743
 class FileKind(Enum):
@@ -41,12 +41,21 @@ def file_kind(path: Path) -> FileKind | None:
 
 # %% ../../nbs/base/file_kinds.ipynb #7dcace53
 FORMAT = "fasterbench.result"
+SIGNATURE = "Written by fasterbench"  # in every report, plot and trace
 
 
 def first_bytes(path: Path, count: int = 1024) -> bytes:
     "The start of the regular file at `path`."
     with path.open("rb") as file:
         return file.read(count)
+
+
+def is_signed(path: Path) -> bool:
+    "Whether the regular file at `path` has the `SIGNATURE` near its start or its end."
+    with path.open("rb") as file:
+        start = file.read(4096)
+        file.seek(max(path.stat().st_size - 65_536, 0))  # a PDF's index comes after its metadata
+        return SIGNATURE.encode() in start + file.read()
 
 
 def is_saved_result(path: Path) -> bool:

@@ -188,4 +188,4 @@ def make_samples(
     if count > most and not items:
         warn(f"only the first {most} inputs are used: --items sets their number")
     rows = ([column[row % len(column)] for column in columns] for row in range(count))
-    return Samples(list(map(_joined, rows)), limit=most)
+    return Samples(map(_joined, rows), limit=items)

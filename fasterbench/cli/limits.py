@@ -12,10 +12,12 @@ from collections.abc import Collection, Iterator, Sequence
 from decimal import Decimal
 
 from ..results.budget import limit_names
+from ..results.gate import Limit
 from ..results.registry import gates, limits
 
 # %% auto #0
-__all__ = ['Limits', 'relative_limit_names', 'parse_limits', 'parse_size', 'parse_budget']
+__all__ = ['Limits', 'relative_limit_names', 'parse_limits', 'strictest', 'for_check', 'parse_seconds', 'parse_size',
+           'parse_budget']
 
 # %% ../../nbs/cli/limits.ipynb #26073df9
 Limits = list[tuple[str, float]]
@@ -107,6 +109,32 @@ def _absolute(limit: str, value: str, needs_unit: bool) -> float:
         choices = ", ".join(unit or "no unit" for unit in units)
         raise ArgumentTypeError(f"{fault} for {_without_unit(limit)}: choose from {choices}")
     return float(number * size / budget_unit_size)
+
+
+def strictest(given: Limits | None) -> dict[str, float]:
+    "The limits by name. One that is given twice must hold both times, so the stricter counts."
+    chosen: dict[str, float] = {}
+    for name, limit in given or ():
+        is_floor = name in limits() and not limits()[name].lower_is_better
+        chosen[name] = (max if is_floor else min)(limit, chosen.get(name, limit))
+    return chosen
+
+
+def for_check(given: Limits | None) -> dict[str, Limit]:
+    "The relative limits as `check` takes them: one above 1 was given as a percentage."
+    return {
+        name: f"{100 * limit:.15g}%" if limit > 1 and name != "quality" else limit
+        for name, limit in strictest(given).items()
+    }
+
+
+def parse_seconds(text: str) -> float:
+    "Read `2`, `2s`, `500ms` or `1min` as seconds."
+    number, unit = _number_and_unit(text)
+    seconds = {"": 1, "s": 1, "sec": 1, "ms": Decimal("0.001"), "m": 60, "min": 60, "h": 3600}
+    if number.is_nan() or unit.lower() not in seconds:
+        raise ArgumentTypeError(f"cannot read {text!r}: try 2, 2s, 500ms or 1min")
+    return float(number * seconds[unit.lower()])
 
 
 def parse_size(text: str) -> float:

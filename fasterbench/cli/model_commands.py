@@ -16,6 +16,7 @@ from typing import Any
 
 from torch import nn
 
+from ..analysis.measuring import with_stated_batches
 from ..analysis.sweeping import repeated
 from ..benchmark import benchmark
 from .loading import Loaded, load_one, load_several
@@ -66,7 +67,7 @@ def _given(args: Namespace, *names: str) -> dict[str, Any]:
 def _judging(args: Namespace) -> dict[str, Any]:
     "The arguments of `benchmark` and `compare` that a check needs."
     names = dict(args.budget or ()).keys() | dict(getattr(args, "limit", None) or ())
-    if names & {"quality", "min_quality"} and not args.quality:
+    if names & {"quality", "min_quality", "quality_drop"} and not args.quality:
         raise ValueError("a limit on quality needs a score, as in --quality score.py:accuracy")
     quality = load_function(args.quality) if args.quality else None
     return {"budget": budget_of(args), "quality": quality}
@@ -199,7 +200,10 @@ def sweep_and_check(args: Namespace) -> Output:
     def sample_at(**setting: int) -> Samples:
         samples = loaded.sample(axes=setting)
         if "batch_size" in setting and "batch_size" not in used:
-            return repeated(runtime_for(loaded.model), samples, setting["batch_size"])
+            runtime = runtime_for(loaded.model)
+            return repeated(
+                runtime, with_stated_batches(runtime, samples, args.device), setting["batch_size"]
+            )
         return samples
 
     options = _given(args, "metrics", "device", "warmup", "steps", "max_time_s") | axes

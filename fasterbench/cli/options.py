@@ -15,8 +15,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from .. import __version__
-from ..base.file_kinds import first_bytes, is_saved_result
-from .limits import parse_budget, parse_limits, parse_size, relative_limit_names
+from ..base.file_kinds import first_bytes, is_saved_result, is_signed
+from fasterbench.cli.limits import (
+    parse_budget,
+    parse_limits,
+    parse_seconds,
+    parse_size,
+    relative_limit_names,
+)
 from ..display.formats import printable
 from ..results.registry import METRICS
 from ..runtimes.registry import model_files
@@ -57,6 +63,12 @@ def _parse_shape(text: str) -> InputShape | None:
     if not (match := re.fullmatch(form, text.strip(), re.IGNORECASE)):
         return None
     name, written, dtype = match.groups()
+    if re.search(r"\b0\d", written) or (
+        "," in written and re.search(r"[x×*]", re.sub(r"\{\w+\}", "", written), re.IGNORECASE)
+    ):
+        raise ArgumentTypeError(
+            f"cannot read {text!r}: write sizes without commas in them, as in 8x1024"
+        )
     shape = tuple(int(n) if n.isdecimal() else n.strip("{}") for n in re.findall(size, written))
     if not dtype and name and name.endswith(("ids", "mask")):
         dtype = "int64"
@@ -101,24 +113,19 @@ def parse_input(text: str) -> InputShape | InputFiles:
     )
 
 # %% ../../nbs/cli/options.ipynb #7517bb24
-def _starts_with(signature: bytes) -> Callable[[Path], bool]:
-    "A test for a file whose start matches the regular expression `signature`."
-    return lambda path: bool(re.match(signature, first_bytes(path).lstrip(), re.IGNORECASE))
-
-
-def _is_markdown(path: Path) -> bool:
-    "Markdown has no signature, so it is known by its ending, or as a report by its heading."
-    if path.suffix in ("", ".txt"):  # as $GITHUB_STEP_SUMMARY is
-        return first_bytes(path).lstrip().startswith(b"### ")
-    return path.suffix.lower() in (".md", ".markdown")
+def _ours(start: bytes) -> Callable[[Path], bool]:
+    "A test for a file that we wrote, and whose start matches the regular expression `start`."
+    return lambda path: (
+        is_signed(path) and bool(re.match(start, first_bytes(path).lstrip(), re.IGNORECASE))
+    )
 
 
 _IS_OF_KIND: dict[str, Callable[[Path], bool]] = {
     "a saved result": is_saved_result,
-    "Markdown": _is_markdown,
-    "an HTML page": _starts_with(rb"<!doctype html|<html"),
-    "a picture": _starts_with(rb"\x89PNG|\xff\xd8\xff|%PDF|(<\?xml[^>]*>\s*)?<(!doctype )?svg"),
-    "a Chrome trace": _starts_with(rb'\{\s*"traceEvents"'),
+    "Markdown": _ours(rb"### "),
+    "an HTML page": _ours(rb"<!doctype html|<html"),
+    "a picture": _ours(rb"\x89PNG|\xff\xd8\xff|%PDF|(<\?xml[^>]*>\s*)?<(!doctype )?svg"),
+    "a Chrome trace": _ours(rb'\{\s*"traceEvents"'),
 }
 _PLOT_ENDINGS = ".png", ".svg", ".pdf", ".jpg", ".jpeg"
 
@@ -137,7 +144,7 @@ def writable(kind: str, text: str) -> Path:
             raise ArgumentTypeError(f"cannot write {text}: it is read-only")
         if path.is_file() and first_bytes(path).strip() and not _IS_OF_KIND[kind](path):
             raise ArgumentTypeError(
-                f"{text} is not {kind}, and would be overwritten: "
+                f"{text} is not {kind} that fasterbench wrote, and would be overwritten: "
                 "choose another path, or delete the file"
             )
         if path.is_file() or not path.exists():  # it is written as a draft in the same folder
@@ -220,7 +227,7 @@ def _options() -> dict[str, dict[str, Any]]:
         "--items": _option(
             f"the most calls to read from input files ({MAX_ITEMS})", _whole_number(1), "N"
         ),
-        "--device": _option("cpu, cuda, cuda:1, mps or xpu"),
+        "--device": _option("cpu, cuda, cuda:1, mps or xpu", str.lower),
         "--dtype": _option("convert the model, as to bfloat16", parse_dtype),
         "--threads": _option("CPU threads", _whole_number(1, 4096)),
         "--threads/axis": _option(
@@ -232,7 +239,7 @@ def _options() -> dict[str, dict[str, Any]]:
         "--new-tokens/workload": _option(
             "measure a generation of this many tokens", _whole_number(1), "N"
         ),
-        "--device/predicted": _option("cpu or cuda, which this machine need not have"),
+        "--device/predicted": _option("cpu or cuda, which this machine need not have", str.lower),
         "--world-size": _option(
             "predict one of this many ranks under FSDP2", _whole_number(1), "N"
         ),
@@ -245,7 +252,9 @@ def _options() -> dict[str, dict[str, Any]]:
         "--metrics/layers": _option("as in size,speed; repeat for more", _names, action="extend"),
         "--warmup": _option("calls before timing", _whole_number(0)),
         "--steps": _option("timed calls", _whole_number(1)),
-        "--max-time": _option("bound on the timed calls", float, "SECONDS", dest="max_time_s"),
+        "--max-time": _option(
+            "bound on the timed calls, as in 2s", parse_seconds, "TIME", dest="max_time_s"
+        ),
         "--country": _option("for carbon, as in FRA", metavar="ISO", dest="country_iso"),
         "--prompt-tokens": _option("length of the random prompt (128)", _whole_number(1)),
         "--new-tokens": _option("tokens to generate (32)", _whole_number(1)),

@@ -10,19 +10,21 @@ from argparse import Namespace
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ..base.file_kinds import SIGNATURE
+from .limits import for_check, strictest
 from ..display.documents import Document, Published, Table, as_markdown, as_page, as_text
 from ..report import Report
 from ..results.budget import Budget
-from ..results.comparison import Comparison
+from ..results.comparison import Comparison, check_findings
 from fasterbench.results.gate import (
     CHECK_TITLES,
     InconclusiveError,
     RegressionError,
     findings_table,
 )
-from ..results.judge import Outcome
+from ..results.judge import Finding, Outcome, overall
 from ..results.result import BenchmarkResult
 from ..results.sweep import UNJUDGED, Sweep
 from ..utils import write_file
@@ -31,7 +33,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 # %% auto #0
-__all__ = ['Writers', 'Output', 'plot_writer', 'report_writers', 'Check', 'run_check', 'report_output', 'budget_of',
+__all__ = ['Writers', 'Output', 'plot_writer', 'report_writers', 'Check', 'check_of', 'report_output', 'budget_of',
            'result_output', 'comparison_output', 'sweep_budget_of', 'sweep_output']
 
 # %% ../../nbs/cli/output.ipynb #d0a493af
@@ -52,7 +54,11 @@ def plot_writer(draw: Callable[[], Figure]) -> Writers:
 
     def write(path: Path) -> None:
         file = io.BytesIO()
-        draw().savefig(file, format=path.suffix[1:].lower(), dpi=150)
+        kind = path.suffix[1:].lower()
+        signed: dict[str, Any] = {"metadata": {"Creator": SIGNATURE}}
+        if kind in ("jpg", "jpeg"):
+            signed = {"pil_kwargs": {"comment": SIGNATURE}}
+        draw().savefig(file, format=kind, dpi=150, **signed)
         write_file(path, file.getvalue())
 
     return {"plot": write}
@@ -80,14 +86,9 @@ class Check(NamedTuple):
         return replace(body, title=title, tables=[*self.tables, *body.tables])
 
 
-def run_check(check: Callable[[], object]) -> Check:
-    "Call `check`, which raises unless it passes."
-    try:
-        check()
-    except RegressionError as error:
-        outcome: Outcome = "inconclusive" if isinstance(error, InconclusiveError) else "failed"
-        return Check(outcome, error.document.tables)
-    return Check("passed")
+def check_of(findings: Sequence[Finding]) -> Check:
+    "The check that made `findings`. It lists the limits that passed too."
+    return Check(overall(findings), [findings_table(findings)]) if findings else Check()
 
 
 def report_output(
@@ -105,15 +106,12 @@ def report_output(
 # %% ../../nbs/cli/output.ipynb #f71d2482
 def budget_of(args: Namespace) -> Budget | None:
     "The budget that `--budget` gives."
-    return Budget(**dict(args.budget)) if args.budget else None
+    return Budget(**strictest(args.budget)) if args.budget else None
 
 
 def result_output(result: BenchmarkResult, name: str, budget: Budget | None) -> Output:
-    "The output of one result. Its check lists the limits that passed too."
-    check = Check()
-    if budget:
-        outcome = run_check(lambda: result.check(budget)).outcome
-        check = Check(outcome, [findings_table(budget.findings(result))])
+    "The output of one result, judged by `budget`."
+    check = check_of(budget.findings(result) if budget else [])
     report = Report(result, model_name=name)
     output = report_output(report, check, result.as_dict, {"save": result.save})
     text = as_text(check.above(result._document()))  # without the report's long environment
@@ -122,10 +120,8 @@ def result_output(result: BenchmarkResult, name: str, budget: Budget | None) -> 
 
 def comparison_output(comparison: Comparison, args: Namespace) -> Output:
     "The output of a comparison, judged by `--limit` and `--budget`."
-    limits, budget = dict(args.limit or ()), budget_of(args)
-    check = Check()
-    if limits or budget:
-        check = run_check(lambda: comparison.check(budget=budget, **limits))
+    limits, budget = for_check(args.limit), budget_of(args)
+    check = check_of(check_findings(comparison, limits, budget) if limits or budget else [])
     return report_output(
         replace(comparison, budget=budget) if budget else comparison,
         check,
@@ -144,7 +140,11 @@ def sweep_budget_of(args: Namespace) -> Budget | None:
 
 def sweep_output(sweep: Sweep, is_checked: bool) -> Output:
     "The output of a sweep, whose own table already shows how each point did."
-    outcome = run_check(sweep.best).outcome
+    outcome: Outcome = "passed"
+    try:
+        sweep.best()
+    except RegressionError as error:
+        outcome = "inconclusive" if isinstance(error, InconclusiveError) else "failed"
     return report_output(
         sweep,
         Check(outcome if is_checked else None),

@@ -87,13 +87,19 @@ def _execute(args: Namespace) -> Outcome:
         warnings.showwarning = lambda message, *_, **__: _complain("warning", message)
         with _stdout_to_stderr():
             output: Output = command(args)
+        failures = []  # the measurement is not lost to a full disk
         for option, path in paths.items():
-            with suppress(BrokenPipeError):
-                output.writers[option](path)
+            try:
+                with suppress(BrokenPipeError):
+                    output.writers[option](path)
+            except (OSError, ValueError) as error:
+                failures.append(error)
         if args.json:
             _print(strict_json(output.data()))
         elif 1 not in map(descriptor_of, paths.values()):  # a file on standard output replaces it
             _print(output.text)
+    if failures:
+        raise failures[0]
     return output.outcome
 
 # %% ../../nbs/cli/program.ipynb #99676305

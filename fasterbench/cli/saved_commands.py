@@ -11,16 +11,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..base.file_kinds import is_saved_result
+from .limits import for_check
 from fasterbench.cli.output import (
-    Check,
     Output,
     budget_of,
+    check_of,
     comparison_output,
     plot_writer,
     report_output,
     report_writers,
     result_output,
-    run_check,
     sweep_budget_of,
     sweep_output,
 )
@@ -29,7 +29,6 @@ from ..report import ComparisonReport
 from ..results.changes import findings_of
 from ..results.comparison import Comparison
 from ..results.files import load
-from ..results.gate import enforce
 from ..results.result import BenchmarkResult
 from ..results.sweep import Sweep
 
@@ -79,7 +78,7 @@ def _is_saved(name: str) -> bool:
 
 
 def _compare_saved(args: Namespace) -> Output:
-    paths, limits, budget = args.models, dict(args.limit or ()), budget_of(args)
+    paths, limits, budget = args.models, for_check(args.limit), budget_of(args)
     taken = "command", "models", "limit", "budget", "markdown", "html", "plot", "json", "traceback"
     if extra := [name for name, value in vars(args).items() if value and name not in taken]:
         option = extra[0].removesuffix("_s").replace("_", "-")
@@ -92,7 +91,7 @@ def _compare_saved(args: Namespace) -> Output:
     report = ComparisonReport(before, after, before_name=paths[0], after_name=paths[1])
     relative = findings_of(paths[1], (before, after), limits) if limits else ()
     absolute = budget.findings(after, paths[1]) if budget else ()
-    check = run_check(lambda: enforce([*relative, *absolute])) if limits or budget else Check()
+    check = check_of([*relative, *absolute])
     return report_output(report, check, report.as_dict, plot_writer(report.plot))
 
 

@@ -124,6 +124,7 @@ _PAGE = """\
 <html lang="en">
 <head>
 <meta charset="utf-8">
+<meta name="generator" content="Written by fasterbench">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="data:,">
 <title>{{ document.title }}</title>
@@ -162,6 +163,8 @@ _MARKDOWN = """\
 {% for table in document.appendix %}
 
 {{ show(table) | safe }}{% endfor %}
+
+[//]: # (Written by fasterbench)
 """
 
 # %% ../../nbs/display/documents.ipynb #69c7ee3b

@@ -5,20 +5,29 @@
 # %% ../../nbs/results/budget.ipynb #b9e3ffd6
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from math import isnan, nan
+from math import isnan
 from numbers import Integral, Real
 from typing import Any
 
 from ..base.caveats import Caveat
 from ..display.formats import MISSING
-from .judge import Estimate, Finding, Outcome, estimate_of, judge, with_caveats
+from fasterbench.results.judge import (
+    UNKNOWN,
+    Estimate,
+    Finding,
+    Outcome,
+    estimate_of,
+    judge,
+    with_caveats,
+)
 from .registry import AnyQuantity, Measured, devices_with, limits
 from ..stats.intervals import Interval
 from ..utils import check_number
 
 # %% auto #0
-__all__ = ['output_error_estimate', 'limit_names', 'Budget', 'as_budget']
+__all__ = ['AGAINST_BASELINE', 'output_error_estimate', 'limit_names', 'Budget', 'as_budget']
 
 # %% ../../nbs/results/budget.ipynb #76dd69c8
 def _estimate(quantity: AnyQuantity, result: Measured, device: str) -> Estimate:
@@ -39,12 +48,13 @@ def output_error_estimate(error: float, note: Caveat | None = None) -> Estimate:
     return replace(with_caveats(estimate, "output_error", [note.code]), obstacle=note)
 
 
-_NOT_COMPARED = output_error_estimate(nan, Caveat("only compare can judge it", "unavailable"))
+# The limits that need a baseline, each with its label.
+AGAINST_BASELINE = {"output_error": "Output error", "quality_drop": "Quality drop"}
 
 # %% ../../nbs/results/budget.ipynb #61c4c106
 def limit_names() -> list[str]:
     "The limits that a `Budget` takes."
-    return [*limits(), "output_error"]
+    return [*limits(), *AGAINST_BASELINE]
 
 
 def _checked(name: str, limit: float) -> float:
@@ -83,6 +93,7 @@ class Budget:
         ttft_ms: float | None = None,  # the median time to the first token of a `Generate`
         token_p99_ms: float | None = None,  # the p99 of its later tokens
         min_quality: float | None = None,  # the score of the `quality` function
+        quality_drop: float | None = None,  # the drop from the baseline's score, in `compare`
         output_error: float | None = None,  # the distance from the baseline's output, in `compare`
         **others: float | None,  # for any other metric that has a limit
     ) -> None:
@@ -124,19 +135,24 @@ class Budget:
     def timed(self) -> Budget:
         "The limits that more timed calls can help to decide."
         untimed = [name for name, quantity in limits().items() if not quantity.calls]
-        return self.without("output_error", *untimed)
+        return self.without(*AGAINST_BASELINE, *untimed)
 
     @property
     def is_timed(self) -> bool:
         "Whether it has a limit that more timed calls can help to decide."
         return bool(self.timed.limits)
 
+    @property
+    def judges_tail(self) -> bool:
+        "Whether it has a limit that a rare stall could break."
+        return any(limits()[name].percentile != 50 for name in self.timed.limits)
+
     def without(self, *names: str) -> Budget:
         "The same budget, less the limits of these names."
         return Budget(**{name: limit for name, limit in self.limits.items() if name not in names})
 
     def findings(
-        self, result: Measured, model: str = "", output_error: Estimate = _NOT_COMPARED
+        self, result: Measured, model: str = "", against_baseline: Mapping[str, Estimate] = {}
     ) -> list[Finding]:
         "A finding for each limit on each device of `result`, which is that of `model`."
         findings = [
@@ -145,8 +161,12 @@ class Budget:
             if name in self.limits
             for device in devices_with(quantity, [result]) or [""]
         ]
-        if (limit := self.output_error) is not None:
-            findings.append(judge(output_error, limit, model))
+        for name, label in AGAINST_BASELINE.items():
+            if name in self.limits:
+                missing = Estimate(label, UNKNOWN, obstacle="only compare can judge it")
+                findings.append(
+                    judge(against_baseline.get(name, missing), self.limits[name], model)
+                )
         return findings
 
     def outcome_so_far(self, result: Measured) -> Outcome:

@@ -44,6 +44,7 @@ CAVEAT_RULES = {
     "uncertain_params": Rule(Effect.NO_EVIDENCE, "the count is uncertain", ("params",)),
     "unverified_file": Rule(Effect.NO_EVIDENCE, "the session's file may hold another model"),
     "calls_differ": Rule(Effect.NO_EVIDENCE, "other calls may cost more"),
+    "cut_samples": Rule(Effect.NO_EVIDENCE, "samples were left out: pass Samples(..., limit=)"),
     "guessed_batch": Rule(
         Effect.NO_EVIDENCE,
         "the batch size is a guess: pass Inputs(..., batch_size=)",
@@ -54,7 +55,7 @@ CAVEAT_RULES = {
     "unavailable": Rule(Effect.NO_EVIDENCE, "a part of it was not measured"),
     # Noise, which the interval already holds.
     **dict.fromkeys(["unstable", "few_samples", "busy", "recompiled", "stalls"], _REMARK),
-    **dict.fromkeys(["short_window", "not_interleaved"], _REMARK),
+    **dict.fromkeys(["short_window", "not_interleaved", "page_faults"], _REMARK),
     # What was measured. The number is right for that.
     **dict.fromkeys(["own_step", "one_rank", "all_ranks", "warm_cache", "ran_eagerly"], _REMARK),
     **dict.fromkeys(["other_length", "several_tokens", "other_device", "worst_item"], _REMARK),

@@ -5,12 +5,13 @@
 # %% ../../nbs/results/changes.ipynb #7c35e9c3
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import isinf, isnan
-from typing import Literal
+from typing import Any, Literal
 
-from .gate import gated
+from .gate import Limit, gated
 from fasterbench.results.judge import (
     Estimate,
     Finding,
@@ -19,12 +20,13 @@ from fasterbench.results.judge import (
     estimate_of,
     judge,
 )
-from .registry import AnyQuantity, devices_with
+from .registry import AnyQuantity, devices_with, quantity_named
 from .result import BenchmarkResult
 from ..stats.intervals import Interval
 
 # %% auto #0
-__all__ = ['Change', 'Pair', 'ReportMetricDelta', 'mismatches', 'unpaired_change', 'delta_of', 'findings_of']
+__all__ = ['Change', 'Pair', 'ReportMetricDelta', 'other_work', 'mismatches', 'incomparable', 'unpaired_change', 'delta_of',
+           'findings_of']
 
 # %% ../../nbs/results/changes.ipynb #da94a4d0
 Change = Literal["better", "worse", "same", "within noise", "inconclusive", "unknown"]
@@ -56,30 +58,56 @@ class ReportMetricDelta:
 Pair = tuple[BenchmarkResult, BenchmarkResult]  # the baseline, and the candidate
 _HARDWARE = "cpu", "cores", "accelerators", "threads", "world_size"
 _MUST_MATCH = (*_HARDWARE, "inputs", "batch_size", "workload")
+_IF_RECORDED = "cpu_quota", "instruction_sets"  # results of 0.3.0 lack them
+
+
+def _work(environment: Mapping[str, Any]) -> dict[str, object]:
+    "What a call was given and asked to do, whatever the names, types and order of the axes."
+    sizes = (re.sub(r"^\w+=| \w+$", "", line) for line in environment.get("inputs", ()))
+    return {
+        "inputs": sorted(sorted(size.split("×")) for size in sizes),
+        "workload": str(environment.get("workload")).partition(" (")[0],  # less its options
+    }
+
+
+def other_work(pair: Pair) -> list[str]:
+    "Whether two results differ in the size of their `inputs`, or in their `workload`."
+    before, after = (_work(result.environment) for result in pair)
+    return [key for key in before if before[key] != after[key]]
 
 
 def mismatches(pair: Pair) -> list[str]:
     "The conditions in which two results differ, of those that change a time."
     before, after = (result.environment for result in pair)
-    return [key for key in _MUST_MATCH if before.get(key) != after.get(key)]
+    keys = [*_MUST_MATCH, *(key for key in _IF_RECORDED if key in before and key in after)]
+    return [key for key in keys if before.get(key) != after.get(key)]
 
 
 def _differences(quantity: AnyQuantity, pair: Pair, device: str | None) -> list[str]:
     "What keeps the two figures of `quantity` from being compared."
     if not quantity.drift:
-        return []
+        return [] if quantity.metric in ("size", "quality") else other_work(pair)
     methods = {getattr(quantity.metrics(result, device), "_method", None) for result in pair}
     return [*mismatches(pair), "method"] if len(methods) > 1 else mismatches(pair)
 
 
+def incomparable(change: Estimate, differences: Sequence[str]) -> Estimate:
+    "`change`, which is no evidence if the two runs have `differences`."
+    if not differences:
+        return change
+    obstacle = change.obstacle or f"the runs differ in {', '.join(differences)}"
+    return replace(change, is_evidence=False, obstacle=obstacle)
+
+
 def unpaired_change(quantity: AnyQuantity, pair: Pair, device: str | None = None) -> Estimate:
     "The change in `quantity` between two separate runs, for a gate."
+    speed = quantity.metrics(pair[1], device)
+    if quantity.name == "latency" and speed and speed.items > 1:
+        quantity = quantity_named("mean_latency")  # the median would miss the long items
     before, after = (estimate_of(quantity, result, device) for result in pair)
     change = change_between(before, after, quantity.drift)
-    if differing := ", ".join(_differences(quantity, pair, device)):
-        obstacle = change.obstacle or f"the runs differ in {differing}"
-        return replace(change, is_evidence=False, obstacle=obstacle)
-    return replace(change, remark=change.remark or "not paired")
+    change = replace(change, remark=change.remark or "not paired")
+    return incomparable(change, _differences(quantity, pair, device))
 
 # %% ../../nbs/results/changes.ipynb #43527e1f
 def _verdict(quantity: AnyQuantity, device: str, pair: Pair, change: Interval) -> Change:
@@ -118,7 +146,7 @@ def delta_of(quantity: AnyQuantity, device: str, pair: Pair) -> ReportMetricDelt
     )
 
 # %% ../../nbs/results/changes.ipynb #096ec3ae
-def findings_of(name: str, pair: Pair, limits: Mapping[str, float | None]) -> Iterator[Finding]:
+def findings_of(name: str, pair: Pair, limits: Mapping[str, Limit | None]) -> Iterator[Finding]:
     "A finding for each limit, on each device that either result has."
     for quantity, limit in gated(limits):
         for device in devices_with(quantity, pair) or [""]:

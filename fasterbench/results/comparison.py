@@ -5,12 +5,14 @@
 # %% ../../nbs/results/comparison.ipynb #44478e17
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from math import inf, isfinite, isnan, nan
 from operator import attrgetter
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+import numpy as np
 
 from ..base.caveats import Caveat, as_caveat
 from ..display.charts import interval_chart, tradeoff_chart
@@ -18,15 +20,17 @@ from ..display.documents import Document, Published, Table
 from ..display.formats import MISSING, format_ms, format_score, significant
 from .budget import Budget, as_budget, output_error_estimate
 from .caveat_table import BROKEN_OUTPUT
-from .changes import unpaired_change
+from .changes import incomparable, other_work, unpaired_change
 from .files import Saved
-from .gate import RegressionError, enforce, gate_error, gated
+from .gate import Limit, RegressionError, enforce, fraction_of, gate_error, gated
 from fasterbench.results.judge import (
     UNKNOWN,
+    Direction,
     Estimate,
     Finding,
     Outcome,
     change_between,
+    direction,
     estimate_of,
     judge,
     overall,
@@ -35,15 +39,15 @@ from .metrics import SpeedMetrics
 from .registry import AnyQuantity, asked_for, quantities
 from .result import BenchmarkResult, environment_table, notes_by_model
 from .speedup import MARGIN, Speedup
-from ..stats.intervals import TAIL_SAMPLES, Interval, t_interval
-from ..utils import check_names, check_number
+from ..stats.intervals import TAIL_SAMPLES, Interval, score_change_interval, t_interval
+from ..utils import FilePath, check_names, check_number
 
 if TYPE_CHECKING:
     import pandas
     from matplotlib.figure import Figure
 
 # %% auto #0
-__all__ = ['ROUNDING', 'Quality', 'Tradeoff', 'budget_findings', 'Comparison']
+__all__ = ['ROUNDING', 'Quality', 'QualityChange', 'Tradeoff', 'budget_findings', 'check_findings', 'Comparison']
 
 # %% ../../nbs/results/comparison.ipynb #98e14ba8
 class Quality(NamedTuple):
@@ -51,6 +55,39 @@ class Quality(NamedTuple):
 
     mean: float
     std: float
+
+
+class QualityChange(NamedTuple):
+    """How a model's scores differ from the baseline's, on the same examples.
+
+    - `mean`, `low`, `high`: the mean change, and its 95% interval
+    - `better`, `worse`: how many examples got a higher score, and how many a lower one
+    - `verdict`: `"better"` or `"worse"` if the interval leaves out 0, or else `"inconclusive"`
+    """
+
+    mean: float
+    low: float
+    high: float
+    better: int
+    worse: int
+
+    @property
+    def verdict(self) -> Direction:
+        return direction(self.low, self.high, 0)
+
+
+def _change_between(before: Sequence[float], after: Sequence[float]) -> QualityChange | None:
+    "The change between two models' scores, if they are of as many examples."
+    if not before or len(before) != len(after):
+        return None
+    changes = np.subtract(after, before)
+    return QualityChange(
+        *score_change_interval(before, after), int((changes > 0).sum()), int((changes < 0).sum())
+    )
+
+
+def _examples(comparison: Comparison, name: str) -> Sequence[float]:
+    return getattr(comparison.results[name].quality, "example_scores", ())
 
 
 ROUNDING = 1e-5  # an output error that reordered float32 sums can cause
@@ -64,6 +101,7 @@ class Tradeoff(NamedTuple):
     low: float
     high: float
     spread: float = 0.0
+    examples: Sequence[float] = ()  # the score of each
 
 
 def _tradeoff_of(speedup: Speedup, error: float, quality: Quality | None) -> Tradeoff:
@@ -85,11 +123,24 @@ def _faster(first: Tradeoff, second: Tradeoff, margin: float) -> bool:
     return first.low > second.high * (1 + margin)
 
 
+def _is_as_good(first: Tradeoff, second: Tradeoff) -> bool:
+    "Whether the quality of `first` is shown to be no lower, or no example's score differs."
+    if change := _change_between(second.examples, first.examples):
+        return change.low >= 0 or change.better == change.worse == 0
+    return first.quality >= second.quality
+
+
+def _is_better(first: Tradeoff, second: Tradeoff) -> bool:
+    "Whether the quality of `first` is shown to be higher."
+    if change := _change_between(second.examples, first.examples):
+        return change.low > 0
+    return first.quality - first.spread > second.quality + second.spread
+
+
 def _beats(first: Tradeoff, second: Tradeoff, margin: float) -> bool:
     if _faster(first, second, margin):
-        return first.quality >= second.quality
-    better = first.quality - first.spread > second.quality + second.spread
-    return better and not _faster(second, first, margin)
+        return _is_as_good(first, second)
+    return _is_better(first, second) and not _faster(second, first, margin)
 
 
 def _pareto_front(tradeoffs: Mapping[str, Tradeoff], margin: float) -> list[str]:
@@ -107,8 +158,10 @@ def _speed(comparison: Comparison, name: str) -> SpeedMetrics:
 
 
 def _paired_ms(comparison: Comparison, name: str) -> float:
-    ms = _speed(comparison, comparison.baseline).p50_ms / comparison.speedup[name].ratio
-    speed = _speed(comparison, name)
+    baseline, speed = _speed(comparison, comparison.baseline), _speed(comparison, name)
+    if baseline.items > 1:  # the speed-up is that of a whole pass
+        return baseline.mean_ms / comparison.speedup[name].ratio
+    ms = baseline.p50_ms / comparison.speedup[name].ratio
     return min(max(ms, min(speed.samples_ms, default=ms)), speed.p90_ms)
 
 # %% ../../nbs/results/comparison.ipynb #8bfb4017
@@ -134,7 +187,11 @@ def _changes(comparison: Comparison, quantity: AnyQuantity, name: str) -> Iterat
     # Under a timed budget, a model may have been timed again after the turns.
     drift = quantity.drift if comparison.budget.is_timed else margin
     before, after = (estimate_of(quantity, result) for result in pair)
-    change = change_between(before, after, drift)
+    change = incomparable(change_between(before, after, drift), other_work(pair))
+    if quantity.name == "throughput" and (gain := comparison.throughput_speedup.get(name)):
+        high = gain.high - 1 if gain.high < 1 - margin else max(gain.high - 1, 0)
+        yield replace(change, interval=Interval(gain.ratio - 1, gain.low - 1, high))
+        return
     if quantity.name != "latency":
         yield change
         return
@@ -159,12 +216,19 @@ def _quality_drop(comparison: Comparison, name: str) -> Estimate:
     scores = [getattr(comparison.results[model].quality, "scores", ()) for model in names]
     drops = [first - second for first, second in zip(*scores, strict=False)]
     mean, _, high = t_interval(drops) if len(drops) > 1 else (0, 0, 0)
+    interval, remark = Interval(drop, drop - (high - mean), drop + (high - mean)), ""
     obstacle = "a score is NaN" if comparison.quality else "compare needs quality="
+    if change := comparison.quality_change.get(name):
+        interval = Interval(drop, -change.high, -change.low)
+        remark = f"{change.better:,} examples are better and {change.worse:,} worse"
+    elif not isnan(drop) and any(_examples(comparison, model) for model in names):
+        interval, obstacle = UNKNOWN, "the models were scored on different numbers of examples"
     return Estimate(
         "Quality drop",
-        Interval(drop, drop - (high - mean), drop + (high - mean)),
+        interval,
         "{:.3g}".format,
-        obstacle=obstacle if isnan(drop) else "",
+        obstacle=obstacle if isnan(interval.value) else "",
+        remark=remark,
         shown=format_score(after),
         baseline_shown=format_score(before),
     )
@@ -176,9 +240,39 @@ def _output_error(comparison: Comparison, name: str) -> Estimate:
 
 def budget_findings(comparison: Comparison, name: str, budget: Budget) -> list[Finding]:
     "The findings of `budget` on one model. With a broken output, it meets no budget."
-    findings = budget.findings(comparison.results[name], name, _output_error(comparison, name))
+    against_baseline = {"output_error": _output_error(comparison, name)}
+    if budget.quality_drop is not None:
+        against_baseline["quality_drop"] = _quality_drop(comparison, name)
+    findings = budget.findings(comparison.results[name], name, against_baseline)
     if note := _broken(comparison).get(name):
         findings.insert(0, judge(Estimate("Output", UNKNOWN, obstacle=note, shown=""), nan, name))
+    return findings
+
+
+def check_findings(
+    comparison: Comparison, limits: Mapping[str, Limit | None], budget: Budget | None
+) -> list[Finding]:
+    "A finding for each of the `limits` of `check` on each candidate, and for each of `budget`."
+    relative = {name: limit for name, limit in limits.items() if limit is not None}
+    budget = comparison.budget if budget is None and not relative else as_budget(budget)
+    has_limit = bool(relative or budget.limits)
+    quality, error = relative.pop("quality", None), relative.pop("output_error", None)
+    check_number("the limit on quality", quality or 0, zero=True)
+    # `gated` refuses a check that has no limit at all.
+    changes = list(gated(relative)) if relative or not has_limit else []
+    findings = []
+    for name in list(comparison.results)[1:]:
+        findings += budget_findings(comparison, name, budget)
+        if quality is not None:
+            findings.append(judge(_quality_drop(comparison, name), float(quality), name))
+        if error is not None:
+            findings.append(
+                judge(_output_error(comparison, name), fraction_of("output_error", error), name)
+            )
+        for quantity, most in changes:
+            findings += (
+                judge(change, most, name) for change in _changes(comparison, quantity, name)
+            )
     return findings
 
 
@@ -220,10 +314,25 @@ def _tail(speed: SpeedMetrics) -> list[str]:
 def _tables(comparison: Comparison) -> Iterator[Table]:
     "What each model gains and loses, and then what it costs."
     results = comparison.results
-    headers = ["Model", "Latency", "Speed-up", "95% interval", "Verdict", "Output error"]
+    latency = "Mean call" if _speed(comparison, comparison.baseline).items > 1 else "Latency"
+    headers = ["Model", latency, "Speed-up", "95% interval", "Verdict", "Output error"]
     if comparison.quality:
         headers.append("Quality")
     yield Table(headers, [_line(comparison, name) for name in results], "lrrrl")
+    if changes := list(comparison.quality_change.items())[1:]:
+        rows = [
+            [
+                name,
+                f"{c.mean:+.3g}",
+                f"{c.low:+.2g} to {c.high:+.2g}",
+                f"{c.better:,}",
+                f"{c.worse:,}",
+                c.verdict,
+            ]
+            for name, c in changes
+        ]
+        headers = ["Model", "Quality change", "95% interval", "Better", "Worse", "Verdict"]
+        yield Table(headers, rows, "lrrrrl")
     if any(speedup.mean for speedup in comparison.speedup.values()):
         tails = [[name, *_tail(_speed(comparison, name))] for name in results]
         yield Table(["Model", "Mean", "p99", "Slowest call", "Timed calls"], tails)
@@ -312,9 +421,12 @@ class Comparison(Published, Saved, kind="comparison"):
 
     - `results`: its `BenchmarkResult`, with its calls as they were timed
     - `speedup`: its `Speedup` over the baseline, with `ratio`, `low`, `high`, `verdict` and `mean`
-    - `output_error`: the relative L2 distance of its output from the baseline's
+    - `throughput_speedup`: the same for the mean of all its calls, for a gate on throughput
+    - `output_error`: how far the worst of its outputs is from the baseline's: the relative L2
+      distance of floats, or the share of ids, flags or texts that differ. Gradients count too
     - `output_notes`: why an output error is NaN, or which outputs it leaves out
     - `quality`: the `mean` and `std` of its scores; empty without a `quality` function
+    - `quality_change`: its `QualityChange` from the baseline, if `quality` scored each example
     - `margin`: the least difference in speed that counts, as a fraction
     - `budget`: the `Budget` that `compare` was given, or one without limits
 
@@ -329,6 +441,7 @@ class Comparison(Published, Saved, kind="comparison"):
     output_notes: dict[str, Caveat] = field(default_factory=dict)
     margin: float = MARGIN
     budget: Budget = Budget()
+    throughput_speedup: dict[str, Speedup] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         tables = self.speedup, self.output_error, self.quality or self.results
@@ -346,13 +459,39 @@ class Comparison(Published, Saved, kind="comparison"):
         "The name of the first model."
         return next(iter(self.results))
 
+    def _saved(self) -> dict[str, object]:
+        return {"baseline": self.baseline, **super()._saved()}
+
+    @classmethod
+    def _from_saved(cls, content: dict[str, Any], path: FilePath) -> Comparison:
+        comparison = super()._from_saved(content, path)
+        # A tool may have sorted the keys. In a file of 0.3.0, the baseline's speed-up is exactly 1.
+        exact = [name for name, s in comparison.speedup.items() if s.low == s.high == 1]
+        baseline = content.get("baseline", exact[0] if len(exact) == 1 else comparison.baseline)
+        if not isinstance(baseline, str) or baseline not in comparison.results:
+            raise ValueError(f"its baseline {baseline!r} is none of its models")
+        return replace(
+            comparison, results={baseline: comparison.results[baseline], **comparison.results}
+        )
+
+    @property
+    def quality_change(self) -> dict[str, QualityChange]:
+        "How each model's scores differ from the baseline's, if there is one for each example."
+        before = _examples(self, self.baseline)
+        scores = {name: _examples(self, name) for name in self.results}
+        changes = {
+            name: change for name in scores if (change := _change_between(before, scores[name]))
+        }
+        return changes | {self.baseline: QualityChange(0, 0, 0, 0, 0)} if changes else {}
+
     @property
     def paired_ms(self) -> dict[str, float]:
         "Each model's latency beside the baseline: the baseline's median over its speed-up."
         return {name: _paired_ms(self, name) for name in self.results}
 
     def _tradeoff(self, name: str) -> Tradeoff:
-        return _tradeoff_of(self.speedup[name], self.output_error[name], self.quality.get(name))
+        tradeoff = _tradeoff_of(self.speedup[name], self.output_error[name], self.quality.get(name))
+        return tradeoff._replace(examples=_examples(self, name))
 
     def pareto(self) -> list[str]:
         """The names of the models that no other matches on both speed and quality and beats on one.
@@ -374,6 +513,7 @@ class Comparison(Published, Saved, kind="comparison"):
         With a budget, any drop is allowed by default, and only a model that is shown to meet the
         budget is chosen. If there is none, `RegressionError` gives each one's reason, and is an
         `InconclusiveError` if one may still meet it.
+        With a score for each example, the whole interval of the change must be within the drop.
         Of models that tie on speed, the choice has the highest quality.
         """
         budget = self.budget if budget is None else as_budget(budget)
@@ -385,13 +525,18 @@ class Comparison(Published, Saved, kind="comparison"):
             raise ValueError("the baseline has no quality or output to measure a drop from")
         tradeoffs = {name: self._tradeoff(name) for name in self.results}
         good = [name for name in tradeoffs if tradeoffs[name].quality >= least]
+        for name, change in self.quality_change.items():
+            is_unchanged = max_quality_drop is None and change.better == change.worse == 0
+            if name in good and change.low < -drop and not is_unchanged:
+                good.remove(name)
         findings = {name: budget_findings(self, name, budget) for name in good}
         outcomes = {name: overall(findings[name]) if findings[name] else "passed" for name in good}
         within = {name: tradeoffs[name] for name in good if outcomes[name] == "passed"}
         if not within:
             outcome: Outcome = "inconclusive" if "inconclusive" in outcomes.values() else "failed"
             title = f"No model {'meets' if outcome == 'failed' else 'is shown to meet'} the budget"
-            lost = [f"{n} loses more than max_quality_drop." for n in self.results if n not in good]
+            verbs = {n: "loses" if tradeoffs[n].quality < least else "may lose" for n in tradeoffs}
+            lost = [f"{n} {verbs[n]} more than max_quality_drop." for n in verbs if n not in good]
             raise gate_error(Document(title, notes=[*_why_not(self, budget), *lost]), outcome)
         front = {name: within[name] for name in _pareto_front(within, self.margin)}
         fastest = max(front.values(), key=attrgetter("low"))
@@ -401,40 +546,37 @@ class Comparison(Published, Saved, kind="comparison"):
     def check(
         self,
         *,
-        latency: float | None = None,  # the fraction by which a candidate may be slower
-        p99: float | None = None,  # the same for its p99, which needs `compare(steps=2000)` or so
-        macs: float | None = None,  # the same for MACs
-        memory: float | None = None,  # for peak memory
-        size: float | None = None,  # for the size on disk
+        latency: Limit | None = None,  # the fraction by which a candidate may be slower
+        p99: Limit | None = None,  # the same for its p99, which needs `compare(steps=2000)` or so
+        throughput: Limit | None = None,  # the fraction by which it may fall
+        macs: Limit | None = None,  # the same for MACs
+        memory: Limit | None = None,  # for peak memory
+        size: Limit | None = None,  # for the size on disk
         quality: float | None = None,  # the drop in quality that is allowed, in the score's units
-        output_error: float | None = None,  # the largest output error
+        output_error: Limit | None = None,  # the largest output error
         budget: Budget | None = None,  # absolute limits; the baseline need not meet them
-        **others: float | None,  # for any other metric that has a gate
+        **others: Limit | None,  # for any other metric that has a gate
     ) -> None:
         """Raise `RegressionError` unless every candidate is shown to be within every limit.
 
         The error is an `InconclusiveError` if the data cannot tell. Without any limit, the budget
         that `compare` was given is checked. `latency` also bounds the mean of a candidate that
         stalls. An output with NaN or infinities that the baseline's lacks always fails.
+        A fraction may be written as a percentage, such as `"5%"`, and one above 1 must be.
         """
-        limits = {"latency": latency, "p99": p99, "macs": macs, "memory": memory, "size": size}
-        relative = {name: limit for name, limit in limits.items() if limit is not None} | others
-        for name, limit in {"quality": quality, "output_error": output_error}.items():
-            check_number(f"the limit on {name}", limit or 0, zero=True)
-        has_limit = bool(relative) or quality is not None or output_error is not None
-        budget = self.budget if budget is None and not has_limit else as_budget(budget)
-        # `gated` refuses a check that has no limit at all.
-        changes = list(gated(relative)) if relative or not (has_limit or budget.limits) else []
-        findings = []
-        for name in list(self.results)[1:]:
-            findings += budget_findings(self, name, budget)
-            if quality is not None:
-                findings.append(judge(_quality_drop(self, name), quality, name))
-            if output_error is not None:
-                findings.append(judge(_output_error(self, name), output_error, name))
-            for quantity, most in changes:
-                findings += (judge(change, most, name) for change in _changes(self, quantity, name))
-        enforce(findings)
+        limits = {
+            "latency": latency,
+            "p99": p99,
+            "macs": macs,
+            "memory": memory,
+            "size": size,
+            "throughput": throughput,
+        }
+        enforce(
+            check_findings(
+                self, {**limits, "quality": quality, "output_error": output_error, **others}, budget
+            )
+        )
 
     def to_dataframe(self) -> pandas.DataFrame:
         """A row for each model, indexed by its name.

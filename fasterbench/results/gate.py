@@ -5,6 +5,7 @@
 # %% ../../nbs/results/gate.ipynb #0a657ab4
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import compress
 
@@ -14,7 +15,8 @@ from .registry import AnyQuantity, gates
 from ..utils import check_number
 
 # %% auto #0
-__all__ = ['CHECK_TITLES', 'RegressionError', 'InconclusiveError', 'gated', 'findings_table', 'gate_error', 'enforce']
+__all__ = ['Limit', 'CHECK_TITLES', 'RegressionError', 'InconclusiveError', 'fraction_of', 'gated', 'findings_table',
+           'gate_error', 'enforce']
 
 # %% ../../nbs/results/gate.ipynb #b06325ae
 class RegressionError(AssertionError):
@@ -35,7 +37,26 @@ class InconclusiveError(RegressionError):
     """
 
 # %% ../../nbs/results/gate.ipynb #178dadd5
-def gated(limits: Mapping[str, float | None]) -> Iterator[tuple[AnyQuantity, float]]:
+Limit = float | str  # a fraction, or a percentage such as "5%"
+
+
+def fraction_of(name: str, limit: Limit) -> float:
+    "The `limit` on `name` as a fraction. A bare 5 may well mean 5%, so it is refused."
+    if isinstance(limit, str) and (
+        percent := re.fullmatch(r"\s*(\d*\.?\d+(?:e[-+]?\d\d?)?)\s*%\s*", limit)
+    ):
+        return float(percent[1]) / 100
+    check_number(f"the limit on {name}", limit, zero=True)
+    if float(limit) > 1:
+        meant = f"{100 * float(limit):g}%"
+        raise ValueError(
+            f"the limit on {name} is a fraction, and {limit:g} would allow {meant}: "
+            f'write {name}="{limit:g}%", or {name}="{meant}" if you mean that'
+        )
+    return float(limit)
+
+
+def gated(limits: Mapping[str, Limit | None]) -> Iterator[tuple[AnyQuantity, float]]:
     "The quantities that have a limit on their change, each with that limit."
     choices = f"choose from {', '.join(gates())}"
     if unknown := [name for name in limits if name not in gates()]:
@@ -44,8 +65,8 @@ def gated(limits: Mapping[str, float | None]) -> Iterator[tuple[AnyQuantity, flo
     if not given:
         raise ValueError(f"check needs a limit, such as latency=0.05: {choices}")
     for name, limit in given.items():
-        check_number(f"the limit on {name}", limit, zero=True)
-        yield gates()[name], limit
+        quantity, fraction = gates()[name], fraction_of(name, limit)
+        yield quantity, fraction if quantity.lower_is_better else -fraction
 
 
 def _cells(finding: Finding) -> list[str]:

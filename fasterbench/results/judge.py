@@ -12,7 +12,7 @@ from typing import Literal
 
 from ..display.formats import MISSING, format_share, significant
 from .caveat_table import Effect, rule_for
-from .metrics import label_on
+from .metrics import label_on, rarest_stall_text
 from .registry import AnyQuantity, Measured
 from ..stats.intervals import Interval, ratio_interval
 
@@ -139,6 +139,8 @@ def estimate_of(quantity: AnyQuantity, result: Measured, device: str | None = No
     if quantity.calls and not isfinite(high):
         count = len(quantity.calls(metrics))
         remark = f"{count:,} samples are too few to bound it: raise max_time_s, or set steps="
+    elif quantity.calls and quantity.percentile != 50:
+        remark = "; ".join(filter(None, [remark, rarest_stall_text(len(quantity.calls(metrics)))]))
     shown = quantity.text(result, device)
     estimate = replace(estimate, interval=Interval(value, low, high), remark=remark, shown=shown)
     return with_caveats(estimate, quantity.name, metrics._codes)
@@ -152,9 +154,13 @@ def format_change(change: float) -> str:
 def change_between(before: Estimate, after: Estimate, drift: float = 0.0) -> Estimate:
     "The change from `before` to `after`, as a fraction, where `drift` excuses an excess."
     ratio, low, high = ratio_interval(after.interval, before.interval)
+    if after.lower_is_better:
+        low /= 1 + drift
+    else:
+        high *= 1 + drift
     return replace(
         after,
-        interval=Interval(ratio - 1, low / (1 + drift) - 1, high - 1),
+        interval=Interval(ratio - 1, low - 1, high - 1),
         format=format_change,
         is_evidence=before.is_evidence and after.is_evidence,
         obstacle=after.obstacle or before.obstacle,

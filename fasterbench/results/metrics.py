@@ -27,7 +27,7 @@ from fasterbench.display.formats import (
     format_watts,
     format_wh,
 )
-from ..stats.intervals import MIN_SAMPLES, TAIL_SAMPLES, median_interval
+from ..stats.intervals import MIN_SAMPLES, TAIL_SAMPLES, median_interval, score_interval
 from ..utils import warn
 
 if TYPE_CHECKING:
@@ -35,8 +35,8 @@ if TYPE_CHECKING:
 
 # %% auto #0
 __all__ = ['Row', 'IN_TABLE', 'DRIFT', 'Metrics', 'label_on', 'metrics_table', 'notes_of', 'warn_unavailable', 'SizeMetrics',
-           'ComputeMetrics', 'MemoryMetrics', 'EnergyMetrics', 'SpeedMetrics', 'StartupMetrics', 'GenerationMetrics',
-           'QualityMetrics', 'summarise_speed']
+           'ComputeMetrics', 'MemoryMetrics', 'EnergyMetrics', 'rarest_stall_text', 'SpeedMetrics', 'StartupMetrics',
+           'GenerationMetrics', 'QualityMetrics', 'summarise_speed']
 
 # %% ../../nbs/results/metrics.ipynb #df639f93
 Row = tuple[str, str, str]
@@ -307,6 +307,15 @@ class EnergyMetrics(Metrics):
         return [("Energy", value, f"{format_watts(self.mean_watts)} ({self.source}), {carbon}")]
 
 # %% ../../nbs/results/metrics.ipynb #21cb98aa
+_RULE_OF_THREE = 3  # an event that n calls did not show comes less than 3 times in n, at 95%
+
+
+def rarest_stall_text(calls: int) -> str:
+    "How rare a stall this many calls could have missed."
+    period = calls // _RULE_OF_THREE
+    return f"a stall rarer than 1 in {period:,} may be missed" if period > 1 else ""
+
+
 @dataclass(frozen=True)
 class SpeedMetrics(Metrics):
     """How long one call takes. Times are in milliseconds.
@@ -318,6 +327,10 @@ class SpeedMetrics(Metrics):
     - `p90_ms`, `p99_ms`, `mean_ms`, `std_ms`: other statistics. A p99 needs 100 calls:
       with fewer it has a caveat, and tables leave it out.
     - `throughput_s`: the batch's samples done in a second, at the mean latency.
+    - `batch_size`, `counted`: the samples in the mean call, and what was counted as one.
+    - `rarest_stall`: the mean and the p99 may miss a stall that comes less often than once in
+      this many calls.
+    - `page_faults`: those of the mean call, with a caveat if they take a tenth of its time.
     - `total_throughput_s`: under `torchrun`, the same for the distinct samples of all ranks.
     - `samples_ms`: every timed call, in order.
     - `first_call_ms`: the first call, with compilation and whatever else happens once.
@@ -340,6 +353,14 @@ class SpeedMetrics(Metrics):
     threads: int | float = nan
     items: int = 1
     total_throughput_s: float = nan
+    batch_size: float = nan
+    counted: str = ""
+    page_faults: float = nan
+
+    @property
+    def rarest_stall(self) -> int:
+        "A stall that comes once in this many calls was seen, with 95% confidence."
+        return len(self.samples_ms) // _RULE_OF_THREE
 
     @property
     def _passes(self) -> int:
@@ -361,10 +382,13 @@ class SpeedMetrics(Metrics):
             details.append(f"p90 {format_ms(self.p90_ms)}")
         if not self._has("few_samples"):
             details.append(f"p99 {format_ms(self.p99_ms)}")
-        calls = f"{count:,} timed calls, first call {format_ms(self.first_call_ms)}"
+        first = f"first call {format_ms(self.first_call_ms)}"
+        seen = rarest_stall_text(count)
+        counted = f"{self.batch_size:,g} a call: {self.counted}" if self.counted else ""
         rows = [
             ("Latency", format_ms(self.p50_ms), ", ".join(details)),
-            ("Throughput", format_rate(self.throughput_s), calls),
+            ("Throughput", format_rate(self.throughput_s), counted),
+            ("Timed calls", f"{count:,}", ", ".join(filter(None, [first, seen]))),
         ]
         if self._has("all_ranks"):
             total = format_rate(self.total_throughput_s)
@@ -470,7 +494,8 @@ class QualityMetrics(Metrics):
     """What the `quality` function gave, in its own units.
 
     - `mean`, `std`: of its scores. One score has no deviation.
-    - `scores`: each score, in order.
+    - `scores`: the score of each repeat, in order.
+    - `example_scores`: that of each example, if there are such. They give `mean` an interval.
     - `unavailable`: why the numbers are NaN, or `None`. `caveats`: remarks, each with a `code`.
     """
 
@@ -478,9 +503,13 @@ class QualityMetrics(Metrics):
     mean: float = nan
     std: float = nan
     scores: tuple[float, ...] = ()
+    example_scores: tuple[float, ...] = field(default=(), repr=False)
 
     def _rows(self) -> list[Row]:
         spread = "" if isnan(self.std) else f"± {self.std:.2g} over {len(self.scores)} scores"
+        if self.example_scores:
+            _, low, high = map(format_score, score_interval(self.example_scores))
+            spread = f"95% in {low} to {high}, over {len(self.example_scores):,} examples"
         return [("Quality", format_score(self.mean), spread)]
 
 # %% ../../nbs/results/metrics.ipynb #2bc726e3
@@ -524,5 +553,6 @@ def summarise_speed(
         first_call_ms=first_call_ms,
         threads=threads,
         items=items,
+        batch_size=batch_size,
         caveats=tuple(caveats),
     )

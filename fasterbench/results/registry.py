@@ -39,13 +39,14 @@ from fasterbench.stats.intervals import (
     mean_interval,
     median_interval,
     ratio_interval,
+    score_interval,
     t_interval,
     tail_interval,
 )
 
 # %% auto #0
 __all__ = ['M', 'AnyQuantity', 'METRICS', 'Measured', 'Quantity', 'MetricEntry', 'register_metric', 'metrics_in_order',
-           'quantities', 'gates', 'limits', 'devices_with', 'asked_for']
+           'quantities', 'quantity_named', 'gates', 'limits', 'devices_with', 'asked_for']
 
 # %% ../../nbs/results/registry.ipynb #1c9b913d
 M = TypeVar("M", bound=Metrics)
@@ -137,6 +138,11 @@ def quantities() -> dict[str, AnyQuantity]:
     return {quantity.name: quantity for quantity in _every_quantity() if quantity.listed}
 
 
+def quantity_named(name: str) -> AnyQuantity:
+    "The quantity of this name, listed or not."
+    return next(quantity for quantity in _every_quantity() if quantity.name == name)
+
+
 def gates() -> dict[str, AnyQuantity]:
     "The quantities that `check` takes a limit on, by the name of the limit."
     gated = {quantity.gate: quantity for quantity in _every_quantity() if quantity.gate}
@@ -190,6 +196,8 @@ def _score(quality: QualityMetrics) -> float:
 def _scores(quality: QualityMetrics) -> Interval:
     "One score is taken as it is, since most functions give the same one every time."
     score = _score(quality)
+    if quality.example_scores:
+        return score_interval(quality.example_scores)._replace(value=score)
     return (
         _around(score, quality.scores) if len(quality.scores) > 1 else Interval(score, score, score)
     )
@@ -214,6 +222,14 @@ _SPEED: list[AnyQuantity] = [
         percentile=50,
     ),
     _time(
+        "mean_latency",
+        "Mean latency",
+        read=attrgetter("mean_ms"),
+        interval=lambda speed: mean_interval(speed.samples_ms or [speed.mean_ms], speed.items),
+        calls=attrgetter("samples_ms"),
+        listed=False,
+    ),
+    _time(
         "p99",
         "p99",
         read=attrgetter("p99_ms"),
@@ -230,6 +246,7 @@ _SPEED: list[AnyQuantity] = [
         "samples/s",
         attrgetter("throughput_s"),
         format_rate,
+        gate="throughput",
         limit="min_throughput_s",
         lower_is_better=False,
         interval=_throughput,

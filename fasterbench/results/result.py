@@ -103,6 +103,9 @@ def result_of(measured: Mapping[str, Entries], environment: dict[str, Any]) -> B
         for name, entries in measured.items()
         if entries
     }
+    counted = [speed.batch_size for speed in values.get("speed", {}).values() if speed.counted]
+    if counted and "batch_size" in environment:  # the timed calls have checked it
+        environment = environment | {"batch_size": counted[0]}
     extra = {name: values.pop(name) for name in list(values) if not _is_field(name)}
     return BenchmarkResult(**values, environment=environment, extra=extra)
 

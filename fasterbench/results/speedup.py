@@ -12,14 +12,20 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from .judge import direction
-from ..stats.intervals import Interval
-from ..stats.pairing import Rounds, mean_log_ratio, stall_evidence, typical_log_ratio
+from ..stats.intervals import STALL_SAMPLES, Interval
+from fasterbench.stats.pairing import (
+    Rounds,
+    levelled,
+    mean_log_ratio,
+    stall_evidence,
+    typical_log_ratio,
+)
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['MARGIN', 'Verdict', 'Speedup', 'speed_verdict', 'typical_speedup', 'speedup_of', 'is_settled']
+__all__ = ['MARGIN', 'Verdict', 'Speedup', 'speed_verdict', 'typical_speedup', 'mean_speedup', 'speedup_of', 'is_settled']
 
 # %% ../../nbs/results/speedup.ipynb #8cb83e22
 MARGIN = 0.015
@@ -30,7 +36,8 @@ Verdict = Literal["faster", "slower", "same", "inconclusive"]
 class Speedup:
     """How many times faster than the baseline a model is.
 
-    - `ratio`: the baseline's time over this model's, for a typical call
+    - `ratio`: the baseline's time over this model's, for a typical call, or with `Samples` for a
+      whole pass
     - `low`, `high`: the 95% interval of `ratio`
     - `verdict`: `"faster"` or `"slower"` if the whole interval is beyond the margin, `"same"` if
       it is within, and otherwise `"inconclusive"`. Stalls can overrule it
@@ -80,19 +87,29 @@ _SURE, _SUSPECTED, _TWO_STALLS, _POSSIBLE = 3.0, 2.2, 1.3, 0.3
 _WORST_FIRST = ["slower", "inconclusive", "same", "faster"]
 
 
-def _evidence(baseline: Rounds, other: Rounds, typical: Speedup, margin: float) -> float:
-    return stall_evidence(
-        baseline, other, Interval(typical.ratio, typical.low, typical.high), margin
-    )
+def _evidence(
+    baseline: Rounds, other: Rounds, typical: Speedup, margin: float, items: int
+) -> float:
+    "How surely a model stalls. That one item takes longer than another is no stall."
+    interval = Interval(typical.ratio, typical.low, typical.high)
+    return stall_evidence(levelled(baseline, items), levelled(other, items), interval, margin)
+
+
+def mean_speedup(baseline: Rounds, other: Rounds, margin: float, items: int = 1) -> Speedup:
+    "The speed-up of the mean call, to which every timed call counts."
+    baseline = baseline[: len(other)]  # the other model may have left the rounds early
+    ratios = baseline.mean(axis=1) / other.mean(axis=1)
+    if len(other) > items:
+        baseline, other = levelled(baseline, items), levelled(other, items)
+    return _speedup(mean_log_ratio(baseline, other), ratios, margin)
 
 
 def speedup_of(baseline: Rounds, other: Rounds, margin: float, items: int = 1) -> Speedup:
     "The typical speed-up, with that of the mean call if either model stalls."
-    baseline = baseline[: len(other)]  # the other model may have left the rounds early
+    baseline = baseline[: len(other)]
     typical = typical_speedup(baseline, other, margin, items)
-    ratios = baseline.mean(axis=1) / other.mean(axis=1)
-    mean = _speedup(mean_log_ratio(baseline, other), ratios, margin)
-    evidence, needed = _evidence(baseline, other, typical, margin), _SURE
+    mean = mean_speedup(baseline, other, margin, items)
+    evidence, needed = _evidence(baseline, other, typical, margin, items), _SURE
     if mean.ratio < typical.ratio:
         needed = _TWO_STALLS if mean.ratio < typical.ratio / 1.25 else _SUSPECTED
     if evidence < needed:
@@ -109,7 +126,6 @@ def speedup_of(baseline: Rounds, other: Rounds, margin: float, items: int = 1) -
 
 # %% ../../nbs/results/speedup.ipynb #ebb67058
 _FEWEST_ROUNDS = 20
-_FEWEST_CALLS = 300  # they meet a stall on one call in a hundred, 95% of the time
 
 
 def is_settled(baseline: Rounds, other: Rounds, margin: float, items: int = 1) -> bool:
@@ -120,9 +136,9 @@ def is_settled(baseline: Rounds, other: Rounds, margin: float, items: int = 1) -
     centre, low, high = typical_log_ratio(baseline, other, items)
     wide = high - low  # twice the half-width
     return (
-        (min(baseline.size, other.size) >= _FEWEST_CALLS or typical.high < 0.5)
+        (min(baseline.size, other.size) >= STALL_SAMPLES or typical.high < 0.5)
         and typical.verdict != "inconclusive"
         and direction(centre - wide, centre + wide, math.log1p(margin)) != "inconclusive"
         and wide <= max(margin, abs(centre) / 10)
-        and _evidence(baseline, other, typical, margin) < _POSSIBLE
+        and _evidence(baseline, other, typical, margin, items) < _POSSIBLE
     )

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from ..display.charts import Setting, settings_chart
 from ..display.documents import Document, Published, Table
 from ..display.formats import MISSING, some_of
-from .budget import Budget
+from .budget import AGAINST_BASELINE, Budget
 from .files import Saved, validated
 from .gate import gate_error
 from .judge import Finding, overall
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 __all__ = ['UNJUDGED', 'SweepRow', 'setting_text', 'Sweep']
 
 # %% ../../nbs/results/sweep.ipynb #9db0062b
-UNJUDGED = "min_quality", "output_error"  # a sweep has no `quality` function and no baseline
+UNJUDGED = "min_quality", *AGAINST_BASELINE  # a sweep has no `quality` function and no baseline
 _IN_EVERY_ROW = "p50_ms", "p99_ms", "min_throughput_s", "peak_mib"
 SweepRow = dict[str, Any]  # the values of the user's axes are of any type
 

@@ -27,6 +27,7 @@ from ..timing.clock import Call, Cycle, Timer
 from ..timing.ranks import Ranks
 from ..workloads.devices import synchronizers
 from ..workloads.inputs import Inputs, Sample, as_samples, copy_sample
+from ..workloads.traversal import tensors_in
 
 # %% auto #0
 __all__ = ['Calls']
@@ -53,10 +54,13 @@ class Calls:
         self.cycle = Cycle(len(self._items))
         self.arguments: tuple[Args, Kwargs] = (), {}  # those of the latest `next_call`
         self.count = 0  # of `next_call`
-        self.later: list[Calls] = []  # among those of `each`, the ones after these
+        self._by_item: list[Calls] = []  # those of `each`, if these are among them
         self._alone = len(self._items) == 1
         self._waits = synchronizers(devices)
         self._held_bytes = 0
+        # Work that is queued on a device which nothing has named would go untimed.
+        self._checks_output = torch.accelerator.current_accelerator() is not None
+        self._unnamed: list[torch.device] = []
 
     @property
     def inputs(self) -> Inputs:
@@ -66,9 +70,13 @@ class Calls:
     def each(self) -> list[Calls]:
         "For each item, the calls on it alone."
         by_item = [self] if self._alone else [self._only(item) for item in self._items]
-        for place, calls in enumerate(by_item, 1):
-            calls.later = by_item[place:]
+        for calls in by_item:
+            calls._by_item = by_item
         return by_item
+
+    def later(self) -> list[Calls]:
+        "Among the calls of `each`, the ones after these."
+        return self._by_item[self._by_item.index(self) + 1 :] if self._by_item else []
 
     def _only(self, item: _Item) -> Calls:
         calls = copy.copy(self)
@@ -81,7 +89,20 @@ class Calls:
 
     def _bind(self, arguments: tuple[Args, Kwargs]) -> Call:
         call = self.runtime.bind(*arguments)
+        if self._checks_output:
+            call = partial(self._following_output, call)
         return partial(self._finishing, call) if self._waits or self.ranks.groups else call
+
+    def _following_output(self, call: Call) -> object:
+        "Make `call`, and from now on count any accelerator that its output is on among `devices`."
+        output, self._checks_output = call(), False
+        for device in dict.fromkeys(tensor.device for tensor in tensors_in(output)):
+            if device not in self.devices and (waits := synchronizers([device])):
+                self.devices.insert(0, device)
+                self._unnamed.append(device)
+                self._waits += waits
+                waits[0]()
+        return output
 
     def _finishing(self, call: Call) -> object:
         "Make `call`, and wait for its collectives and its devices."
@@ -148,11 +169,15 @@ class Calls:
         )
 
     def caveats(self) -> list[Caveat]:
-        "A caveat if the calls so far were not alike."
+        "Caveats if the calls so far were not alike, or ran on a device that nothing had named."
+        caveats = [
+            Caveat(f"the output came from {device}, which was waited for too", "other_device")
+            for device in self._unnamed
+        ]
         if (
-            self.count <= self.cycle.items
-            or (grown := held_bytes(self.runtime) - self._held_bytes) <= 0
+            self.count > self.cycle.items
+            and (grown := held_bytes(self.runtime) - self._held_bytes) > 0
         ):
-            return []
-        text = f"the model's state grew by {format_mib(grown / MIB)} as it was called"
-        return [Caveat(f"{text}, so its calls differ", "calls_differ")]
+            text = f"the model's state grew by {format_mib(grown / MIB)} as it was called"
+            caveats.append(Caveat(f"{text}, so its calls differ", "calls_differ"))
+        return caveats

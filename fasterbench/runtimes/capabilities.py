@@ -33,11 +33,12 @@ from .torch.guard.writes import Args, Kwargs
 from ..timing.clock import Call, Timer
 from ..timing.scheduler import Subject
 from ..timing.stopping import Timing
-from ..workloads.inputs import Inputs
+from ..workloads.inputs import Batch, Inputs
+from ..workloads.workload import StepRecord
 
 # %% auto #0
 __all__ = ['T', 'Profile', 'HasExample', 'HasWeights', 'HasOperators', 'HasMemory', 'HasLayers', 'HasSpans', 'HasLayerValues',
-           'HasColdStart', 'HasGraphBreaks', 'PredictsMemory', 'Generates', 'require']
+           'HasColdStart', 'HasGraphBreaks', 'PredictsMemory', 'MayTrain', 'StatesBatch', 'Generates', 'require']
 
 # %% ../../nbs/runtimes/capabilities.ipynb #e054eb19
 T = TypeVar("T")
@@ -119,6 +120,24 @@ class PredictsMemory(Protocol):
         self, inputs: Inputs, device: torch.device, world_size: int, batch_size: int | None = None
     ) -> Allocations:
         "The memory of a call of a model that is not open, without allocating it."
+
+
+@runtime_checkable
+class MayTrain(Protocol):
+    def trains(self) -> bool:
+        "Whether a call is a training step."
+
+    def recording_step(self) -> AbstractContextManager[StepRecord]:
+        "A context for one training step of the open model, which gives a record of it."
+
+    def inferring(self) -> AbstractContextManager[object]:
+        "A context in which a call of the open model is only its forward pass, in eval mode."
+
+
+@runtime_checkable
+class StatesBatch(Protocol):
+    def stated_batch(self, inputs: Inputs) -> Batch | None:
+        "The batch of `inputs`, if the open model's file says which axis holds it."
 
 
 @runtime_checkable

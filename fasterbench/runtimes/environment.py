@@ -9,7 +9,10 @@ import os
 import platform
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import datetime, timezone
+from functools import cache
+from pathlib import Path
 from statistics import mean
 from typing import TYPE_CHECKING, Any
 
@@ -25,18 +28,39 @@ from .base import Runtime
 from ..timing.ranks import world_size
 from ..workloads.devices import cpu_name, device_name
 from ..workloads.inputs import Inputs, Sample, Samples, as_samples
-from ..workloads.traversal import arrays_in
+from ..workloads.traversal import arrays_in, items_of
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['available_cores', 'hardware_name', 'describe_tensors', 'labels', 'describe_environment']
+__all__ = ['available_cores', 'cpu_quota', 'instruction_sets', 'hardware_name', 'describe_tensors', 'labels',
+           'describe_environment']
 
 # %% ../../nbs/runtimes/environment.ipynb #e7bfb6c5
 def available_cores() -> int:
     "The number of cores that this process may run on."
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def cpu_quota(group: Path = Path("/sys/fs/cgroup")) -> str:
+    "The cores that a container may use, from the files of cgroup v2 or v1."
+    for names in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
+        with suppress(OSError):
+            quota, period = " ".join((group / name).read_text() for name in names).split()
+            return "none" if quota in ("max", "-1") else f"{int(quota) / int(period):g} cores"
+    return "none"
+
+
+@cache
+def instruction_sets() -> str:
+    "The vector and matrix instructions that the CPU has, and the set that torch uses."
+    wanted = "avx2 avx512f avx512_vnni avx_vnni avx512_bf16 amx_int8 amx_bf16 asimddp i8mm bf16 sve"
+    flags: list[str] = []
+    with suppress(OSError):  # only Linux lists them
+        flags = Path("/proc/cpuinfo").read_text().split()
+    listed = " ".join(flag for flag in wanted.split() if flag in flags)
+    return f"{listed} (torch uses {torch.backends.cpu.get_cpu_capability()})".strip()
 
 
 def hardware_name(device: torch.device) -> str:
@@ -69,13 +93,25 @@ def labels(name: str | None = None) -> dict[str, str | None]:
     return dict(zip(LABELS, (name, created, platform.node(), commit), strict=True))
 
 # %% ../../nbs/runtimes/environment.ipynb #95488955
+def _describe_plain(value: object) -> list[str]:
+    "The length of the text or of the list of numbers in `value`. Several texts give their mean."
+    if isinstance(value, str | bytes):
+        return [f"{len(value)} {'characters' if isinstance(value, str) else 'bytes'}"]
+    if isinstance(value, list | tuple) and value:
+        if all(isinstance(item, str) for item in value):
+            return [f"{len(value)}×{round(mean(map(len, value)))} characters"]
+        if isinstance(value, list) and all(isinstance(item, int | float) for item in value):
+            return [f"{len(value)} numbers"]
+    return [text for _, member in items_of(value) for text in _describe_plain(member)]
+
+
 def _describe_inputs(inputs: Inputs) -> list[str]:
-    "A line for each array in `inputs`, with its keyword if it has one."
-    return describe_tensors(inputs.args) + [
-        f"{name}={text}"
-        for name, value in inputs.kwargs.items()
-        for text in describe_tensors(value)
-    ]
+    "A line for each array and text in `inputs`, with its keyword if it has one."
+    lines = describe_tensors(inputs.args)
+    lines += [text for value in inputs.args for text in _describe_plain(value)]
+    for name, value in inputs.kwargs.items():
+        lines += [f"{name}={text}" for text in describe_tensors(value) + _describe_plain(value)]
+    return lines
 
 
 def _range_text(words: Sequence[str]) -> str:
@@ -110,6 +146,8 @@ def describe_environment(
         "batch_size": mean(runtime.batch(inputs).size for inputs in samples),
         "cpu": cpu_name(),
         "cores": available_cores(),
+        "cpu_quota": cpu_quota(),
+        "instruction_sets": instruction_sets(),
         "runtime": description.runtime,
         "threads": runtime.threads(),
         "precision": description.precision,

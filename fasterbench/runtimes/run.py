@@ -7,22 +7,33 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Collection
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import torch
 
 from ..base.caveats import Caveat
 from ..base.errors import TryAgain
 from ..base.exclusive import exclusively
+from ..display.formats import format_count
 from ..display.progress import Progress, no_progress
 from .base import LiveModel, Runtime, process_groups_of
+from .batches import needs_test, tested_batches
 from .calls import Calls
-from .capabilities import Generates, HasLayers, HasMemory, HasOperators, require
+from fasterbench.runtimes.capabilities import (
+    Generates,
+    HasLayers,
+    HasMemory,
+    HasOperators,
+    MayTrain,
+    StatesBatch,
+    require,
+)
 from .means import largest_allocations, mean_layers, mean_operators
 from .records import Allocations, Layers, Operators
+from .torch.guard.settings import preserve_global_state
 from ..stats.intervals import TAIL_SAMPLES
 from ..timing.clock import Timer, now_s
 from ..timing.ranks import Ranks
@@ -33,18 +44,23 @@ from fasterbench.timing.stopping import (
     OutcomeOf,
     Timing,
     exactly,
+    first_call,
     until_known,
     warm_up,
 )
 from ..utils import cached_property
-from ..workloads.devices import Device, device_name
+from ..workloads.devices import Device, current_device, device_name
 from ..workloads.inputs import Inputs, Sample, as_samples
+from ..workloads.workload import as_workload
 
 # %% auto #0
 __all__ = ['T', 'Run', 'retrying']
 
 # %% ../../nbs/runtimes/run.ipynb #29cdc34f
 T = TypeVar("T")
+# The MACs are counted at least twice. A quick model gets more calls, to show work that is periodic.
+_MOST_RECOUNTS, _RECOUNT_S = 16, 0.05
+_SAME_WORK = 0.01  # a first call may fill a small table, as of positions
 
 
 @dataclass(eq=False)
@@ -66,7 +82,7 @@ class Run:
         self.batches = [self.runtime.batch(inputs) for inputs in self.samples]
         self._whole, self._open = ExitStack(), ExitStack()
         self.timed_calls: Subject | None = None  # a schedule of several runs sets this itself
-        self._warm = self._protected = False
+        self._warm = self._protected = self._batches_checked = False
         self._first_call_ms, self._start_s = math.nan, now_s()
 
     def __enter__(self) -> Run:
@@ -95,7 +111,13 @@ class Run:
 
     def caveats(self) -> list[Caveat]:
         "What qualifies any figure from the calls since the model was opened."
-        return self.runtime.caveats() + (self.calls.caveats() if "calls" in vars(self) else [])
+        of_calls = self.calls.caveats() if "calls" in vars(self) else []
+        return [*self.runtime.caveats(), *of_calls, *self.samples.caveats]
+
+    @property
+    def trains(self) -> bool:
+        "Whether a call is a training step."
+        return isinstance(self.runtime, MayTrain) and self.runtime.trains()
 
     @cached_property
     def devices(self) -> list[torch.device]:
@@ -118,6 +140,7 @@ class Run:
         self.protect()
         calls = Calls(self.runtime, self.samples, self.devices, self.ranks)
         self._open.enter_context(self.runtime.open(self.device))
+        self._open.enter_context(current_device(self.devices[0]))  # a sample alone may decide it
         return calls
 
     @cached_property
@@ -134,9 +157,35 @@ class Run:
         "Show on the progress line that `job` is under way."
         self.progress(f"{job} on {self.device_name}", share)
 
+    def _output_for(self, inputs: Inputs) -> object:
+        "The output of the open model's forward pass on `inputs`, with the same random numbers."
+        forward_only = cast(MayTrain, self.runtime).inferring() if self.trains else nullcontext()
+        with preserve_global_state(self.devices), forward_only:
+            return Calls(self.runtime, inputs, self.devices, self.ranks).new_call()[0]()
+
+    def check_batches(self) -> None:
+        "Replace each guess in `batches` by what the model's file states or an experiment shows."
+        if self._batches_checked or all(batch.is_known for batch in self.batches):
+            return
+        self.calls  # noqa: B018 (which opens it)
+        if isinstance(self.runtime, StatesBatch):
+            for place, inputs in enumerate(self.samples):
+                if inputs.batch_size is None and inputs.batch_axis is None:
+                    self.batches[place] = self.runtime.stated_batch(inputs) or self.batches[place]
+        # Ranks would disagree on the calls to make. A step's forward pass may need compiling.
+        is_worth_it = not self.trains or any(batch.caveats for batch in self.batches)
+        if is_worth_it and not self.ranks.groups and any(map(needs_test, self.batches)):
+            is_torch = isinstance(self.runtime, LiveModel)
+            module = as_workload(self.runtime.model).model if is_torch else None
+            self.batches = tested_batches(self._output_for, self.samples, self.batches, module)
+        self._batches_checked = True
+
     def warm_up(self) -> None:
         "Warm the model up, unless it is warm."
         if not self._warm:
+            if "speed" in self.metrics and self.timing.warmup != 0:
+                first_call(self.timer, self.timing.warmup)
+                self.check_batches()
             warm_up(self.timer, self.timing.warmup, self.timing.warm_up_s)
             self._warm = True
 
@@ -162,7 +211,24 @@ class Run:
         "The operators of the mean call, from the restored model."
         count = require(self.runtime, HasOperators).operators
         self.restore()
-        return mean_operators(self.each("counting", count))
+        records = self.each("counting", count)
+        mean = mean_operators(records)
+        return replace(mean, caveats=(*mean.caveats, *self._count_again(count, records[0])))
+
+    def _count_again(self, count: Callable[[Calls], Operators], first: Operators) -> list[Caveat]:
+        "A caveat if later calls on the first item do other work than the `first` one did."
+        if not isinstance(self.runtime, LiveModel) or self.devices[0].type == "meta":
+            return []  # a file keeps no state, and says itself whether it is random
+        calls, macs, end_s = self.calls.each()[0], first.macs.total(), now_s() + _RECOUNT_S
+        caveats = []
+        for _ in range(_MOST_RECOUNTS):
+            later = count(calls).macs.total()
+            if abs(later - macs) > _SAME_WORK * macs:
+                counts = f"{format_count(macs)} MACs, and a later one {format_count(later)}"
+                caveats.append(Caveat(f"the first call has {counts}", "calls_differ"))
+            if any(self.ranks.anywhere([bool(caveats) or now_s() > end_s])):
+                break
+        return caveats
 
     def allocations(self, steps: int = 1) -> Allocations:
         "The memory of the item that needs the most, from `steps` calls of a warm model."
@@ -177,7 +243,7 @@ class Run:
             return exactly(math.ceil(steps / items))
         if items > 1:
             return StoppingRule(self.timing.max_time_s / items, 3, TAIL_SAMPLES)
-        rule = until_known(MAX_TIME_S)
+        rule = until_known(MAX_TIME_S, least_calls=TAIL_SAMPLES)
         return replace(rule, most_samples=min(rule.most_samples, most_calls))
 
     def layers(self, timed: bool, with_traffic: bool = False) -> Layers:

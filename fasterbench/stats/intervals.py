@@ -17,12 +17,14 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['MIN_SAMPLES', 'TAIL_SAMPLES', 'ALPHA', 'Interval', 't_quantile', 't_interval', 'autocorrelation_time',
-           'confidence_radius', 'median_interval', 'mean_interval', 'tail_interval', 'ratio_interval']
+__all__ = ['MIN_SAMPLES', 'TAIL_SAMPLES', 'STALL_SAMPLES', 'ALPHA', 'Interval', 't_quantile', 't_interval',
+           'autocorrelation_time', 'confidence_radius', 'median_interval', 'mean_interval', 'tail_interval',
+           'ratio_interval', 'score_interval', 'score_change_interval']
 
 # %% ../../nbs/stats/intervals.ipynb #1b665697
 MIN_SAMPLES = 8  # fewer calls have no interval
 TAIL_SAMPLES = 100  # fewer have no p99, and cannot show how long their spells are
+STALL_SAMPLES = 1500  # these meet a stall that comes once in 500 calls, 95% of the time
 ALPHA = 0.05
 
 
@@ -189,3 +191,32 @@ def ratio_interval(after: Interval, before: Interval) -> Interval:
     low = 0.0 if down == inf else ratio * math.exp(-down)
     high = inf if up == inf else ratio * math.exp(up)
     return Interval(ratio, min(low, high), max(low, high))
+
+# %% ../../nbs/stats/intervals.ipynb #80fd43ca
+def _range_of(scores: NDArray[np.float64]) -> tuple[float, float]:
+    "The lowest and the highest score that an example is taken to be able to get."
+    low, high = float(scores.min()), float(scores.max())
+    return (0.0, 1.0) if low == high and 0 <= low <= 1 else (low, high)
+
+
+def _with_extremes(values: NDArray[np.float64], extremes: Sequence[float]) -> Interval:
+    mean = float(values.mean())
+    _, low, high = t_interval([*values, *extremes])
+    return Interval(mean, min(low, mean), max(high, mean))
+
+
+def score_interval(scores: Sequence[float]) -> Interval:
+    "The mean of the `scores` of independent examples."
+    values = np.asarray(scores, dtype=float)
+    return _with_extremes(values, 2 * _range_of(values))
+
+
+def score_change_interval(before: Sequence[float], after: Sequence[float]) -> Interval:
+    "The mean change from the scores `before` to those `after`, which are of the same examples."
+    both = np.array([before, after], dtype=float)
+    changes, (low, high) = both[1] - both[0], _range_of(both)
+    # Where most scores are as they were, a change is a flip, and may be of any size.
+    reach = (
+        high - low if np.count_nonzero(changes) < len(changes) / 2 else float(abs(changes).max())
+    )
+    return _with_extremes(changes, [-reach, reach])

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['Rounds', 'shift_interval', 'typical_log_ratio', 'mean_log_ratio', 'stall_evidence']
+__all__ = ['Rounds', 'shift_interval', 'typical_log_ratio', 'levelled', 'mean_log_ratio', 'stall_evidence']
 
 # %% ../../nbs/stats/pairing.ipynb #f508778f
 _NEIGHBOURS = 3  # rounds on either side that a value is also compared with
@@ -49,11 +49,40 @@ def shift_interval(first: NDArray[np.float64], second: NDArray[np.float64]) -> I
 Rounds = np.ndarray[tuple[int, ...], np.dtype[np.float64]]
 
 
+_TRIMMED_SHARE = 0.2  # at each end, as Yuen advises
+
+
+def _pass_log_ratio(logs: NDArray[np.float64]) -> Interval:
+    "The logarithm of the speed-up of a typical pass, from log times by model, pass and item."
+    passes = logs.shape[1]
+    cut = int(_TRIMMED_SHARE * passes)
+    ordered, kept = np.sort(logs, axis=1), passes - 2 * cut
+    typical_ms = np.exp(ordered[:, cut : passes - cut].mean(axis=1))
+    totals_ms = typical_ms.sum(axis=1)
+    winsorized = logs.clip(ordered[:, [cut]], ordered[:, [passes - cut - 1]])
+    # An item moves the ratio in proportion to its share of each model's pass.
+    first, second = winsorized * (typical_ms / totals_ms[:, None])[:, None]
+    variances = (first - second).var(axis=0) * passes / (kept * (kept - 1))
+    degrees = (kept - 1) * variances.sum() ** 2 / max((variances**2).sum(), 1e-300)
+    centre = math.log(totals_ms[0] / totals_ms[1])
+    width = t_quantile(max(int(degrees), 1)) * math.sqrt(variances.sum())
+    return Interval(centre, centre - width, centre + width)
+
+
 def typical_log_ratio(baseline: Rounds, other: Rounds, items: int = 1) -> Interval:
-    "The logarithm of the typical speed-up, from rounds that go round `items` inputs."
+    "The logarithm of the speed-up of a typical call, or of a whole pass over `items` inputs."
     logs = np.log([np.median(baseline, axis=1), np.median(other, axis=1)])
-    usual = np.median(logs.mean(axis=0).reshape(-1, items), axis=0)
-    return shift_interval(*(logs - np.resize(usual, len(other))))
+    if items == 1:
+        return shift_interval(*logs)
+    if len(other) == items:  # one pass cannot tell noise from the items' differences
+        return mean_log_ratio(baseline, other)
+    return _pass_log_ratio(logs.reshape(2, -1, items))
+
+
+def levelled(rounds: Rounds, items: int) -> Rounds:
+    "`rounds` with the same mean, less the differences between the `items` that they go round."
+    usual_ms = np.median(rounds.mean(axis=1).reshape(-1, items), axis=0)
+    return rounds - np.resize(usual_ms - usual_ms.mean(), len(rounds))[:, None]
 
 
 def mean_log_ratio(baseline: Rounds, other: Rounds) -> Interval:

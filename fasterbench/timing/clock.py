@@ -16,6 +16,7 @@ import numpy as np
 import torch
 
 from ..display.progress import Progress, no_progress
+from .machine import page_faults
 from .ranks import Ranks
 from ..workloads.devices import synchronizers
 
@@ -62,6 +63,7 @@ class Timer:
 
     def __post_init__(self) -> None:
         self.calls, self.busy_ms = 0, 0.0
+        self.page_faults = 0.0  # of the mean call in the latest batch
         self.first_call_ms = math.nan
         self.pace_s = math.inf  # from one call to the next, in the latest batch
 
@@ -73,12 +75,14 @@ class Timer:
     def run(self, count: int, keep: Callable[[object], None] | None = None) -> list[float]:
         "The milliseconds of each of `count` calls, on the slowest rank. `keep` gets each output."
         clock, samples_ms = self.clock, []
-        batch_start = clock()
+        batch_start, faults = clock(), 0.0
         for _ in range(count):
             call, excluded_before = self.next_call(), self.excluded_ns()
+            faults -= page_faults()
             start = clock()
             output = call()
             end = clock()
+            faults += page_faults()
             samples_ms.append((end - start - self.excluded_ns() + excluded_before) / 1e6)
             if keep:
                 keep(output)
@@ -89,6 +93,7 @@ class Timer:
         if not self.calls:
             self.first_call_ms = samples_ms[0]
         self.calls += count
+        self.page_faults = faults / count
         self.busy_ms += sum(samples_ms)
         self.pace_s = max(seconds / count, 1e-7)
         return samples_ms

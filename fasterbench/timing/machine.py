@@ -6,10 +6,14 @@
 from __future__ import annotations
 
 import math
+import mmap
 import os
+import platform
+import sys
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,11 +22,15 @@ import torch
 from ..base.caveats import Caveat
 from .ranks import world_size
 
+if sys.platform != "win32":
+    import resource
+
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['NEVER_IDLE', 'Load', 'count_busy_threads', 'threads_compete', 'wait_until_idle']
+__all__ = ['NEVER_IDLE', 'STEADY_HEAP', 'Load', 'count_busy_threads', 'threads_compete', 'wait_until_idle', 'page_faults',
+           'page_fault_ms', 'page_fault_caveats']
 
 # %% ../../nbs/timing/machine.ipynb #ebc01644
 def _cpu_seconds() -> tuple[float, float, int]:
@@ -112,3 +120,42 @@ def wait_until_idle() -> bool:
         if time.process_time() - before_s < _TICK_S / 10:
             return True
     return False
+
+# %% ../../nbs/timing/machine.ipynb #3bb46722
+_PROBED_PAGES = 256  # too few for the system to make them one huge page
+_NOTABLE_SHARE = 0.1
+# With these, glibc keeps what is freed, and maps only blocks above its highest threshold.
+STEADY_HEAP = {"MALLOC_TRIM_THRESHOLD_": "4000000000", "MALLOC_MMAP_THRESHOLD_": "33554432"}
+
+
+def page_faults() -> float:
+    "The page faults of this process so far, or NaN where the system does not count them."
+    if sys.platform == "win32":
+        return math.nan
+    usage = resource.getrusage(resource.RUSAGE_SELF)
+    return usage.ru_minflt + usage.ru_majflt
+
+
+@cache
+def page_fault_ms() -> float:
+    "What it costs on this machine to touch a fresh page and give it back."
+    times_ms = []
+    for _ in range(5):
+        start_s = time.perf_counter()
+        with mmap.mmap(-1, _PROBED_PAGES * mmap.PAGESIZE, access=mmap.ACCESS_COPY) as pages:
+            pages[:: mmap.PAGESIZE] = bytes(_PROBED_PAGES)
+        times_ms.append(1e3 * (time.perf_counter() - start_s))
+    return min(times_ms) / _PROBED_PAGES
+
+
+def page_fault_caveats(faults: float, call_ms: float) -> tuple[Caveat, ...]:
+    "A caveat if `faults` page faults are a notable part of a call that takes `call_ms`."
+    # Python's own small objects cause a stray fault now and then.
+    if not faults >= 10 or faults * page_fault_ms() < _NOTABLE_SHARE * call_ms:
+        return ()
+    share = min(faults * page_fault_ms() / max(call_ms, 1e-9), 1)
+    text = f"{faults:,.0f} page faults a call take about {share:.0%} of it, and may come and go"
+    if platform.libc_ver()[0] == "glibc":
+        remedy = " ".join(f"{name}={value}" for name, value in STEADY_HEAP.items())
+        text += f": start Python with {remedy}, or with jemalloc or tcmalloc"
+    return (Caveat(text, "page_faults"),)

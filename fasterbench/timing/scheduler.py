@@ -43,11 +43,13 @@ class Subject:
     )  # is given each turn to run
     group: Hashable = None  # the subjects of a group have their turns one after another
     pool: object = None  # whose worker threads it uses
+    earlier_ms: Sequence[float] = ()  # whole passes from another schedule, which count with these
 
     def __post_init__(self) -> None:
         self.samples_ms: list[float] = []
         self.numbers: list[int] = []  # of the same calls, among all that the timer has made
         self.turns, self.has_failed = 0, False
+        self._page_faults = 0.0
         self.machine_caveats: list[Caveat] = []
         self._first_item, self._compiled = self.timer.cycle.position, 0
 
@@ -61,6 +63,11 @@ class Subject:
         "The part of `samples_ms` and `numbers` that is whole passes over the inputs."
         first = -self._first_item % self.timer.cycle.items
         return slice(first, max(len(self.samples_ms) - self.item, 0))
+
+    @property
+    def page_faults(self) -> float:
+        "The page faults of the mean call."
+        return self._page_faults / max(len(self.samples_ms), 1)
 
     def rounds(self) -> Rounds:
         "The kept calls of `PairedTurns`, with a row for each round."
@@ -81,6 +88,7 @@ class Subject:
         self.samples_ms += timer.run(turn.discarded + turn.kept)[turn.discarded :]
         self.numbers += range(timer.calls - turn.kept, timer.calls)
         self.turns += 1
+        self._page_faults += timer.page_faults * turn.kept
         self._compiled += timer.compilations() - compiled_before
 
 # %% ../../nbs/timing/scheduler.ipynb #b599ad0e

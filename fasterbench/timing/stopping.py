@@ -15,7 +15,7 @@ import numpy as np
 from ..results.budget import Budget
 from ..results.judge import Outcome
 from ..results.speedup import MARGIN, is_settled
-from ..stats.intervals import MIN_SAMPLES, TAIL_SAMPLES, median_interval
+from ..stats.intervals import MIN_SAMPLES, STALL_SAMPLES, median_interval
 from ..stats.pairing import typical_log_ratio
 from .clock import Timer
 from .scheduler import StoppingRule, Subject, schedule
@@ -79,33 +79,44 @@ def warm_up(timer: Timer, warmup: int | None, max_time_s: float = MAX_TIME_S) ->
 # %% ../../nbs/timing/stopping.ipynb #3026476a
 _FIRST_LOOK_S = 0.25
 _KNOWN_WITHIN = 0.02
+# What a limit on the mean or the tail needs before it passes early. The calls meet a burst that
+# comes once in 2,000, 95% of the time, and the share of the time is for one that goes by the clock.
+_BURST_SAMPLES, _BURST_SHARE = 6000, 0.25
 _MOST_SAMPLES, _MOST_FOR_A_BUDGET = 20_000, 200_000  # so that a quick model cannot fill the memory
 OutcomeOf = Callable[[Subject], Outcome]  # that of a budget, on a subject's calls so far
 
 
-def _median_is_known(subject: Subject) -> bool:
+def _is_known(subject: Subject, least_calls: int) -> bool:
+    "Whether `subject` has `least_calls`, and they give its median closely."
     samples_ms = subject.samples_ms[subject.whole_passes]
-    if len(samples_ms) < TAIL_SAMPLES:
+    if len(samples_ms) < least_calls:
         return False
     median_ms, low_ms, high_ms = median_interval(samples_ms, subject.timer.cycle.items)
     return max(median_ms - low_ms, high_ms - median_ms) <= _KNOWN_WITHIN * median_ms
 
 
-def until_known(max_time_s: float, outcome_of: OutcomeOf | None = None) -> StoppingRule:
+def until_known(
+    max_time_s: float,
+    outcome_of: OutcomeOf | None = None,
+    least_calls: int = STALL_SAMPLES,  # before a median counts as known
+    judges_tail: bool = False,  # whether a limit is on the mean or on a high percentile
+) -> StoppingRule:
     "A rule that goes on until every median is known, and `outcome_of` each subject is decided."
 
-    def outcome(subject: Subject) -> Outcome:
+    def outcome(subject: Subject, seconds: float) -> Outcome:
         if outcome_of is None:
             return "passed"
-        return outcome_of(subject) if subject.whole_passes.stop else "inconclusive"
+        so_far = outcome_of(subject) if subject.whole_passes.stop else "inconclusive"
+        is_early = len(subject.samples_ms) < _BURST_SAMPLES or seconds < _BURST_SHARE * max_time_s
+        return "inconclusive" if so_far == "passed" and judges_tail and is_early else so_far
 
     def unsettled(subjects: Sequence[Subject], seconds: float) -> Sequence[Subject]:
         if seconds < _FIRST_LOOK_S * len(subjects):
             return subjects
-        outcomes = {subject: outcome(subject) for subject in subjects}
+        outcomes = {subject: outcome(subject, seconds) for subject in subjects}
         running = [subject for subject in subjects if outcomes[subject] != "failed"]
         medians_matter = outcome_of is None or seconds < MAX_TIME_S * len(subjects)
-        if medians_matter and not all(map(_median_is_known, running)):
+        if medians_matter and not all(_is_known(subject, least_calls) for subject in running):
             return running
         return [subject for subject in running if outcomes[subject] == "inconclusive"]
 
@@ -153,7 +164,8 @@ class Timing:
         if self.steps:
             return exactly(self.steps)
         left_s = self.max_time_s - setup_s if self.includes_setup else self.max_time_s
-        return until_known(max(left_s, _LEAST_SHARE * self.max_time_s), outcome_of)
+        left_s = max(left_s, _LEAST_SHARE * self.max_time_s)
+        return until_known(left_s, outcome_of, judges_tail=self.budget.judges_tail)
 
 
 AUTOMATIC = Timing()

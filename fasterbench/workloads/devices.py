@@ -19,12 +19,13 @@ from torch import nn
 
 from ..base.children import output_of
 from ..base.errors import DeviceError
+from .callables import Function
 from .inputs import Sample
 from .private.modules import dispatched_to
 from .private.torchscript import ScriptModule
 from .tensors import is_sharded
 from .traversal import tensors_in
-from .weights import baked_weights, is_eager_int8
+from .weights import baked_weights, is_eager_int8, tensor_attributes
 
 # %% auto #0
 __all__ = ['Device', 'CPU', 'Devices', 'parse_device', 'resolve_device', 'device_name', 'cpu_name', 'devices_of', 'why_immovable',
@@ -82,7 +83,7 @@ def cpu_name() -> str:
 
 # %% ../../nbs/workloads/devices.ipynb #10b1a8b9
 def devices_of(model: nn.Module, sample: Sample = None) -> list[torch.device]:
-    "The devices that `model` runs on: those of its weights, else those of `sample`, in order."
+    "Where `model` runs: with its weights, or else with its other tensors and `sample`."
     weights: list[torch.Tensor] = [*model.parameters(), *model.buffers()]
     dispatched: list[torch.device] = []
     for module in model.modules():
@@ -91,9 +92,13 @@ def devices_of(model: nn.Module, sample: Sample = None) -> list[torch.device]:
             weights += baked_weights(module)
     if not weights and is_eager_int8(model):
         return [CPU]
-    devices = [
-        *dict.fromkeys([*dispatched, *(tensor.device for tensor in weights or tensors_in(sample))])
-    ]
+    if not weights:  # the work may be on tensors that are plain attributes, or in a closure
+        kept = [tensor for module in model.modules() for tensor in tensor_attributes(module)]
+        kept += model.tensors if isinstance(model, Function) else []
+        weights = [tensor for tensor in kept if not (tensor.is_cpu or tensor.is_meta)] + tensors_in(
+            sample
+        )
+    devices = [*dict.fromkeys([*dispatched, *(tensor.device for tensor in weights)])]
     return [device for device in devices if device.type != "meta"] or devices or [CPU]
 
 # %% ../../nbs/workloads/devices.ipynb #3ef4b3f4

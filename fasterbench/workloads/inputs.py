@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from types import GeneratorType
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 import torch
@@ -25,15 +25,16 @@ from ..base.private import optional
 from ..utils import check_count
 from .private.modules import unwrapped
 from .private.tensors import in_dispatch_mode
-from .tensors import unexpanded
+from .tensors import has_values, unexpanded
 from .traversal import arrays_in, walk
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['Sample', 'S', 'NO_BATCH', 'Inputs', 'Samples', 'as_inputs', 'as_samples', 'Batch', 'first_layer', 'batch_of',
-           'copy_sample', 'check_fits', 'with_batch_size']
+__all__ = ['Sample', 'S', 'NO_BATCH', 'Inputs', 'Samples', 'as_inputs', 'as_samples', 'Batch', 'in_doubt', 'along', 'first_layer',
+           'takes_time_first', 'data_arrays', 'looks_like_one_sample', 'batch_of', 'copy_sample', 'cannot_resize',
+           'check_fits', 'axis_of', 'with_batch_size']
 
 # %% ../../nbs/workloads/inputs.ipynb #01bad409
 Sample = object  # a tuple of arguments, a mapping of keywords, `Inputs`, or one argument
@@ -47,24 +48,36 @@ class Inputs:
     - `args`: the positional arguments, as a tuple.
     - `kwargs`: the keyword arguments.
     - `batch_size`: the number of samples in the call, which the throughput counts. By default
-      it is read from the arguments and the model, with a caveat where that is a guess.
+      it is read from the arguments and the model, and tested, with a caveat if it is in doubt.
+    - `batch_axis`: the axis of the main tensor that holds the samples, such as 1 if time is first.
     """
 
     args: tuple[object, ...] = ()
     kwargs: Mapping[str, object] = field(default_factory=dict)
     batch_size: int | None = None
+    batch_axis: int | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.args, tuple | list) or not isinstance(self.kwargs, Mapping):
             raise TypeError("Inputs takes a tuple of args and a mapping of kwargs: Inputs((x,))")
         check_count("batch_size", self.batch_size, most=2**62)
+        check_count("batch_axis", self.batch_axis, least=-64, most=64)
 
 # %% ../../nbs/workloads/inputs.ipynb #6aaa8ffd
+_USUAL_LIMIT = 64
+_CUT = Caveat(
+    f"only the first {_USUAL_LIMIT} samples were read: pass a list, or Samples(..., limit=)",
+    "cut_samples",
+)
+
+
 class Samples:
     """Inputs to go round, wherever a sample goes: `Samples(x for x, _ in loader)`.
 
-    The first `limit` items of any iterable are read at once and held. Each is a sample in its own
-    right, and their shapes may differ. `items` has them as `Inputs`.
+    The items are read at once and held. Each is a sample in its own right, and their shapes may
+    differ. `items` has them as `Inputs`. A list or a tuple is taken whole. Of any other iterable
+    the first 64 are taken, and if it has more, `caveats` says so and no gate passes. With a
+    `limit`, that many are taken and there is no caveat.
 
     Each call on one item is one latency sample. Calls are made in whole passes over the items, so
     `warmup` and `steps` are rounded up to a multiple of their number. The throughput is all
@@ -76,17 +89,24 @@ class Samples:
         self,
         items: Iterable[Sample],  # a list, a generator, a `DataLoader` or any other iterable
         *,
-        limit: int = 64,  # the most items to read
+        limit: int | None = None,  # the most items to read
     ) -> None:
-        check_count("limit", limit or 0)
+        check_count("limit", limit)
         if isinstance(items, str | Mapping) or not isinstance(items, Iterable | Dataset):
             kind = type(items).__name__
             raise TypeError(f"Samples takes a list or another iterable of samples, not a {kind}")
         collated = isinstance(items, DataLoader) and items.collate_fn is default_collate
-        inputs = map(_collated_inputs if collated else as_inputs, islice(items, limit))
+        unread, is_whole = iter(items), isinstance(items, list | tuple | Samples)
+        taken = islice(unread, limit or (None if is_whole else _USUAL_LIMIT))
+        inputs = map(_collated_inputs if collated else as_inputs, taken)
         is_stored = isinstance(items, Sequence | Samples)
         # An iterator may fill one buffer again and again, so what it yields is copied.
         self.items: tuple[Inputs, ...] = tuple(inputs if is_stored else map(copy_sample, inputs))
+        self.caveats: tuple[Caveat, ...] = ()
+        if limit is None and isinstance(items, Samples):
+            self.caveats = items.caveats
+        elif limit is None and list(islice(unread, 1)):
+            self.caveats = (_CUT,)
         if not self.items:
             raise ValueError("Samples got no items: the iterable is empty, or was already read")
 
@@ -101,7 +121,13 @@ class Samples:
 
     def map(self, change: Callable[[Inputs], Sample]) -> Samples:
         "New `Samples` of what `change` makes of each item."
-        return Samples([change(inputs) for inputs in self.items], limit=len(self))
+        return self.with_items(map(change, self.items))
+
+    def with_items(self, items: Iterable[Sample]) -> Samples:
+        "New `Samples` of `items`, which stand for these and so have their caveats."
+        samples = Samples(list(items))
+        samples.caveats = self.caveats
+        return samples
 
 # %% ../../nbs/workloads/inputs.ipynb #7079560a
 def as_inputs(sample: Sample) -> Inputs:
@@ -118,7 +144,7 @@ def as_inputs(sample: Sample) -> Inputs:
     if isinstance(sample, Samples):
         raise TypeError("one sample is needed here, not Samples: pass one of its items")
     if isinstance(sample, Inputs):
-        return Inputs(tuple(sample.args), dict(sample.kwargs), sample.batch_size)
+        return Inputs(tuple(sample.args), dict(sample.kwargs), sample.batch_size, sample.batch_axis)
     if isinstance(sample, Mapping):
         return Inputs((), dict(sample))
     return Inputs(sample if type(sample) is tuple else (sample,))
@@ -147,13 +173,22 @@ class Batch(NamedTuple):
 
     size: int
     dim: int | None = 0
-    caveats: tuple[Caveat, ...] = ()
+    caveats: tuple[Caveat, ...] = ()  # if it is in doubt
+    counted: str = ""  # what a sample is, in words
+    is_known: bool = True  # or else it is a guess, which an experiment can test
 
 
-def _guessed(size: int, why: str) -> Batch:
-    "A batch of `size`, with a caveat that says `why` that is a guess."
-    text = f"the batch size of {size} is a guess, as {why}: pass Inputs(..., batch_size=)"
-    return Batch(size, 0, (Caveat(text, "guessed_batch"),))
+def in_doubt(batch: Batch, why: str) -> Batch:
+    "`batch`, with a caveat that says `why` it is in doubt."
+    advice = "pass Inputs(..., batch_size=) or batch_axis="
+    text = f"the batch size of {batch.size} is a guess, as {why}: {advice}"
+    return batch._replace(caveats=(Caveat(text, "guessed_batch"),))
+
+
+def along(name: str, array: Any, axis: int) -> Batch:
+    "The known batch that lies along `axis` of the argument `name`."
+    size = array.size(axis) if isinstance(array, Tensor) else array.shape[axis]
+    return Batch(size, axis, counted=f"axis {axis} of {name}")
 
 
 def _batch_first(layer: nn.Module | None) -> bool | None:
@@ -184,19 +219,31 @@ def _is_unbatched(layer: nn.Module, shape: Sequence[int]) -> bool:
     return len(shape) == 1 and width in (0, shape[0])  # a lazy layer's is 0
 
 
-def _batch_of_tensor(model: nn.Module, x: Tensor) -> Batch:
-    "The batch that the tensor `x` is to the first layer of `model`."
-    layer, sure = first_layer(model)
+def takes_time_first(model: nn.Module) -> bool:
+    return any(_batch_first(module) is False for module in model.modules())
+
+
+def _is_batched(model: nn.Module, layer: nn.Module, x: Tensor) -> bool:
+    "Whether `x` has the very shape of a batch for `layer`, the first layer of `model`."
+    if isinstance(kernel := getattr(layer, "kernel_size", None), tuple):
+        return x.dim() == len(kernel) + 2 and getattr(layer, "in_channels", -1) == x.size(1)
+    is_stock = all(type(module).__module__.startswith("torch.") for module in model.modules())
+    return is_stock and x.dim() == 2 and getattr(layer, "in_features", -1) == x.size(1)
+
+
+def _batch_for_layers(model: nn.Module, name: str, x: Tensor) -> Batch | None:
+    "The batch that `x` is to the layers of `model`, or `None` if they do not tell."
+    (layer, sure), guess = first_layer(model), along(name, x, 0)._replace(is_known=False)
     if x.is_floating_point() and _is_unbatched(layer, x.shape):
         if sure or len(x) == 1:
-            return Batch(1, None if sure else 0)
-        return _guessed(len(x), "the input looks like one sample")
+            return Batch(1, None if sure else 0, counted=f"the whole of {name}")
+        return in_doubt(guess, "the input looks like one sample")
     if sure and _batch_first(layer) is not None and x.dim() == 3:
-        return Batch(len(x)) if _batch_first(layer) else Batch(x.size(1), 1)
-    sequences = x.dim() == (3 if x.is_floating_point() else 2) and x.size(0) != x.size(1)
-    if sequences and any(_batch_first(module) is False for module in model.modules()):
-        return _guessed(len(x), "the model has layers that take time first")
-    return Batch(len(x))
+        return along(name, x, 0 if _batch_first(layer) else 1)
+    if takes_time_first(model):
+        sequences = x.dim() == (3 if x.is_floating_point() else 2) and x.size(0) != x.size(1)
+        return in_doubt(guess, "the model has layers that take time first") if sequences else None
+    return along(name, x, 0) if _is_batched(model, layer, x) else None
 
 # %% ../../nbs/workloads/inputs.ipynb #705a986c
 def _is_empty(value: object) -> bool:
@@ -208,11 +255,42 @@ def _is_empty(value: object) -> bool:
     return value is None or (isinstance(value, np.ndarray) and 0 in value.shape)
 
 
-def _data_arguments(inputs: Inputs) -> list[object]:
-    "The arguments that may hold the batch. Torch's sequence layers name their main one."
-    names = sorted(inputs.kwargs, key=lambda name: name not in ("input", "query", "src", "tgt"))
-    values = [*inputs.args, *(inputs.kwargs[name] for name in names)]
-    return [value for value in values if not isinstance(value, nn.Module) and not _is_empty(value)]
+_MAIN_NAMES = "input_ids", "inputs_embeds", "input", "query", "src", "tgt"
+
+
+def _positional_names(model: nn.Module | None, count: int) -> list[str]:
+    "The names of the first `count` arguments of `model`, or else their numbers."
+    function = getattr(model, "function", None) or getattr(
+        model and unwrapped(model), "forward", None
+    )
+    code = getattr(function, "__code__", None)
+    names = (
+        [name for name in code.co_varnames[: code.co_argcount] if name != "self"] if code else []
+    )
+    return [*names[:count], *(f"argument {place + 1}" for place in range(len(names), count))]
+
+
+def _data_arguments(inputs: Inputs, model: nn.Module | None = None) -> dict[str, object]:
+    "The arguments that may hold the batch, by name, the main one first."
+    positional = zip(_positional_names(model, len(inputs.args)), inputs.args, strict=True)
+    named = {**dict(positional), **inputs.kwargs}
+    if len(named) == 1 and isinstance(fields := next(iter(named.values())), Mapping):
+        named = {str(key): value for key, value in fields.items()}
+    return {
+        name: named[name]
+        for name in sorted(named, key=lambda name: name not in _MAIN_NAMES)
+        if not isinstance(named[name], nn.Module) and not _is_empty(named[name])
+    }
+
+
+def data_arrays(inputs: Inputs, model: nn.Module | None = None) -> list[tuple[str, Any]]:
+    "The arrays that may hold the batch, each after its argument's name, the main one first."
+    return [
+        (name, array)
+        for name, value in _data_arguments(inputs, model).items()
+        for array in arrays_in(value)
+        if array.ndim and not _is_empty(array)
+    ]
 
 
 def _graphs_in(value: object) -> int | None:
@@ -232,47 +310,132 @@ def _is_edge_list(array: Tensor | NDArray[np.generic]) -> bool:
     return dense and array.dtype == torch.long and array.ndim == 2 and len(array) == 2
 
 
+def _packed_rows(arrays: Sequence[tuple[str, Any]]) -> Batch | None:
+    "The sequences that are packed into the main array, if their bounds or positions come along."
+    shape = tuple(arrays[0][1].shape)
+    rows = shape[1] if shape[0] == 1 and len(shape) > 1 else shape[0]
+    for name, array in arrays[1:]:
+        is_index = isinstance(array, Tensor) and array.dtype in (torch.int32, torch.int64)
+        if not (is_index and has_values(array)) or array.is_nested:
+            continue
+        if (
+            array.dim() == 1
+            and 2 <= len(array) <= rows
+            and array[[0, -1]].tolist() == [0, rows]
+            and bool((array.diff() >= 0).all())
+        ):
+            return Batch(len(array) - 1, None, counted=f"the sequences in {name}")
+        if name == "position_ids" and array.dim() == 2:
+            starts = int(((array[:, :-1] == 0) & (array[:, 1:] == 1)).sum())
+            if starts > shape[0]:
+                return Batch(starts, None, counted=f"the sequences in {name}")
+    return None
+
+
+_SMALLEST_IMAGE, _SHORTEST_WAVEFORM = 32, 8000
+
+
+def looks_like_one_sample(array: Any) -> bool:
+    "Whether the shape of `array` is that of one vector, one recording or one image."
+    shape = tuple(array.shape)
+    if len(shape) == 3:
+        return (
+            min(shape) <= 4
+            and sorted(shape)[1] >= _SMALLEST_IMAGE
+            and 3 in (shape[0], shape[2])
+            and max(shape) <= 3 * sorted(shape)[1]
+        )
+    is_stereo = len(shape) == 2 and min(shape) == 2 and max(shape) >= _SHORTEST_WAVEFORM
+    return is_stereo or (
+        len(shape) == 1 and ("float" in str(array.dtype) or shape[0] >= _SHORTEST_WAVEFORM)
+    )
+
+
+def _doubt_about(x: Any, others: Sequence[Any]) -> str | None:
+    "What speaks against the first axis of `x`, given the shapes of the `others` beside it."
+    if x.ndim == 2 and len(x) != 2 and any(map(_is_edge_list, others)):
+        return "the rows look like the nodes of a graph"
+    unlike = [other.shape for other in others if other.ndim > 1 and len(other) != len(x)]
+    if x.ndim == 1 and unlike:
+        return "the first tensor may hold settings"
+    if x.ndim == 3 and any(shape[0] == x.shape[1] != shape[1] for shape in unlike):
+        return "the first tensor may have the batch on its second axis"
+    if (
+        len(x) > 1
+        and looks_like_one_sample(x)
+        and not any(len(other) == len(x) for other in others)
+    ):
+        return "the input looks like one sample"
+    return None
+
+
 def _read_batch(model: nn.Module | None, inputs: Inputs) -> Batch:
     "The batch that `inputs` are to `model`, going by their contents alone."
-    data = _data_arguments(inputs)
+    named, arrays = _data_arguments(inputs, model), data_arrays(inputs, model)
+    data = list(named.values())
+    lists = [
+        Batch(len(value), counted=f"the items of {name}")
+        for name, value in named.items()
+        if isinstance(value, list)
+    ]
     if data and isinstance(data[0], list):
-        return Batch(len(data[0]))
+        return lists[0]
     if graphs := next(filter(None, map(_graphs_in, data)), None):
-        return Batch(graphs, None)
-    arrays = [array for array in arrays_in(data) if array.ndim and not _is_empty(array)]
+        return Batch(graphs, None, counted="the graphs")
     for value, _ in list(walk(data)):  # closing a generator early would swallow a Ctrl-C
         if isinstance(value, PackedSequence):
-            return Batch(int(value.batch_sizes[0]), None)
-        if arrays and value is arrays[0]:
+            return Batch(int(value.batch_sizes[0]), None, counted="the packed sequences")
+        if arrays and value is arrays[0][1]:
             break
     given = [array for array in arrays_in([inputs.args, inputs.kwargs]) if array.ndim]
     if not arrays:
-        size = next((len(value) for value in data if isinstance(value, list)), None)
-        if size is None and given and not len(given[0]):
+        if not lists and given and not len(given[0]):
             raise ValueError("the sample is an empty batch")
-        return Batch(size or (len(given[0]) if given else 1))
-    x = arrays[0]
-    if not isinstance(x, Tensor) or x.is_nested:
-        return Batch(x.size(0) if isinstance(x, Tensor) else len(x))
+        return lists[0] if lists else Batch(len(given[0]) if given else 1, counted="the whole call")
+    name, x = arrays[0]
+    if getattr(x, "is_nested", False):
+        return along(name, x, 0)
+    guess = along(name, x, 0)._replace(
+        is_known=name in ("input_ids", "inputs_embeds") and x.ndim > 1
+    )
     if given[0].ndim > 1 and _is_empty(given[0]) and not len(given[0]):
-        return _guessed(len(x), "the first tensor has no rows")
-    if x.dim() == 2 and len(x) != 2 and any(map(_is_edge_list, arrays)):
-        return _guessed(len(x), "the rows look like the nodes of a graph")
-    return Batch(len(x)) if model is None else _batch_of_tensor(model, x)
+        return in_doubt(guess, "the first tensor has no rows")
+    if packed := _packed_rows(arrays):
+        return packed
+    others = [array for _, array in arrays[1:] if not getattr(array, "is_nested", False)]
+    by_layers = (
+        _batch_for_layers(model, name, x) if model is not None and isinstance(x, Tensor) else None
+    )
+    doubt = _doubt_about(x, others)
+    if by_layers and not (by_layers.dim == 0 and doubt and others):
+        return by_layers
+    return in_doubt(guess, doubt) if doubt and not guess.is_known else guess
 
 
 def batch_of(inputs: Inputs, model: nn.Module | None = None) -> Batch:
-    "The batch that `inputs` are to `model`. A size that the user gave always wins."
-    if inputs.batch_size is None:
+    "The batch that `inputs` are to `model`. What the user states always wins."
+    size, axis = inputs.batch_size, inputs.batch_axis
+    if size is None and axis is None:
         return _read_batch(model, inputs)
-    size = int(inputs.batch_size)
-    for array in arrays_in(_data_arguments(inputs)):
-        if array.ndim and not getattr(array, "is_nested", False) and not _is_empty(array):
-            read = _read_batch(model, inputs)
-            if read.size == size:
-                return Batch(size, read.dim)
-            return Batch(size, 1 if array.shape[1:2] == (size,) else 0)
-    return Batch(size)
+    arrays = [
+        pair for pair in data_arrays(inputs, model) if not getattr(pair[1], "is_nested", False)
+    ]
+    if axis is not None:
+        fitting = [along(name, x, axis % x.ndim) for name, x in arrays if -x.ndim <= axis < x.ndim]
+        if not fitting:
+            raise ValueError(f"batch_axis is {axis}, and no tensor in the sample has that axis")
+        if size is None:
+            return fitting[0]
+        return next(
+            (batch for batch in fitting if batch.size == size),
+            Batch(int(size), fitting[0].dim, counted="as stated"),
+        )
+    dim: int | None = 0
+    if arrays and (read := _read_batch(model, inputs)).size == size:
+        dim = read.dim
+    elif arrays and arrays[0][1].shape[1:2] == (size,):
+        dim = 1
+    return Batch(int(cast(int, size)), dim, counted="as stated")
 
 # %% ../../nbs/workloads/inputs.ipynb #b2b8296b
 def _copy_tensor(tensor: Tensor, device: torch.device | None) -> Tensor:
@@ -315,6 +478,13 @@ def copy_sample(
 NO_BATCH = "no batch dimension to change in this sample: pass a function of the batch size"
 
 
+def cannot_resize(doubt: Caveat) -> ValueError:
+    "The error for a sample whose batch has this `doubt`."
+    return ValueError(
+        f"the sample cannot be resized, since {doubt}, or a function of the batch size"
+    )
+
+
 def check_fits(size_bytes: int) -> None:
     "Refuse a sample of `size_bytes` if memory cannot hold it and its copies."
     import psutil
@@ -327,9 +497,19 @@ def check_fits(size_bytes: int) -> None:
         )
 
 
+def axis_of(array: Any, batch: Batch) -> int | None:
+    "The axis of `array` that holds `batch`, if one does."
+    axes = [batch.dim or 0, 0]
+    if array.ndim == 3 and batch.size > 1:
+        axes.append(1)  # as in a recurrent state
+    return next((axis for axis in axes if array.shape[axis : axis + 1] == (batch.size,)), None)
+
+
 def with_batch_size(inputs: Inputs, batch: Batch, size: int) -> Inputs:
     "A copy of `inputs`, which hold `batch`, whose samples are repeated or cut to `size`."
-    values = _data_arguments(inputs)
+    values = list(_data_arguments(inputs).values())
+    if batch.caveats:
+        raise cannot_resize(batch.caveats[0])
     if batch.dim is None:
         raise ValueError(NO_BATCH)
     arrays = arrays_in([inputs.args, inputs.kwargs])
@@ -344,11 +524,9 @@ def with_batch_size(inputs: Inputs, batch: Batch, size: int) -> Inputs:
                 replaced[id(value)] = [copy_sample(value[i]) for i in picks]
     else:
         for array in arrays:
-            if batch.dim == 1 and array.shape[1:2] == (batch.size,):
-                replaced[id(array)] = array[:, picks]
-            elif array.shape[:1] == (batch.size,):
-                replaced[id(array)] = array[picks]
+            if (axis := axis_of(array, batch)) is not None:
+                replaced[id(array)] = array[(*[slice(None)] * axis, picks)]
     if not replaced:
         raise ValueError(NO_BATCH)
     args, kwargs = copy_sample((inputs.args, inputs.kwargs), replaced=replaced)
-    return Inputs(args, kwargs, None if batch.caveats else size)
+    return Inputs(args, kwargs, size, batch.dim or None)

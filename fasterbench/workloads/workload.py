@@ -8,8 +8,10 @@ from __future__ import annotations
 import copy
 import inspect
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from dataclasses import dataclass, field
 from functools import cache, partial
+from operator import attrgetter
 from typing import Any, cast
 
 import torch
@@ -21,12 +23,40 @@ from .callables import Function, Model, as_module, unwrapped_callable
 from .devices import devices_of
 from .inputs import Batch, Inputs, batch_of, copy_sample, with_batch_size
 from .private.tensors import version_of
+from .tensors import is_sharded
 from .traversal import arrays_in, tensors_in
 
 # %% auto #0
-__all__ = ['Workload', 'Inference', 'InferenceWithGradients', 'as_workload', 'Phase', 'TrainStep', 'OwnStep', 'Generate']
+__all__ = ['StepRecord', 'Workload', 'Inference', 'InferenceWithGradients', 'as_workload', 'Phase', 'TrainStep', 'OwnStep',
+           'Generate']
 
 # %% ../../nbs/workloads/workload.ipynb #c330c555
+@dataclass
+class StepRecord:
+    "What a training step computed on its way: the model's output, and gradients by layer."
+
+    output: object = None
+    gradients: dict[str, Tensor] = field(default_factory=dict)
+
+
+def _gradients_by_layer(
+    model: nn.Module, gradient_of: Callable[[Tensor], Tensor | None]
+) -> dict[str, Tensor]:
+    "The gradients of each layer's trainable parameters, joined on the host. None counts as zeros."
+    by_layer: dict[str, list[Tensor]] = {}
+    for name, weight in model.named_parameters():
+        if weight.requires_grad:
+            gradient: Any = gradient_of(weight)
+            if gradient is None:
+                gradient = torch.zeros(weight.shape)
+            elif is_sharded(gradient):
+                gradient = gradient.full_tensor()
+            by_layer.setdefault(name.rpartition(".")[0], []).append(
+                gradient.detach().to_dense().cpu().flatten()
+            )
+    return {layer: torch.cat(parts) for layer, parts in by_layer.items()}
+
+
 class Workload(nn.Module):
     "One call's work on `model`."
 
@@ -75,6 +105,10 @@ class Workload(nn.Module):
     def state_tensors(self) -> list[Tensor]:
         "The tensors that the workload itself keeps between calls."
         return []
+
+    def recording(self) -> AbstractContextManager[StepRecord]:
+        "A context for one call that trains, which gives a record of it."
+        return nullcontext(StepRecord())
 
     def input_tensors(self) -> list[Tensor]:
         "The tensors that are part of each call's input, beside the sample."
@@ -298,12 +332,33 @@ class TrainStep(Workload):
     @contextmanager
     def resized(self, size: int, batch: Batch | None) -> Iterator[None]:
         targets = self.targets
-        batch = batch or batch_of(Inputs(targets))
+        batch = batch or batch_of(Inputs(targets))._replace(
+            caveats=()
+        )  # labels may be a plain vector
         self.targets = tuple(_resized_target(target, batch, size) for target in targets)
         try:
             yield
         finally:
             self.targets = targets
+
+    @contextmanager
+    def recording(self) -> Iterator[StepRecord]:
+        record = StepRecord()
+
+        def before_loss(_: nn.Module, args: tuple[object, ...]) -> None:
+            if not record.gradients:  # a closure evaluates again, with other weights
+                record.output = args[0]
+
+        def after_backward(*_: object) -> None:
+            record.gradients = record.gradients or _gradients_by_layer(
+                self.model, attrgetter("grad")
+            )
+
+        with (
+            self.loss.register_forward_pre_hook(before_loss),
+            self.backward.register_forward_hook(after_backward),
+        ):
+            yield record
 
     def phases(self) -> dict[str, nn.Module]:
         return {"(loss)": self.loss, "(optimizer)": self.update}
@@ -323,6 +378,20 @@ class OwnStep(InferenceWithGradients):
 
     def mode(self) -> None:
         return None
+
+    @contextmanager
+    def recording(self) -> Iterator[StepRecord]:
+        record, gradients = StepRecord(), dict[Tensor, Tensor | None]()
+
+        def keep(weight: Any) -> None:  # at once, as the function may clip it or clear it
+            gradients[weight] = weight.grad.clone()
+
+        with ExitStack() as hooks:
+            for weight in self.updated_tensors():
+                if not nn.parameter.is_lazy(weight):
+                    hooks.enter_context(weight.register_post_accumulate_grad_hook(keep))
+            yield record
+        record.gradients = _gradients_by_layer(self.model, gradients.get)
 
     def state_tensors(self) -> list[Tensor]:
         referred = self.model.state if isinstance(self.model, Function) else []

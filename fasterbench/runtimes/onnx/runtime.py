@@ -419,7 +419,7 @@ class OnnxRuntime(
     def _profile(self, calls: Calls, optimised: bool) -> OnnxProfile:
         "A profile that ends with a call on the item of `calls`. It serves the later items too."
         if calls not in self._profiles:
-            items, feeds = [calls, *calls.later], []
+            items, feeds = [calls, *calls.later()], []
             for item in items:
                 item.new_call()[0]()  # a sample that cannot run fails here, with the plain error
                 feeds.append(self._arrays or {})

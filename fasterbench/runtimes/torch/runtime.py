@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from traceback import walk_tb
@@ -31,6 +31,7 @@ from fasterbench.runtimes.capabilities import (
     HasOperators,
     HasSpans,
     HasWeights,
+    MayTrain,
     PredictsMemory,
     Profile,
 )
@@ -56,7 +57,7 @@ from .guard.writes import Args, Kwargs, WriteWatcher
 from .layers import count_layers, layer_profile
 from .memory import PARTIAL_WEIGHTS, measure_allocations
 from .operators import measure_spans
-from .ops.blind_spots import trace_model
+from .ops.blind_spots import OTHER_PROCESS, HelperWatch, trace_model
 from .ops.trace import Observer, Trace
 from fasterbench.runtimes.torch.parameters import (
     count_caveats,
@@ -82,11 +83,13 @@ from ...workloads.inputs import Batch, Inputs, batch_of
 from ...workloads.private.tensors import is_fake
 from ...workloads.tensors import distinct, parts, total_bytes
 from ...workloads.traversal import tensors_in, walk
+from ...workloads.unfinished import Finisher, is_unfinished
 from ...workloads.weights import bytes_by_dtype, disk_bytes, stored_tensors
 from fasterbench.workloads.workload import (
     Inference,
     InferenceWithGradients,
     OwnStep,
+    StepRecord,
     Workload,
     as_workload,
 )
@@ -194,6 +197,7 @@ class TorchRuntime(
     HasColdStart,
     HasGraphBreaks,
     PredictsMemory,
+    MayTrain,
 ):
     "A model that torch runs."
 
@@ -207,17 +211,23 @@ class TorchRuntime(
         self.movable = not isinstance(self.model, Function)
         # Only plain inference can be proved wrong by its first call.
         self._workload_is_known = not isinstance(self.workload, Inference)
-        self._needs_fakes = False
+        self._needs_fakes = self._returns_unfinished = False
+        self._finisher = Finisher()
+        self._uses_helper: bool | None = None  # not known before the first trace
 
     def bind(self, args: Args, kwargs: Kwargs) -> Call:
         call = partial(self.workload.entry(), *args, **kwargs)
-        return call if self._workload_is_known else partial(self._first_call, call)
+        if not self._workload_is_known:
+            return partial(self._first_call, call)
+        return partial(self._finisher, call) if self._returns_unfinished else call
 
     def _first_call(self, call: Call) -> object:
         "Make `call`, and start over as another workload if it needs gradients or trains."
         try:
             with _noting_gradients(self.model) as reached:
                 output = call()
+                self._returns_unfinished = is_unfinished(output)
+                output = self._finisher.finished(output)
         except RuntimeError as error:
             if self.workload.uses_gradients or not _lacked_gradients(error):
                 raise
@@ -267,7 +277,7 @@ class TorchRuntime(
 
     @contextmanager
     def open(self, device: Device | None) -> Iterator[object]:
-        with _measuring(self.workload, device, snapshot=self._snapshot):
+        with _measuring(self.workload, device, snapshot=self._snapshot), closing(self._finisher):
             self._modes = self._current_modes()
             yield self.model
 
@@ -292,6 +302,24 @@ class TorchRuntime(
 
     def modes_changed(self) -> bool:
         return self._current_modes() != self._modes
+
+    def trains(self) -> bool:
+        return self.workload.trains
+
+    def recording_step(self) -> AbstractContextManager[StepRecord]:
+        return self.workload.recording()
+
+    @contextmanager
+    def inferring(self) -> Iterator[None]:
+        if isinstance(self.workload, OwnStep):
+            raise Unavailable("a function that trains has no forward pass of its own")
+        with ExitStack() as stack:
+            for module in self.workload.model.modules():
+                stack.callback(setattr, module, "training", module.training)
+                module.training = False
+            stack.callback(setattr, self, "workload", self.workload)
+            self.workload = Inference(self.workload.model)
+            yield
 
     def held_bytes(self) -> int:
         return total_bytes(value for value, kind in reach(self.workload) if kind == "tensor")
@@ -320,7 +348,16 @@ class TorchRuntime(
             raise
 
     def operators(self, calls: Calls, observe: Observer | None = None) -> Operators:
+        helpers = HelperWatch() if self._uses_helper is None else None
         trace = self._trace(calls, observe)
+        if helpers:
+            self._uses_helper = (
+                not calls.ranks.groups
+                and not self._needs_fakes
+                and helpers.confirmed_by(calls.new_call)
+            )
+        if self._uses_helper:
+            trace.uncounted.add(OTHER_PROCESS)
         caveats = (_RANDOM_CONTROL,) if trace.random_control else ()
         assumed = assumptions(calls.inputs) if self._needs_fakes else ()
         return Operators(trace.by_op, frozenset(trace.uncounted), (*caveats, *assumed))

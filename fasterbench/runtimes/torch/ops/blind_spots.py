@@ -5,8 +5,10 @@
 # %% ../../../../nbs/runtimes/torch/ops/blind_spots.ipynb #23b51dfe
 from __future__ import annotations
 
+import sys
+import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from threading import get_ident
 from typing import TYPE_CHECKING
 from unittest.mock import patch
@@ -26,15 +28,19 @@ from ....workloads.private.torchscript import ScriptModule, torchscript_function
 from ....workloads.traversal import tensors_in, walk
 from ....workloads.weights import graph_nodes
 
+if sys.platform != "win32":
+    import resource
+
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['OUTSIDE_TORCH', 'OTHER_THREAD', 'UNWATCHED', 'trace_model']
+__all__ = ['OUTSIDE_TORCH', 'OTHER_THREAD', 'OTHER_PROCESS', 'DIRECT_KERNEL', 'UNWATCHED', 'trace_model', 'HelperWatch']
 
 # %% ../../../../nbs/runtimes/torch/ops/blind_spots.ipynb #3f8c56d4
 OUTSIDE_TORCH, OTHER_THREAD = "work outside torch", "work in another thread"
-UNWATCHED = frozenset({OUTSIDE_TORCH, OTHER_THREAD})
+OTHER_PROCESS, DIRECT_KERNEL = "work in another process", "a kernel that is called directly"
+UNWATCHED = frozenset({OUTSIDE_TORCH, OTHER_THREAD, OTHER_PROCESS, DIRECT_KERNEL})
 _DIRECT_CALLS = {
     "prim::mkldnn_convolution",
     "prim::oneDNNFusionGroup",
@@ -88,7 +94,8 @@ def _went_outside(trace: Trace, arguments: object, output: object) -> bool:
     # For each tensor that left and was not simply returned, whether it was floating.
     left = [floating for address, floating in trace.exported.items() if address not in returned]
     arrived = trace.imported - {array.shape for array in given} or returned - set(trace.exported)
-    return any(left) or bool((left or given) and (arrived or not trace.by_op))
+    by_lists = trace.listed and (trace.arrived_after_list or returned - set(trace.exported))
+    return any(left) or bool(by_lists or ((left or given) and (arrived or not trace.by_op)))
 
 # %% ../../../../nbs/runtimes/torch/ops/blind_spots.ipynb #efec1b0b
 def trace_model(
@@ -111,9 +118,53 @@ def trace_model(
         return trace_model(new_call, snapshot, may_idle=may_idle)
     trace.random_control |= generators.changed()
     trace.uncounted |= missed | _direct_calls(snapshot.modules_of_class(ScriptModule))
+    if trace.written_directly:
+        trace.uncounted.add(DIRECT_KERNEL)
     returned_input = may_idle and any(output is tensor for tensor in tensors_in(arguments))
     if _went_outside(trace, arguments, output) or not (
         trace.operators or returned_input or trace.uncounted
     ):
         trace.uncounted.add(OUTSIDE_TORCH)
     return trace
+
+# %% ../../../../nbs/runtimes/torch/ops/blind_spots.ipynb #ea03bcea
+class HelperWatch:
+    "Tells whether child processes that were asleep, or are new, have run since it was made."
+
+    def __init__(self) -> None:
+        self._before = self._read()
+
+    @staticmethod
+    def _read() -> dict[int, tuple[int, bool]]:
+        "The context switches of each child, and whether it is running. Those that ended are 0."
+        import psutil
+
+        children = {0: (0, False)}
+        if sys.platform != "win32":
+            ended = resource.getrusage(resource.RUSAGE_CHILDREN)
+            children[0] = ended.ru_nvcsw + ended.ru_nivcsw + ended.ru_minflt, False
+        with suppress(psutil.Error, OSError):  # a sandbox may hide the accounts
+            for child in psutil.Process().children(recursive=True):
+                with suppress(psutil.Error):
+                    children[child.pid] = sum(child.num_ctx_switches()), child.status() == "running"
+        return children
+
+    def has_run(self) -> bool:
+        "Whether any such child has run."
+        return any(
+            pid not in self._before or (now != self._before[pid] and not self._before[pid][1])
+            for pid, now in self._read().items()
+        )
+
+    def confirmed_by(self, new_call: Callable[[], tuple[Call, object]]) -> bool:
+        "Whether a child has run, and one does so again in each of two more calls."
+        if not self.has_run():
+            return False
+        for _ in range(2):
+            call, _ = new_call()
+            time.sleep(0.02)  # for a helper to go back to sleep
+            again = HelperWatch()
+            call()
+            if not again.has_run():
+                return False
+        return True

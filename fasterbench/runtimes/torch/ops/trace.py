@@ -7,15 +7,19 @@ from __future__ import annotations
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
-from functools import partial
+from functools import partial, wraps
 from operator import index
+from threading import get_ident
+from unittest.mock import patch
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from ....base.private import optional
 from fasterbench.runtimes.torch.guard.writes import (
     Announce,
     Args,
@@ -28,6 +32,7 @@ from fasterbench.runtimes.torch.guard.writes import (
 from .cost_rules import RULES, USER_RULES, Rule, operator_name
 from .free_ops import is_free
 from .random_control import DRAWING, Draws
+from .unseen_writes import NEW_EMPTY, NEW_ZEROS, UnseenWrites
 from ..private.compiler import eagerly
 from fasterbench.runtimes.torch.private.dispatcher import (
     Op,
@@ -38,7 +43,7 @@ from fasterbench.runtimes.torch.private.dispatcher import (
 )
 from ..private.fakes import in_fake_mode
 from ....timing.clock import Call
-from ....workloads.private.tensors import is_wrapper
+from ....workloads.private.tensors import in_dispatch_mode, is_wrapper
 from ....workloads.tensors import has_values
 
 # %% auto #0
@@ -114,6 +119,9 @@ class Trace:
     exported: dict[int, bool] = field(default_factory=dict)
     imported: set[tuple[int, ...]] = field(default_factory=set)  # shapes that came from NumPy
     detached: Tensor | None = field(default=None, repr=False)
+    listed: bool = False  # whether many floats left as a list
+    arrived_after_list: bool = False
+    written_directly: bool = False  # whether a tensor changed between operators
     random_control: bool = False
 
     def add(self, name: str, macs: int | None, output: object) -> None:
@@ -131,6 +139,7 @@ class Trace:
                 self.exported.setdefault(output.data_ptr(), False)
         elif name == "aten.lift_fresh" and output.is_floating_point() and output.dim():
             self.imported.add(tuple(output.shape))
+            self.arrived_after_list = self.listed
 
     def check_export(self) -> None:
         "Note the last detached tensor as exported if NumPy has since fixed its storage's size."
@@ -173,6 +182,9 @@ class _TracingMode(WriteWatcher):
         super().__init__(before_write)
         self.trace, self.draws, self.observe = Trace(), Draws(), observe
         self.began_real = not in_fake_mode()
+        # Under another mode, such as a prediction's, tensors need not hold what they seem to.
+        self.writes = None if optional(in_dispatch_mode, True)() else UnseenWrites()
+        self.is_probing = False  # the operators that run now are those of `writes`
 
     def __torch_dispatch__(
         self, op: Op, types: Iterable[type], args: Args = (), kwargs: Kwargs | None = None
@@ -180,7 +192,8 @@ class _TracingMode(WriteWatcher):
         if any(map(is_wrapper, types)):
             return NotImplemented  # the wrapper unwraps itself, and what it runs comes back here
         kwargs = kwargs or {}
-        if self.began_real and in_fake_mode():  # a `DTensor` works out a shape, which is no work
+        # In a fake mode a `DTensor` works out a shape, which is no work.
+        if self.is_probing or (self.began_real and in_fake_mode()):
             return op(*args, **kwargs)
         operator = _OPERATORS_BY_ID.get(id(op)) or _OPERATORS_BY_ID.setdefault(id(op), describe(op))
         if self.trace.detached is not None:
@@ -192,7 +205,11 @@ class _TracingMode(WriteWatcher):
                 return _trace_control_flow(self, op, args, kwargs)
         if operator.written:
             announce_writes(self.before_write, operator.written, args, kwargs)
+        if self.writes and self.writes.expected and not getattr(op, "is_view", False):
+            self.writes.before_operator((args, kwargs))
         output = operator.run(*args, **kwargs)
+        if self.writes and (operator.name in NEW_EMPTY or operator.name in NEW_ZEROS):
+            self.writes.watch(output, is_empty=operator.name in NEW_EMPTY)
         self.trace.operators += 1
         if self.draws.tensors or operator.name in DRAWING:
             self.draws.follow(operator.name, args, output)
@@ -209,13 +226,59 @@ class _TracingMode(WriteWatcher):
         return output
 
 # %% ../../../../nbs/runtimes/torch/ops/trace.ipynb #edc814b8
+_MANY_VALUES = 16  # fewer, as a list, are taken for settings or scores
+
+
+@contextmanager
+def _watching_exits(mode: _TracingMode) -> Iterator[None]:
+    "A context that tells `mode` when data leaves by a method that never reaches the dispatcher."
+    thread = get_ident()
+
+    def on_address(tensor: Tensor) -> None:
+        if mode.writes:
+            mode.writes.watch(tensor)
+
+    def on_list(tensor: Tensor) -> None:
+        mode.trace.listed |= tensor.is_floating_point() and tensor.numel() >= _MANY_VALUES
+
+    def on_dlpack(tensor: Tensor) -> None:
+        mode.trace.exported[tensor.data_ptr()] = tensor.is_floating_point()
+
+    def telling(method: Callable[..., object], tell: Callable[[Tensor], None]) -> object:
+        @wraps(method)
+        def told(tensor: Tensor, *args: object, **kwargs: object) -> object:
+            # Inside an operator the mode is set aside, and the call is torch's or ours.
+            if (
+                get_ident() == thread
+                and not mode.is_probing
+                and optional(in_dispatch_mode, False)()
+            ):
+                mode.is_probing = True
+                try:
+                    tell(tensor)
+                finally:
+                    mode.is_probing = False
+            return method(tensor, *args, **kwargs)
+
+        return told
+
+    exits = {"data_ptr": on_address, "tolist": on_list, "__dlpack__": on_dlpack}
+    with ExitStack() as stack:
+        for name, tell in exits.items() if mode.writes else ():
+            stack.enter_context(patch.object(Tensor, name, telling(getattr(Tensor, name), tell)))
+        yield
+
+
 def trace_call(
     call: Call, observe: Observer | None = None, before_write: Announce = lambda tensor: None
 ) -> tuple[Trace, object]:
     "Run `call`, telling `observe` of each operator. Return its trace and its output."
     mode = _TracingMode(observe, before_write)
-    with eagerly(), mode:
+    with eagerly(), _watching_exits(mode), mode:
         output = call()
+    if mode.writes:
+        mode.writes.at_end()
+        mode.trace.written_directly = mode.writes.found
     mode.trace.check_export()
     mode.trace.random_control = mode.draws.were_read
     return mode.trace, output
