@@ -149,6 +149,11 @@ def _rolls_along(call: _Answering, inputs: Inputs, batch: Batch, before: Numbers
     )
 
 
+def _may_take_time_first(array: Any) -> bool:
+    "Whether the second axis of `array` could be the batch. The last one of floats has features."
+    return bool(array.ndim > (2 if "float" in str(array.dtype) else 1))
+
+
 def _tested_axis(
     call: _Answering, inputs: Inputs, guess: Batch, model: nn.Module | None
 ) -> Axis | bool | None:
@@ -159,14 +164,14 @@ def _tested_axis(
     axes = [
         Axis(place, dim)
         for place, (_, array) in enumerate(arrays)
-        for dim in range(min(array.ndim, 2))
+        for dim in range(2 if _may_take_time_first(array) else 1)
     ]
     batches = {axis: along(*arrays[axis.array], axis.dim) for axis in axes}
     tried = [axis for axis in axes if batches[axis].size > 1][:_MOST_AXES]
     if (
         guess.size == 1
         and next(iter(before.values())).shape[:1] == (1,)
-        and not (model and takes_time_first(model))
+        and not (model is not None and takes_time_first(model))
     ):
         return axes[0]
     for axis in tried:

@@ -52,20 +52,28 @@ Rounds = np.ndarray[tuple[int, ...], np.dtype[np.float64]]
 _TRIMMED_SHARE = 0.2  # at each end, as Yuen advises
 
 
-def _pass_log_ratio(logs: NDArray[np.float64]) -> Interval:
-    "The logarithm of the speed-up of a typical pass, from log times by model, pass and item."
-    passes = logs.shape[1]
-    cut = int(_TRIMMED_SHARE * passes)
-    ordered, kept = np.sort(logs, axis=1), passes - 2 * cut
-    typical_ms = np.exp(ordered[:, cut : passes - cut].mean(axis=1))
-    totals_ms = typical_ms.sum(axis=1)
-    winsorized = logs.clip(ordered[:, [cut]], ordered[:, [passes - cut - 1]])
-    # An item moves the ratio in proportion to its share of each model's pass.
-    first, second = winsorized * (typical_ms / totals_ms[:, None])[:, None]
-    variances = (first - second).var(axis=0) * passes / (kept * (kept - 1))
-    degrees = (kept - 1) * variances.sum() ** 2 / max((variances**2).sum(), 1e-300)
-    centre = math.log(totals_ms[0] / totals_ms[1])
-    width = t_quantile(max(int(degrees), 1)) * math.sqrt(variances.sum())
+def _trimmed(values: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64], int]:
+    "Each column's trimmed mean with its variance and degrees of freedom, as in Yuen (1974)."
+    count, ordered = len(values), np.sort(values, axis=0)
+    cut = int(_TRIMMED_SHARE * count)
+    kept = ordered[cut : count - cut]
+    winsorized = ordered.clip(kept[0], kept[-1])
+    variances = winsorized.var(axis=0) * count / (len(kept) * (len(kept) - 1))
+    return kept.mean(axis=0), variances, len(kept) - 1
+
+
+def _pass_log_ratio(first: NDArray[np.float64], second: NDArray[np.float64]) -> Interval:
+    "The logarithm of the speed-up of a typical pass, from log times by pass and item."
+    gaps, gap_variances, degrees = _trimmed(first - second)
+    levels, level_variances, _ = _trimmed((first + second) / 2)
+    first_ms, second_ms = np.exp(levels + gaps / 2), np.exp(levels - gaps / 2)
+    # An item's gap counts by its share of the pass, and its level by the change in that share.
+    first_share, second_share = first_ms / first_ms.sum(), second_ms / second_ms.sum()
+    variances = ((first_share + second_share) / 2) ** 2 * gap_variances
+    variances += (first_share - second_share) ** 2 * level_variances
+    items_worth = variances.sum() ** 2 / max((variances**2).sum(), 1e-300)  # Satterthwaite (1946)
+    centre = math.log(first_ms.sum() / second_ms.sum())
+    width = t_quantile(max(int(degrees * items_worth), 1)) * math.sqrt(variances.sum())
     return Interval(centre, centre - width, centre + width)
 
 
@@ -76,7 +84,7 @@ def typical_log_ratio(baseline: Rounds, other: Rounds, items: int = 1) -> Interv
         return shift_interval(*logs)
     if len(other) == items:  # one pass cannot tell noise from the items' differences
         return mean_log_ratio(baseline, other)
-    return _pass_log_ratio(logs.reshape(2, -1, items))
+    return _pass_log_ratio(*logs.reshape(2, -1, items))
 
 
 def levelled(rounds: Rounds, items: int) -> Rounds:

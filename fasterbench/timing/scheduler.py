@@ -158,7 +158,8 @@ def _quickest_ms(timers: Sequence[Timer]) -> list[float]:
     for _ in range(5):
         for timer, times_ms in trials_ms.items():
             calls = min(timer.cycle.items, 8)  # the mean of these stands for one call
-            if sum(times_ms) * calls < 100:  # a slow model's pace needs no second trial
+            # A slow model's pace needs few trials, but one alone could be a stall.
+            if len(times_ms) < 2 or sum(times_ms) * calls < 100:
                 times_ms.append(sum(timer.run(calls)) / calls)
     return [min(times_ms) for times_ms in trials_ms.values()]
 

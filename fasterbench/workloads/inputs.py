@@ -23,6 +23,7 @@ from torch.utils.data import DataLoader, Dataset, default_collate
 from ..base.caveats import Caveat
 from ..base.private import optional
 from ..utils import check_count
+from .callables import Function
 from .private.modules import unwrapped
 from .private.tensors import in_dispatch_mode
 from .tensors import has_values, unexpanded
@@ -260,9 +261,8 @@ _MAIN_NAMES = "input_ids", "inputs_embeds", "input", "query", "src", "tgt"
 
 def _positional_names(model: nn.Module | None, count: int) -> list[str]:
     "The names of the first `count` arguments of `model`, or else their numbers."
-    function = getattr(model, "function", None) or getattr(
-        model and unwrapped(model), "forward", None
-    )
+    inner = None if model is None else unwrapped(model)
+    function = getattr(inner, "function" if isinstance(inner, Function) else "forward", None)
     code = getattr(function, "__code__", None)
     names = (
         [name for name in code.co_varnames[: code.co_argcount] if name != "self"] if code else []
