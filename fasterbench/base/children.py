@@ -16,8 +16,10 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, NamedTuple, cast
 
+from .errors import Unavailable
+
 # %% auto #0
-__all__ = ['running', 'output_of', 'Scratch', 'scratch']
+__all__ = ['running', 'output_of', 'check_room', 'Scratch', 'scratch']
 
 # %% ../../nbs/base/children.ipynb #7077f273
 @contextmanager
@@ -46,6 +48,35 @@ def output_of(command: Sequence[str], timeout_s: float = 5) -> str | None:
         if process.returncode == 0:
             return output.decode(errors="replace").strip()
     return None
+
+# %% ../../nbs/base/children.ipynb #178fe758
+_PROBE_BYTES = 2**20  # more than the slack that a failed write may leave
+
+
+def check_room(needed_bytes: int = 0, file_bytes: int = 0) -> None:
+    "Raise `Unavailable` unless the temporary folder has `needed_bytes`, and takes so long a file."
+    folder = "the temporary folder"
+    try:
+        folder += f" {tempfile.gettempdir()}"
+        if shutil.disk_usage(tempfile.gettempdir()).free < needed_bytes:
+            raise OSError(f"it needs room for {needed_bytes:,} bytes")
+        with tempfile.TemporaryFile() as file:
+            file.seek(max(needed_bytes, file_bytes))  # one file's size may have a limit of its own
+            file.write(bytes(_PROBE_BYTES))
+    except OSError as error:
+        cause = error.strerror or error
+        raise Unavailable(f"{folder} is full or unwritable ({cause}): set TMPDIR") from None
+
+
+@contextmanager
+def _blaming_room(folder: Path | None = None) -> Iterator[None]:
+    "A context whose errors become `Unavailable` if the files in `folder` cannot grow."
+    try:
+        yield
+    except Exception:
+        files = folder.rglob("*") if folder else ()
+        check_room(file_bytes=max((file.lstat().st_size for file in files), default=0))
+        raise
 
 # %% ../../nbs/base/children.ipynb #c950eaa9
 _SUPERVISOR = """
@@ -110,7 +141,8 @@ class Scratch(NamedTuple):
 def scratch() -> Iterator[Scratch]:
     "A context that gives an empty folder, which is removed even if this process is killed."
     # A `TemporaryDirectory` would also be removed by any fork of this process, as that exits.
-    folder = Path(tempfile.mkdtemp(prefix="fasterbench-")).absolute()
+    with _blaming_room():
+        folder = Path(tempfile.mkdtemp(prefix="fasterbench-")).absolute()
     command: list[str | Path] = [sys.executable, "-I", "-S", "-c", _SUPERVISOR, folder]
     streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with ExitStack() as stack:
@@ -120,6 +152,7 @@ def scratch() -> Iterator[Scratch]:
             _pipes.add(pipe)
             stack.callback(_pipes.discard, pipe)
             cast(IO[bytes], supervisor.stdout).read()  # which ends once it ignores signals
-            yield Scratch(folder, pipe)
+            with _blaming_room(folder):
+                yield Scratch(folder, pipe)
         finally:
             shutil.rmtree(folder, ignore_errors=True)

@@ -155,7 +155,7 @@ def start_process(imports: str, load: str, call: str, folder: Path, timeout_s: f
             workspace.running(command, cwd=folder, env=env, stdout=file, stderr=file) as process,
         ):
             code = _exit_code(process, report, timeout_s)
-        lines = report.read_text().splitlines()
+        lines = report.read_text().split("\n")[:-1]  # a full disk may have cut the last one short
         if len(lines) < len(pieces):
             stage = _STAGES[len(lines)] if len(lines) < len(_STAGES) else "a later call"
             in_first_call = len(lines) == 2  # the imports and the loading have reported

@@ -50,6 +50,7 @@ CAVEAT_RULES = {
         "the batch size is a guess: pass Inputs(..., batch_size=)",
         ("throughput",),
     ),
+    "one_stream": Rule(Effect.NO_EVIDENCE, "only one of its streams was used", ("throughput",)),
     "nan_output": Rule(Effect.NO_EVIDENCE, "the output is broken"),
     "infinite_output": Rule(Effect.NO_EVIDENCE, "the output is broken"),
     "unavailable": Rule(Effect.NO_EVIDENCE, "a part of it was not measured"),
@@ -59,7 +60,7 @@ CAVEAT_RULES = {
     # What was measured. The number is right for that.
     **dict.fromkeys(["own_step", "one_rank", "all_ranks", "warm_cache", "ran_eagerly"], _REMARK),
     **dict.fromkeys(["other_length", "several_tokens", "other_device", "worst_item"], _REMARK),
-    **dict.fromkeys(["unused_input", "unchecked_input"], _REMARK),
+    **dict.fromkeys(["unused_input", "unchecked_input", "other_layout"], _REMARK),
     # On figures that carry no gate, or that are missing and so fail theirs.
     **dict.fromkeys(["stored_sparsity", "rough_kinds", "no_peak", "no_mfu", "no_cache"], _REMARK),
     **dict.fromkeys(["no_later_tokens", "twin", "unknown_layers", "profiler_overhead"], _REMARK),

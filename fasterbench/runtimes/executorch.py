@@ -8,7 +8,7 @@ from __future__ import annotations
 import json
 import warnings
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import count
 from math import nan
@@ -21,7 +21,9 @@ import torch
 from torch import Tensor
 
 from ..base.caveats import Caveat
-from ..base.errors import first_line
+from ..base.children import check_room
+from ..base.errors import Unavailable, first_line
+from ..base.file_kinds import size_and_start
 from .base import Description, Runtime
 from .capabilities import HasColdStart, HasExample, HasWeights
 from .graph.feeds import Port, example_for, feed, unused, unused_caveats
@@ -31,6 +33,7 @@ from .registry import path_of
 from .torch.guard.settings import preserve_global_state
 from .torch.guard.writes import Args, Kwargs
 from ..timing.clock import Call
+from ..utils import cached_property
 from ..workloads.callables import Model
 from ..workloads.devices import Device
 from ..workloads.inputs import Inputs
@@ -90,9 +93,9 @@ def read_inputs(path: Path) -> list[object]:
     try:
         methods = {plan.name: plan for plan in read(data).program.execution_plan}
     except Exception as error:  # the reader has no error of its own
-        raise ValueError(
-            f"{path} is corrupt, or not an ExecuTorch program: {first_line(error)}"
-        ) from None
+        check_room(len(data))  # it works through temporary files
+        text = f"{path} is corrupt, or not an ExecuTorch program: {first_line(error)}"
+        raise ValueError(f"{text} ({size_and_start(path)})") from None
     if "forward" not in methods:
         raise ValueError(f"{path} has no forward method, only {', '.join(methods)}")
     plan = methods["forward"]
@@ -117,9 +120,17 @@ class ExecuTorch(Runtime, HasExample, HasWeights, HasColdStart):
     def __init__(self, model: Model) -> None:
         super().__init__(model)
         self.path = cast(Path, path_of(model))
-        self.inputs = read_inputs(self.path)
-        self.ports = [wanted.port for wanted in self.inputs if isinstance(wanted, ProgramInput)]
         self._unused: list[str] = []
+        with suppress(Unavailable):  # without a temporary folder, the file still has a size
+            self.inputs = read_inputs(self.path)
+
+    @cached_property
+    def inputs(self) -> list[object]:
+        return read_inputs(self.path)
+
+    @property
+    def ports(self) -> list[Port]:
+        return [wanted.port for wanted in self.inputs if isinstance(wanted, ProgramInput)]
 
     @contextmanager
     def open(self, device: Device | None) -> Iterator[object]:

@@ -32,12 +32,14 @@ def is_instance_of(model: object, package: str, name: str) -> bool:
     return (package, name) in ((cls.__module__.partition(".")[0], cls.__name__) for cls in classes)
 
 
-def file_or_instance(ending: str, package: str = "", name: str = "") -> Callable[[object], bool]:
-    "A test for a path with this `ending`, or for an object of the class `name` of `package`."
+def file_or_instance(endings: str, package: str = "", name: str = "") -> Callable[[object], bool]:
+    "A test for a path with one of `endings`, or an object of the class `name` of `package`."
 
     def accepts(model: object) -> bool:
         path = path_of(model)
-        return path.suffix.lower() == ending if path else is_instance_of(model, package, name)
+        if path:
+            return path.suffix.lower() in endings.split()
+        return is_instance_of(model, package, name)
 
     return accepts
 
@@ -59,8 +61,8 @@ class RuntimeEntry(NamedTuple):
 RUNTIMES = [
     RuntimeEntry(
         "fasterbench.runtimes.onnx.runtime:OnnxRuntime",
-        file_or_instance(".onnx", "onnxruntime", "InferenceSession"),
-        ".onnx",
+        file_or_instance(".onnx .ort", "onnxruntime", "InferenceSession"),
+        ".onnx, .ort",
     ),
     RuntimeEntry(
         "fasterbench.runtimes.openvino.runtime:OpenVinoRuntime",

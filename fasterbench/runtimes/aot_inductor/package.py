@@ -22,7 +22,8 @@ from torch import Tensor
 from ...workloads.devices import CPU
 
 # %% auto #0
-__all__ = ['DEVICE_KEY', 'CompiledInput', 'fitted', 'Constant', 'Contents', 'contents_of', 'read_package', 'find_loaded']
+__all__ = ['DEVICE_KEY', 'CompiledInput', 'fitted', 'Constant', 'Contents', 'contents_of', 'read_package', 'unpacked_bytes',
+           'find_loaded']
 
 # %% ../../../nbs/runtimes/aot_inductor/package.ipynb #492c435a
 _UNBOUNDED = 2**62  # the size that stands for no upper bound
@@ -125,7 +126,7 @@ def _constants_of(source: str) -> list[Constant]:
         Constant(
             entry["name"].strip('"'),
             entry["type"].rpartition(":")[2].rstrip(")"),
-            getattr(torch, entry["dtype"].removeprefix("cached_torch_dtype_")),
+            getattr(torch, re.findall(r"cached_torch_dtype_(\w+)", entry["dtype"])[0]),
             tuple(map(int, re.findall(r"\d+", entry["shape"]))),
         )
         for entry in fields.values()
@@ -138,7 +139,7 @@ def contents_of(source: str, disk_bytes: int) -> Contents | None:
     try:
         checks = re.findall(r"void check_input_\d+\((.*?)\n\}", source, re.DOTALL)
         inputs, constants = list(map(_input_of, checks)), _constants_of(source)
-    except (AttributeError, KeyError, ValueError):
+    except (AttributeError, LookupError, ValueError):
         return None
     # Other counts than the source states mean that a release of torch has changed its form.
     if not constructor or (int(constructor[1]), int(constructor[2])) != (
@@ -173,6 +174,12 @@ def read_package(path: Path) -> tuple[str, Contents | None]:
         source = b"".join(archive.read(name) for name in names if name.endswith(".cpp"))
     device = json.loads(metadata[0] if metadata else "{}").get(DEVICE_KEY, "cpu")
     return device, contents_of(source.decode(errors="replace"), path.stat().st_size)
+
+
+def unpacked_bytes(path: Path) -> int:
+    "The room that loading the package at `path` takes in the temporary folder."
+    with zipfile.ZipFile(path) as archive:
+        return sum(member.file_size for member in archive.infolist())
 
 
 def find_loaded(signature: Sequence[str], weights: Collection[str]) -> Contents | None:

@@ -20,6 +20,7 @@ import torch
 from torch import Tensor, nn
 
 from ...base.caveats import Caveat, leaves_out
+from ...base.children import check_room
 from ...base.errors import DeviceError, Unavailable, first_line
 from ...display.formats import some_of
 from fasterbench.runtimes.aot_inductor.package import (
@@ -30,6 +31,7 @@ from fasterbench.runtimes.aot_inductor.package import (
     find_loaded,
     fitted,
     read_package,
+    unpacked_bytes,
 )
 from fasterbench.runtimes.aot_inductor.private import (
     PACKAGE_IMPORT,
@@ -80,6 +82,16 @@ def _arranged(signature: str, args: Args, kwargs: Kwargs) -> tuple[Args, Kwargs,
     return args[:count], {name: given[name] for name in names}, left_over
 
 
+def _strides(arguments: tuple[Args, Kwargs]) -> list[list[int]]:
+    "The strides of each tensor in `arguments`, on the axes where they matter."
+    leaves, _ = flattened(arguments)
+    tensors = [torch.as_tensor(leaf) for leaf in leaves if isinstance(leaf, Tensor | np.ndarray)]
+    return [
+        [tensor.stride(axis) for axis in range(tensor.dim()) if tensor.size(axis) > 1]
+        for tensor in tensors
+    ]
+
+
 def _fitted_all(
     arguments: tuple[Args, Kwargs], inputs: Sequence[CompiledInput], device: torch.device
 ) -> tuple[Args, Kwargs]:
@@ -124,7 +136,13 @@ def _weights(contents: Contents) -> Weights:
     return Weights(contents.disk_bytes, count, dict(sizes), caveats=(_KEPT_ONLY,))
 
 # %% ../../../nbs/runtimes/aot_inductor/runtime.ipynb #2a70bb46
-_UNREAD = "the package's source cannot be read; for a loaded package, pass its path"
+_NOT_FOUND = "the source of a loaded package cannot be found or read: pass its path"
+_UNREAD = "the package has no C++ source, or has it in a form that this fasterbench does not know"
+_OTHER_LAYOUT = Caveat(
+    "the sample was copied to the strides that the package was compiled for; "
+    "given the sample as it is, the package answers wrongly",
+    "other_layout",
+)
 _UNCHECKED = Caveat(
     "the package's inputs are not known, and it does not check that the sample fits them",
     "unchecked_input",
@@ -140,6 +158,7 @@ class AOTInductor(Runtime, HasExample, HasWeights, HasMemory, HasColdStart):
         super().__init__(model)
         self.path = path_of(model)
         self._left_over: list[str] = []
+        self._changed_layout = False
         if self.path:
             self._device_type, self._contents = read_package(self.path)
         else:
@@ -153,6 +172,7 @@ class AOTInductor(Runtime, HasExample, HasWeights, HasMemory, HasColdStart):
             return cast(LoadedPackage, self.model)
         if self._contents and not self._contents.has_weights:
             raise Unavailable(f"{self.model} has no weights: load it with them, and pass that")
+        check_room(unpacked_bytes(self.path))  # first, since even importing the loader writes there
         try:
             return load_package(str(self.path))
         except RuntimeError as error:
@@ -161,7 +181,7 @@ class AOTInductor(Runtime, HasExample, HasWeights, HasMemory, HasColdStart):
     @property
     def contents(self) -> Contents:
         if self._contents is None:
-            raise Unavailable(_UNREAD)
+            raise Unavailable(_UNREAD if self.path else _NOT_FOUND)
         return self._contents
 
     def _arguments(self, args: Args, kwargs: Kwargs) -> tuple[Args, Kwargs]:
@@ -170,7 +190,11 @@ class AOTInductor(Runtime, HasExample, HasWeights, HasMemory, HasColdStart):
         args, kwargs, self._left_over = _arranged(signature, args, kwargs)
         if self._contents is None:
             return args, kwargs
-        return _fitted_all((args, kwargs), self._contents.inputs, resolve_device(self._device_type))
+        arguments = _fitted_all(
+            (args, kwargs), self._contents.inputs, resolve_device(self._device_type)
+        )
+        self._changed_layout |= _strides((args, kwargs)) != _strides(arguments)
+        return arguments
 
     def bind(self, args: Args, kwargs: Kwargs) -> Call:
         if self.path is None and self._contents and self._contents.written:
@@ -214,6 +238,8 @@ class AOTInductor(Runtime, HasExample, HasWeights, HasMemory, HasColdStart):
 
     def caveats(self) -> list[Caveat]:
         caveats = unused_caveats(self._left_over)
+        if self._changed_layout:
+            caveats.append(_OTHER_LAYOUT)
         return caveats if self._contents else [*caveats, _UNCHECKED]
 
     def weights(self) -> Weights:

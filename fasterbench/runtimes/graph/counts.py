@@ -5,15 +5,17 @@
 # %% ../../../nbs/runtimes/graph/counts.ipynb #83999c3a
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from math import nan, prod
 from typing import NamedTuple
 
+from ...base.caveats import Caveat
 from ..records import Operators, Weights
 
 # %% auto #0
-__all__ = ['Dims', 'Cost', 'total_cost', 'einsum_macs', 'StoredParameter', 'total_weights', 'weights_precision']
+__all__ = ['Dims', 'Flow', 'RANDOM', 'WORK', 'Cost', 'total_cost', 'einsum_macs', 'random_caveats', 'StoredParameter',
+           'total_weights', 'weights_precision']
 
 # %% ../../../nbs/runtimes/graph/counts.ipynb #e4778e1a
 Dims = tuple[int, ...]
@@ -24,6 +26,7 @@ class Cost(NamedTuple):
 
     type: str
     macs: int | None
+    name: str = ""  # its own, or that of the branch or the loop that holds it
 
 
 def total_cost(costs: Collection[Cost]) -> Operators:
@@ -34,21 +37,45 @@ def total_cost(costs: Collection[Cost]) -> Operators:
     return Operators(+macs, frozenset(cost.type for cost in costs if cost.macs is None))
 
 
+def _sizes_by_axis(term: str, shape: Dims) -> dict[str, int]:
+    "The size of each letter of `term`. The axes of its ellipsis are numbered from the right."
+    before, _, after = term.partition("...")
+    unnamed = range(len(shape) - len(before) - len(after), 0, -1)
+    return dict(zip([*before, *map(str, unnamed), *after], shape, strict=True))
+
+
 def einsum_macs(equation: str, inputs: Sequence[Dims], output: Dims) -> int | None:
     "The MACs of an einsum. With over two inputs the order of products decides, so it is `None`."
     if len(inputs) != 2:
         return 0 if len(inputs) == 1 else None
-    terms, _, kept = equation.replace(" ", "").partition("->")
-    sizes = []
-    for term, shape in zip(terms.split(","), inputs, strict=True):
-        before, _, after = term.partition("...")
-        ends = [*zip(before, shape, strict=False), *zip(after[::-1], shape[::-1], strict=False)]
-        sizes.append(dict(ends))
+    terms, arrow, kept = equation.replace(" ", "").partition("->")
+    sizes = list(map(_sizes_by_axis, terms.split(","), inputs))
     summed = (sizes[0].keys() & sizes[1].keys()) - set(kept)
+    if "..." in kept or not arrow:
+        summed = {axis for axis in summed if axis.isalpha()}
     # An axis that one input broadcasts is summed before the product, as in torch.
     return (
         prod(output) * prod(min(size[axis] for size in sizes) for axis in summed) if summed else 0
     )
+
+# %% ../../../nbs/runtimes/graph/counts.ipynb #48234575
+Flow = tuple[Hashable, Hashable]  # the values of the first go into the second
+RANDOM, WORK = object(), object()
+_RANDOM_WORK = Caveat(
+    "random numbers decide a branch, a loop or a shape, so other calls may do other work",
+    "calls_differ",
+)
+
+
+def random_caveats(flows: Iterable[Flow]) -> tuple[Caveat, ...]:
+    "A caveat if `flows` lead from `RANDOM` to `WORK`."
+    targets: defaultdict[Hashable, list[Hashable]] = defaultdict(list)
+    for source, target in flows:
+        targets[source].append(target)
+    reached: list[Hashable] = [RANDOM]
+    for source in reached:
+        reached += targets.pop(source, [])
+    return (_RANDOM_WORK,) if WORK in reached else ()
 
 # %% ../../../nbs/runtimes/graph/counts.ipynb #16979d4d
 class StoredParameter(NamedTuple):

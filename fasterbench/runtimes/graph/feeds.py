@@ -31,11 +31,13 @@ class Port(NamedTuple):
     name: str
     dtype: np.dtype[np.generic]
     shape: tuple[int | str | None, ...] | None  # `None` if even the rank is open
+    is_optional: bool = False
 
     def __str__(self) -> str:
         axes = ("?" if axis is None else str(axis) for axis in self.shape or ())
         shape = "" if self.shape is None else f"[{', '.join(axes)}]"
-        return f"{self.name}: {np.dtype(self.dtype).name}{shape}"
+        optional = "optional " if self.is_optional else ""
+        return f"{self.name}: {optional}{np.dtype(self.dtype).name}{shape}"
 
 # %% ../../../nbs/runtimes/graph/feeds.ipynb #677c2b6f
 def _is_flattened(value: object) -> bool:
@@ -61,13 +63,18 @@ def _match(
     "The value for each port that has one, and the names of the values left over."
     keywords = _flatten(kwargs)
     matched = {port.name: keywords.pop(port.name) for port in ports if port.name in keywords}
-    free_ports = [port.name for port in ports if port.name not in matched]
+    free_ports = [port for port in ports if port.name not in matched]
+    required = sum(not port.is_optional for port in free_ports)
     positional = _flatten({f"argument {number}": value for number, value in enumerate(args, 1)})
     arrays = [name for name, value in positional.items() if isinstance(value, Tensor | np.ndarray)]
     # An export turns plain Python values into constants, so arrays are used if there are enough.
-    candidates = arrays if len(arrays) >= len(free_ports) else list(positional)
-    for port, name in zip(free_ports, candidates, strict=False):
-        matched[port] = positional.pop(name)
+    candidates = arrays if len(arrays) >= required else list(positional)
+    given_none = [port for port, value in zip(free_ports, args, strict=False) if value is None]
+    optional = [port for port in free_ports if port.is_optional and port not in given_none]
+    wanted = optional[: max(len(candidates) - required, 0)]
+    filled = [port for port in free_ports if not port.is_optional or port in wanted]
+    for port, name in zip(filled, candidates, strict=False):
+        matched[port.name] = positional.pop(name)
     return matched, [*positional, *keywords]
 
 
@@ -127,11 +134,12 @@ def _converted(port: Port, value: object) -> NDArray[np.generic]:
 def feed(ports: Sequence[Port], args: Args, kwargs: Kwargs) -> dict[str, NDArray[np.generic]]:
     "An array for each port, which shares the argument's memory where it can."
     matched, left_over = _match(ports, args, kwargs)
+    needed = [port for port in ports if port.name in matched or not port.is_optional]
     try:
-        if missing := [port.name for port in ports if port.name not in matched]:
+        if missing := [port.name for port in needed if port.name not in matched]:
             instead = f" (it has {', '.join(map(repr, left_over))})" if left_over else ""
             raise ValueError(f"the sample has no input {', '.join(map(repr, missing))}{instead}")
-        return {port.name: _converted(port, matched[port.name]) for port in ports}
+        return {port.name: _converted(port, matched[port.name]) for port in needed}
     except ValueError as error:
         raise ValueError(f"{error}. The model expects {'; '.join(map(str, ports))}") from None
 
@@ -139,7 +147,7 @@ def feed(ports: Sequence[Port], args: Args, kwargs: Kwargs) -> dict[str, NDArray
 def example_for(ports: Sequence[Port]) -> Inputs | None:
     "Random floats, or ones, for each port. It is `None` if a shape is open or a port takes text."
     tensors = []
-    for seed, port in enumerate(ports):
+    for seed, port in enumerate(port for port in ports if not port.is_optional):
         shape = [size for size in port.shape or () if isinstance(size, int)]
         family = _family(port.dtype)
         if port.shape != tuple(shape) or family not in ("float", "whole"):

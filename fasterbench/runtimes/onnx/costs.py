@@ -5,14 +5,18 @@
 # %% ../../../nbs/runtimes/onnx/costs.ipynb #7ea5f139
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from math import prod
+from typing import TYPE_CHECKING
 
-from ..graph.counts import einsum_macs
-from .graph import OnnxNode
+from ..graph.counts import RANDOM, WORK, Flow, einsum_macs
+from .graph import OnnxGraph, OnnxNode, constant_values
+
+if TYPE_CHECKING:
+    from onnx import GraphProto
 
 # %% auto #0
-__all__ = ['OnnxShapes', 'ONNX_RULES', 'ONNX_FREE', 'onnx_macs']
+__all__ = ['OnnxShapes', 'ONNX_RULES', 'ONNX_FREE', 'lengths_input', 'onnx_macs', 'onnx_flows']
 
 # %% ../../../nbs/runtimes/onnx/costs.ipynb #e48aecdf
 OnnxShapes = Mapping[int, tuple[int, ...]]  # by position; an optional one may be absent
@@ -33,6 +37,12 @@ def _convolution(weight: int) -> _Rule:
 
 def _recurrent(inputs: OnnxShapes, outputs: OnnxShapes, node: OnnxNode) -> int:
     return inputs[0][0] * inputs[0][1] * (prod(inputs[1]) + prod(inputs[2]))
+
+
+def lengths_input(node: OnnxNode) -> str:
+    "The value that tells a recurrent `node` the length of each sequence, or an empty name."
+    is_recurrent = ONNX_RULES.get(node.op) is _recurrent
+    return node.inputs[4] if is_recurrent and len(node.inputs) > 4 else ""
 
 
 def _einsum(inputs: OnnxShapes, outputs: OnnxShapes, node: OnnxNode) -> int | None:
@@ -104,11 +114,11 @@ Abs Acos Acosh Add Affine And ArgMax ArgMin Asin Asinh Atan Atanh AveragePool Ba
 Bernoulli BiasAdd BiasDropout BiasGelu BiasSoftmax BiasSplitGelu BitCast BitShift BitwiseAnd
 BitwiseNot BitwiseOr BitwiseXor BlackmanWindow Cast CastLike Ceil Celu CenterCropPad Clip Col2Im
 Compress Concat ConcatFromSequence Constant ConstantOfShape Cos Cosh Crop CropAndResize CumProd
-CumSum DFT DepthToSpace DequantizeLinear Div Dropout DynamicQuantizeLinear Elu
+CumSum DepthToSpace DequantizeLinear Div Dropout DynamicQuantizeLinear Elu
 EmbedLayerNormalization Equal Erf Exp Expand ExpandDims EyeLike FastGelu Flatten Floor Gather
 GatherBlockQuantized GatherElements GatherND Gelu GlobalAveragePool GlobalLpPool GlobalMaxPool
 Greater GreaterOrEqual GridSample GroupNorm GroupNormalization HammingWindow HannWindow HardSigmoid
-HardSwish Hardmax Identity If InstanceNormalization Irfft IsInf IsNaN LRN LayerNormalization
+HardSwish Hardmax Identity If InstanceNormalization IsInf IsNaN LRN LayerNormalization
 LeakyRelu Less LessOrEqual Log LogSoftmax Loop LpNormalization LpPool Max MaxPool MaxRoiPool
 MaxUnpool Mean MeanVarianceNormalization MelWeightMatrix MemcpyFromHost MemcpyToHost Min Mish Mod
 Mul Multinomial Neg NegativeLogLikelihoodLoss NhwcMaxPool NonMaxSuppression NonZero Not OneHot
@@ -118,7 +128,7 @@ QLinearReduceMean QLinearSigmoid QLinearSoftmax QLinearWhere QuantizeLinear Quic
 RMSNormalization RandomNormal RandomNormalLike RandomUniform RandomUniformLike Range Reciprocal
 ReduceL1 ReduceL2 ReduceLogSum ReduceLogSumExp ReduceMax ReduceMean ReduceMin ReduceProd ReduceSum
 ReduceSumSquare RelativePositionBias Relu ReorderInput ReorderOutput Reshape Resize ReverseSequence
-Rfft RoiAlign RotaryEmbedding Round STFT Scan Scatter ScatterElements ScatterND Selu SequenceAt
+RoiAlign RotaryEmbedding Round Scan Scatter ScatterElements ScatterND Selu SequenceAt
 SequenceConstruct SequenceEmpty SequenceErase SequenceInsert SequenceLength SequenceMap Shape Shrink
 Sigmoid Sign SimplifiedLayerNormalization Sin Sinh Size SkipGroupNorm SkipLayerNormalization
 SkipSimplifiedLayerNormalization Slice Softmax SoftmaxCrossEntropyLoss Softplus Softsign
@@ -126,11 +136,14 @@ SpaceToDepth Split SplitToSequence Sqrt Squeeze Sub Sum Swish Tan Tanh TensorSca
 Tile TopK Transpose Trilu Unique Unsqueeze Upsample Where Xor
 """
 ONNX_FREE = frozenset(_FREE.split())
-_DOMAINS = "", "ai.onnx", "com.microsoft", "com.microsoft.nchwc", "com.ms.internal.nhwc"
+_DOMAINS = "", "com.microsoft", "com.microsoft.nchwc", "com.ms.internal.nhwc"
 
 
 def onnx_macs(
-    node: OnnxNode, inputs: Sequence[tuple[int, ...]], outputs: Sequence[tuple[int, ...]]
+    node: OnnxNode,
+    inputs: Sequence[tuple[int, ...]],
+    outputs: Sequence[tuple[int, ...]],
+    steps: int | None = None,  # the sum of its `lengths_input`, if that is known
 ) -> int | None:
     "The MACs of one run of `node` on tensors of these shapes, or `None` if they are not known."
     if node.domain not in _DOMAINS or node.op not in ONNX_RULES:
@@ -141,4 +154,65 @@ def onnx_macs(
         if len(positions) != len(seen):
             return None
         shapes.append(dict(zip(positions, seen, strict=True)))
+    if lengths_input(node):  # padding is not counted, as for torch's packed sequences
+        if steps is None:
+            return None
+        shapes[0][0] = steps, 1
     return ONNX_RULES[node.op](shapes[0], shapes[1], node)
+
+# %% ../../../nbs/runtimes/onnx/costs.ipynb #241e3957
+_ANY, _LATER = range(2**31), range(1, 2**31)
+_DECIDING_INPUTS: dict[str, Container[int]] = {
+    op: positions
+    for ops, positions in {
+        "NonZero Unique NonMaxSuppression Range ConstantOfShape BlackmanWindow HammingWindow "
+        "HannWindow MelWeightMatrix": _ANY,
+        "Compress Reshape Expand Tile Slice Split SplitToSequence Squeeze Unsqueeze TopK Resize "
+        "Upsample CenterCropPad Col2Im DFT SequenceAt SequenceErase ReduceSum ReduceMean "
+        "ReduceMax ReduceMin ReduceProd": _LATER,
+        "If": (0,),
+        "Loop": (0, 1),
+        "Pad OneHot AffineGrid": (1,),
+        "RNN GRU LSTM DynamicQuantizeLSTM": (4,),
+    }.items()
+    for op in ops.split()
+}
+_RANDOM = "RandomNormal RandomNormalLike RandomUniform RandomUniformLike Bernoulli Multinomial"
+_TRAINING_MODE = {"Dropout": 2, "BiasDropout": 4}  # the input that switches it on
+
+
+def _is_random(graph: OnnxGraph, node: OnnxNode) -> bool:
+    if node.op not in _TRAINING_MODE:
+        return node.op in _RANDOM.split()
+    switch = dict(enumerate(node.inputs)).get(_TRAINING_MODE[node.op])
+    if switch in graph.named:
+        return bool(constant_values(graph, graph.named[switch]).any())
+    return bool(switch)
+
+
+def _body_flows(node: OnnxNode, body: GraphProto) -> Iterator[Flow]:
+    "What flows into and out of a branch or a loop, and from one turn to the next."
+    inputs, outputs = ([value.name for value in side] for side in (body.input, body.output))
+    yield from zip(node.inputs, inputs, strict=False)
+    if node.op == "Loop":  # its body takes a counter and a condition, and gives a condition
+        yield outputs.pop(0), WORK
+        yield from zip(outputs, inputs[2:], strict=False)
+    elif node.op == "Scan":
+        yield from zip(outputs, inputs[: -node.attribute("num_scan_inputs")], strict=False)
+    yield from zip(outputs, node.outputs, strict=False)
+
+
+def onnx_flows(graph: OnnxGraph) -> Iterator[Flow]:
+    "What flows into what in `graph`, for `random_caveats`."
+    for node in graph.nodes:
+        bodies = [attribute.g for attribute in node.proto.attribute if attribute.HasField("g")]
+        for body in bodies:
+            yield from _body_flows(node, body)
+        if _is_random(graph, node):
+            yield RANDOM, node
+        for position, value in enumerate(node.inputs):
+            if position in _DECIDING_INPUTS.get(node.op, ()):
+                yield value, WORK
+            elif not bodies and node.op not in ("Shape", "Size", "EyeLike"):  # these read no values
+                yield value, node
+        yield from ((node, value) for value in node.outputs if value)

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -14,18 +14,26 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from ...base.caveats import Caveat
-from ...base.errors import first_line
+from ...base.errors import Unavailable, first_line
+from ...base.file_kinds import first_bytes, size_and_start
 from ..graph.counts import StoredParameter, total_weights
 from ..packages import import_runtime
 from ..records import Weights
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
-    from onnx import GraphProto, ModelProto, NodeProto, TensorProto
+    from onnx import (
+        AttributeProto,
+        GraphProto,
+        ModelProto,
+        NodeProto,
+        SparseTensorProto,
+        TensorProto,
+    )
 
 # %% auto #0
-__all__ = ['OnnxConstant', 'OnnxNode', 'OnnxGraph', 'read_onnx', 'OnnxParameter', 'onnx_parameters', 'constant_values',
-           'onnx_weights']
+__all__ = ['OnnxConstant', 'OnnxNode', 'OnnxGraph', 'is_ort_format', 'read_onnx', 'constant_values', 'OnnxParameter',
+           'onnx_parameters', 'onnx_weights']
 
 # %% ../../../nbs/runtimes/onnx/graph.ipynb #f4136776
 _BITS = {"int2": 2, "int4": 4, "float4": 4, "float6": 6}  # packed in the file, but not in NumPy
@@ -33,10 +41,13 @@ _BITS = {"int2": 2, "int4": 4, "float4": 4, "float6": 6}  # packed in the file, 
 
 @dataclass(frozen=True, eq=False)
 class OnnxConstant:
-    "A tensor that the file stores."
+    "A tensor that the file stores. Of a sparse one, `proto` has only the stored values."
 
     name: str
     proto: TensorProto
+    sparse: SparseTensorProto | None = None
+    origin: str = ""  # the same for each inlined copy of a local function's constant
+    owner: OnnxNode | None = None  # the operator that has it as an attribute
 
     @property
     def dtype(self) -> np.dtype[np.generic]:
@@ -45,13 +56,26 @@ class OnnxConstant:
         return dtype
 
     @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple((self.proto if self.sparse is None else self.sparse).dims)
+
+    @property
     def size(self) -> int:
-        return math.prod(self.proto.dims)
+        return math.prod(self.shape)
+
+    def _bytes_of(self, count: int) -> int:
+        packed = (bits for name, bits in _BITS.items() if name in self.dtype.name)
+        return math.ceil(count * next(packed, 8 * self.dtype.itemsize) / 8)
 
     @property
     def nbytes(self) -> int:
-        packed = (bits for name, bits in _BITS.items() if name in self.dtype.name)
-        return math.ceil(self.size * next(packed, 8 * self.dtype.itemsize) / 8)
+        "Its bytes in a session, which makes a sparse tensor dense."
+        return self._bytes_of(self.size)
+
+    @property
+    def stored_bytes(self) -> int:
+        "The bytes of its values in the file."
+        return self._bytes_of(math.prod(self.proto.dims))
 
     @property
     def external(self) -> dict[str, str]:
@@ -76,20 +100,45 @@ class OnnxNode:
         return next((value_of(a) for a in self.proto.attribute if a.name == name), default)
 
 # %% ../../../nbs/runtimes/onnx/graph.ipynb #33f4dbfe
+_ORIGIN = "constant of a local function, number "
+
+
+def _constant_in(attribute: AttributeProto, name: str) -> OnnxConstant | None:
+    "The numbers in `attribute`, in whichever of ONNX's forms it has them."
+    if attribute.HasField("t"):
+        return OnnxConstant(name, attribute.t)
+    if attribute.HasField("sparse_tensor"):
+        return OnnxConstant(name, attribute.sparse_tensor.values, attribute.sparse_tensor)
+    if attribute.type not in (attribute.FLOAT, attribute.FLOATS, attribute.INT, attribute.INTS):
+        return None
+    onnx = import_runtime("onnx")
+    dtype = "float32" if attribute.type in (attribute.FLOAT, attribute.FLOATS) else "int64"
+    values = np.array(onnx.helper.get_attribute_value(attribute), dtype)
+    return OnnxConstant(name, onnx.numpy_helper.from_array(values))
+
+
 def _contents(graph: GraphProto) -> Iterator[OnnxNode | OnnxConstant]:
     "The constants and the nodes of `graph`, with those of a body before the node that holds it."
-    for tensor in [*graph.initializer, *(sparse.values for sparse in graph.sparse_initializer)]:
+    for tensor in graph.initializer:
         yield OnnxConstant(tensor.name, tensor)
-    for node in graph.node:
-        for attribute in node.attribute:
+    for sparse in graph.sparse_initializer:
+        yield OnnxConstant(sparse.values.name, sparse.values, sparse)
+    for proto in graph.node:
+        domain = "" if proto.domain == "ai.onnx" else proto.domain  # two names for one domain
+        node = OnnxNode(proto.name, proto.op_type, domain, [*proto.input], [*proto.output], proto)
+        # The attributes of ONNX's and ONNX Runtime's own operators are only settings.
+        may_hold_weights = domain and not domain.startswith(("com.microsoft", "com.ms."))
+        for attribute in proto.attribute:
             if attribute.HasField("g"):
                 yield from _contents(attribute.g)
-            elif attribute.HasField("t") and node.op_type == "Constant":
-                yield OnnxConstant(node.output[0], attribute.t)
-        if node.op_type != "Constant":
-            yield OnnxNode(
-                node.name, node.op_type, node.domain, [*node.input], [*node.output], node
-            )
+            elif node.op == "Constant":
+                if constant := _constant_in(attribute, proto.output[0]):
+                    is_inlined = proto.doc_string.startswith(_ORIGIN)
+                    yield replace(constant, origin=proto.doc_string if is_inlined else "")
+            elif may_hold_weights and (constant := _constant_in(attribute, attribute.name)):
+                yield replace(constant, owner=node)
+        if node.op != "Constant":
+            yield node
 
 
 class OnnxGraph:
@@ -102,7 +151,8 @@ class OnnxGraph:
         self.constants = [item for item in contents if isinstance(item, OnnxConstant)]
         self.maker = {value: node for node in self.nodes for value in node.outputs if value}
         self.readers: dict[str, list[OnnxNode]] = {}
-        self.fixed = {constant.name for constant in self.constants}  # the same in every call
+        self.named = {c.name: c for c in self.constants if c.owner is None}
+        self.fixed = set(self.named)  # the same in every call
         for node in self.nodes:
             inputs = [value for value in node.inputs if value]
             for value in dict.fromkeys(inputs):
@@ -126,12 +176,37 @@ def _check_external_data(graph: OnnxGraph, name: str) -> None:
             raise ValueError(f"{name} has external data outside its folder: {location}")
         if not path.is_file():
             raise FileNotFoundError(f"{name} keeps its weights in {path}, which is missing")
-        if path.stat().st_size < int(start) + constant.nbytes:
-            raise ValueError(f"{path}, the external data of {name}, ends before {constant.name!r}")
+        if path.stat().st_size < int(start) + constant.stored_bytes:
+            text = f"{path}, the external data of {name}, ends before {constant.name!r}"
+            raise ValueError(f"{text} ({size_and_start(path)})")
+
+
+def _own_constants(nodes: Iterable[NodeProto]) -> Iterator[NodeProto]:
+    "The `Constant` nodes of a local function whose value does not come from its caller."
+    for node in nodes:
+        for attribute in node.attribute:
+            yield from _own_constants(attribute.g.node)
+            if node.op_type == "Constant" and not attribute.ref_attr_name:
+                yield node
+
+
+def _inlined(proto: ModelProto) -> ModelProto:
+    "`proto` without local functions. Their constants are marked, so that each counts once."
+    nodes = (node for function in proto.functions for node in function.node)
+    for number, node in enumerate(_own_constants(nodes)):
+        node.doc_string = f"{_ORIGIN}{number}"
+    return import_runtime("onnx.inliner").inline_local_functions(proto)
+
+
+def is_ort_format(source: Path | bytes) -> bool:
+    "Whether a file, or a file's bytes, is in ONNX Runtime's own `.ort` format."
+    return (first_bytes(source) if isinstance(source, Path) else source)[4:8] == b"ORTM"
 
 
 def read_onnx(source: Path | bytes, folder: Path = Path()) -> OnnxGraph:
     "The graph of a file, or of a file's bytes whose external data is in `folder`."
+    if is_ort_format(source):
+        raise Unavailable("the graph of an .ort file cannot be read: pass the .onnx file")
     onnx = import_runtime("onnx")
     if isinstance(source, Path):
         name, data, folder = str(source), source.read_bytes(), source.parent
@@ -139,13 +214,13 @@ def read_onnx(source: Path | bytes, folder: Path = Path()) -> OnnxGraph:
         name, data = "the model", source
     try:
         proto = onnx.load_model_from_string(data)
+        fault = "" if proto.graph.output else "it holds no graph"
     except Exception as error:  # protobuf's own
-        raise ValueError(f"{name} is corrupt, or not an ONNX model: {first_line(error)}") from None
-    if not proto.graph.output:
-        raise ValueError(f"{name} is corrupt, or not an ONNX model: it holds no graph")
-    if proto.functions:
-        proto = import_runtime("onnx.inliner").inline_local_functions(proto)
-    graph = OnnxGraph(proto, len(data), folder)
+        fault = first_line(error)
+    if fault:
+        start = f" ({size_and_start(source)})" if isinstance(source, Path) else ""
+        raise ValueError(f"{name} is corrupt, or not an ONNX model: {fault}{start}")
+    graph = OnnxGraph(_inlined(proto) if proto.functions else proto, len(data), folder)
     _check_external_data(graph, name)
     return graph
 
@@ -166,7 +241,7 @@ _WEIGHT_INPUTS: dict[str, Container[int]] = {
         "MatMulIntegerToFloat": (0, 1, 6),
         "DynamicQuantizeMatMul": (0, 1, 4),
         "MatMulNBits": (0, 1, 5),
-        "DynamicQuantizeLSTM": (1, 2, 3, 7),
+        "RNN GRU LSTM DynamicQuantizeLSTM": (1, 2, 3, 7),
         "QEmbedLayerNormalization": range(2, 7),
     }.items()
     for op in ops.split()
@@ -174,10 +249,33 @@ _WEIGHT_INPUTS: dict[str, Container[int]] = {
 _QUANTIZED_BIAS = ("DequantizeLinear", "QLinearConv", "QGemm")
 
 
+_REARRANGING = "Reshape", "Transpose", "Squeeze", "Unsqueeze", "Expand", "Tile", "Slice"
+
+
+def _is_narrow(dtype: np.dtype[np.generic]) -> bool:
+    return "int" in dtype.name and dtype.itemsize <= 2
+
+
+def _is_quantized(graph: OnnxGraph, value: str) -> bool:
+    "Whether `value` is a quantized constant or an integer product that is still to be scaled."
+    if value in graph.named:
+        return _is_narrow(graph.named[value].dtype)
+    if (maker := graph.maker.get(value)) is None:
+        return False
+    if maker.op in (*_REARRANGING, "Identity", "Cast", "Sub", "Gather"):
+        return _is_quantized(graph, maker.inputs[0])
+    return maker.op in ("MatMulInteger", "ConvInteger")
+
+
 def _holds_weights(graph: OnnxGraph, node: OnnxNode, position: int) -> bool:
     "Whether a constant at this `position` among the inputs of `node` is a weight or a bias."
-    if node.op == "Mul":  # dynamic quantization multiplies the input's scale by the weight's
+    if node.op in ("Mul", "Div", "Sub"):
+        if _is_quantized(graph, node.inputs[1 - position]):  # so this is its scale or zero point
+            return position == 0 and _is_quantized(graph, node.inputs[0])
+        # Dynamic quantization multiplies the input's scale by the weight's.
         return all(maker.op != "DynamicQuantizeLinear" for maker in graph.makers_of(node))
+    if node.op in _REARRANGING and node.outputs[0] in graph.readers:
+        return any(_weight_readers(graph, node.outputs[0]))
     return node.op not in _WEIGHT_INPUTS or position in _WEIGHT_INPUTS[node.op]
 
 
@@ -188,6 +286,29 @@ def _weight_readers(graph: OnnxGraph, value: str) -> Iterator[OnnxNode]:
             yield from _weight_readers(graph, node.outputs[0])
         elif _holds_weights(graph, node, node.inputs.index(value)):
             yield node
+
+
+_WEIGHT_ATTRIBUTES = """coefficients intercepts support_vectors rho class_weights target_weights
+leaf_weights class_weights_as_tensor target_weights_as_tensor"""
+
+
+def constant_values(graph: OnnxGraph, constant: OnnxConstant) -> NDArray[np.generic]:
+    "The stored values of `constant`, from the model's file or from its external data."
+    if constant not in graph.files:
+        return np.asarray(import_runtime("onnx").numpy_helper.to_array(constant.proto))
+    start, count = int(constant.external.get("offset", 0)), math.prod(constant.proto.dims)
+    return np.fromfile(graph.files[constant], constant.dtype, count, offset=start)
+
+
+def _reader_of(graph: OnnxGraph, constant: OnnxConstant) -> OnnxNode | None:
+    "The first node that uses `constant` as a weight."
+    if owner := constant.owner:
+        is_weight = owner.domain == "ai.onnx.ml" and constant.name in _WEIGHT_ATTRIBUTES.split()
+        return owner if is_weight else None
+    reader = next(_weight_readers(graph, constant.name), None)
+    if reader and reader.op in ("Loop", "Scan") and not constant_values(graph, constant).any():
+        return None  # its initial state
+    return reader
 
 # %% ../../../nbs/runtimes/onnx/graph.ipynb #ab05faa6
 class OnnxParameter(NamedTuple):
@@ -208,51 +329,58 @@ def _as_parameter(constant: OnnxConstant, node: OnnxNode) -> OnnxParameter | Non
     if node.op == "GatherBlockQuantized" and dtype == np.uint8:
         bits = node.attribute("bits", 4)
         return OnnxParameter(constant, size * 8 // bits, f"uint{bits}", node)
-    narrow = "int" in dtype.name and dtype.itemsize <= 2
-    if "float" in dtype.name or narrow or (dtype == np.int32 and node.op in _QUANTIZED_BIAS):
+    is_bias = dtype == np.int32 and node.op in _QUANTIZED_BIAS
+    if "float" in dtype.name or _is_narrow(dtype) or is_bias:
         return OnnxParameter(constant, size, dtype.name, node)
     return None
 
 
 def onnx_parameters(graph: OnnxGraph) -> list[OnnxParameter]:
     "The constants that are weights or biases, each once."
-    parameters = []
+    parameters: dict[object, OnnxParameter] = {}
     for constant in graph.constants:
-        reader = next(_weight_readers(graph, constant.name), None)
-        if reader and constant.proto.dims and (parameter := _as_parameter(constant, reader)):
-            parameters.append(parameter)
-    return parameters
+        reader = _reader_of(graph, constant)
+        if reader and constant.shape and (parameter := _as_parameter(constant, reader)):
+            parameters.setdefault(constant.origin or constant, parameter)
+    return list(parameters.values())
 
 # %% ../../../nbs/runtimes/onnx/graph.ipynb #58361344
-def constant_values(graph: OnnxGraph, constant: OnnxConstant) -> NDArray[np.generic]:
-    "The values of `constant`, from the model's file or from its external data."
-    if constant not in graph.files:
-        return np.asarray(import_runtime("onnx").numpy_helper.to_array(constant.proto))
-    start = int(constant.external.get("offset", 0))
-    return np.fromfile(graph.files[constant], constant.dtype, constant.size, offset=start)
-
-
-def _stored(graph: OnnxGraph, parameter: OnnxParameter) -> StoredParameter:
+def _stored(graph: OnnxGraph, parameter: OnnxParameter) -> Iterator[StoredParameter]:
+    "The values of `parameter` and, if it is sparse, their places."
     constant = parameter.constant
     is_float = "float" in constant.dtype.name and constant.dtype.itemsize >= 2
-    return StoredParameter(
+    yield StoredParameter(
         parameter.dtype,
         parameter.values,
-        constant.nbytes,
-        len(constant.proto.dims) > 1 and parameter.values > 0,
+        constant.stored_bytes,
+        len(constant.shape) > 1 and parameter.values > 0,
         (lambda: int(np.count_nonzero(constant_values(graph, constant)))) if is_float else None,
     )
+    if constant.sparse is not None:
+        places = OnnxConstant("", constant.sparse.indices)
+        yield StoredParameter(places.dtype.name, 0, places.nbytes, False, None)
+
+
+def _uncertainties(graph: OnnxGraph, parameters: Sequence[OnnxParameter]) -> Iterator[str]:
+    "The reasons why the number of `parameters` may not be the model's."
+    for _, _, dtype, reader in parameters:
+        if reader.domain == "com.microsoft.nchwc":
+            yield "the file was optimised for one CPU, and its padded channels count as parameters"
+        elif dtype == "uint8" and reader.domain and reader.op not in _WEIGHT_INPUTS:
+            yield f"the weights of {reader.op} may be packed: each byte counts as one"
+    for constant in graph.constants:
+        is_table = constant.size > 1 and "float" in constant.dtype.name
+        if constant.owner and is_table and not _reader_of(graph, constant):
+            yield f"the parameters leave out the attribute {constant.name} of {constant.owner.op}"
+    if any(node.op == "EPContext" for node in graph.nodes):
+        yield "the parameters leave out those that a provider has compiled into the file"
 
 
 def onnx_weights(graph: OnnxGraph) -> Weights:
     "What `graph` stores."
     parameters = onnx_parameters(graph)
     disk_bytes = graph.file_bytes + sum(path.stat().st_size for path in set(graph.files.values()))
-    weights = total_weights([_stored(graph, parameter) for parameter in parameters], disk_bytes)
-    packed = {
-        reader.op
-        for _, _, dtype, reader in parameters
-        if dtype == "uint8" and reader.domain and reader.op not in _WEIGHT_INPUTS
-    }
-    text = f"the weights of {', '.join(sorted(packed))} may be packed: each byte counts as one"
-    return replace(weights, caveats=(Caveat(text, "uncertain_params"),)) if packed else weights
+    stored = [part for parameter in parameters for part in _stored(graph, parameter)]
+    reasons = dict.fromkeys(_uncertainties(graph, parameters))
+    caveats = tuple(Caveat(reason, "uncertain_params") for reason in reasons)
+    return replace(total_weights(stored, disk_bytes), caveats=caveats)

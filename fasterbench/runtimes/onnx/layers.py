@@ -233,7 +233,7 @@ class FusedCalls:
             for node in fusion.products
         }
         # The profile leaves out prepacked weights, so they are read from the optimised graph.
-        sizes = {constant.name: constant.nbytes for constant in profile.optimised.constants}
+        sizes = {name: constant.nbytes for name, constant in profile.optimised.named.items()}
         self._weight_bytes = {
             name: sum(sizes.get(value, 0) for value in node.inputs) for name, node in nodes.items()
         }

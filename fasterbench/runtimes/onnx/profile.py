@@ -20,7 +20,7 @@ import numpy as np
 from ...base.children import scratch
 from ...base.errors import Unavailable, first_line
 from ..graph.counts import Cost, total_cost
-from .costs import ONNX_FREE, onnx_macs
+from .costs import ONNX_FREE, lengths_input, onnx_macs
 from .graph import OnnxGraph, OnnxNode, read_onnx
 from ..packages import import_runtime
 from ..records import Allocations, Operators
@@ -46,6 +46,7 @@ class OnnxKernel:
     inputs: list[tuple[int, ...]]
     outputs: list[tuple[int, ...]]
     counters: dict[str, int]  # sizes and the state of the arena, in bytes
+    steps: int | None = None  # the sum of the lengths that a recurrent layer was given
 
 
 def _kernel(event: dict[str, Any]) -> OnnxKernel:
@@ -84,7 +85,15 @@ def _calls(events: list[dict[str, Any]]) -> Iterator[list[OnnxKernel]]:
 EXTERNAL_FOLDER = "session.model_external_initializers_file_folder_path"
 
 
-def _numbered(graph: OnnxGraph, options: SessionOptions) -> bytes:
+def _lengths(graph: OnnxGraph) -> list[str]:
+    "The values that hold the lengths of sequences. Those made inside a body cannot be asked for."
+    main = graph.proto.graph
+    outermost = {value.name for value in [*main.input, *main.initializer]}
+    outermost.update(value for node in main.node for value in node.output if value)
+    return sorted(outermost.intersection(map(lengths_input, graph.nodes)))
+
+
+def _numbered(graph: OnnxGraph, options: SessionOptions, more_outputs: Iterable[str]) -> bytes:
     "The model with each node named by its number. `options` is told where its external data is."
     for number, node in enumerate(graph.nodes):
         node.proto.name = f"<{number}>"
@@ -94,7 +103,15 @@ def _numbered(graph: OnnxGraph, options: SessionOptions) -> bytes:
         for constant, path in files.items():
             entry = next(e for e in constant.proto.external_data if e.key == "location")
             entry.value = path.relative_to(folder).as_posix()
-    return bytes(graph.proto.SerializeToString())
+    outputs = graph.proto.graph.output
+    stated = [value.name for value in outputs]
+    for name in more_outputs:
+        if name not in stated:
+            outputs.add(name=name)
+    try:
+        return bytes(graph.proto.SerializeToString())
+    finally:
+        del outputs[len(stated) :]
 
 
 def nodes_named_in(graph: OnnxGraph, name: str) -> list[OnnxNode]:
@@ -133,7 +150,7 @@ class OnnxProfile(NamedTuple):
 class ProfiledSession(NamedTuple):
     "A session that records its calls, until `finish` gives the record."
 
-    run: Callable[..., object]
+    run: Callable[..., list[Any]]
     finish: Callable[[], OnnxProfile]
 
 
@@ -157,7 +174,8 @@ def profiling(
         options.enable_mem_pattern &= planned
         make = import_runtime("onnxruntime").InferenceSession
         try:
-            second = make(_numbered(graph, options), options, providers, enable_fallback=False)
+            model = _numbered(graph, options, [] if optimised else _lengths(graph))
+            second = make(model, options, providers, enable_fallback=False)
         except Exception as error:  # its errors have no base class
             raise Unavailable(f"the model cannot be profiled: {first_line(error)}") from None
 
@@ -180,10 +198,19 @@ def profile_onnx(
     **options: bool,  # those of `profiling`
 ) -> OnnxProfile:
     "The profile of one call on each of `feeds`."
+    names = [] if options.get("optimised", True) else _lengths(graph)
+    asked = [*names, *(value.name for value in graph.proto.graph.output if value.name not in names)]
+    steps_by_call = []
     with profiling(session, graph, **options) as profiled:
         for arrays in feeds:
-            profiled.run(None, arrays)
-        return profiled.finish()
+            lengths = zip(names, profiled.run(asked, arrays), strict=False)
+            steps_by_call.append({name: int(values.sum()) for name, values in lengths})
+        profile = profiled.finish()
+    for kernels, steps in zip(profile.calls, steps_by_call, strict=False):
+        for kernel in kernels:
+            if steps and (node := node_of(graph, kernel)):
+                kernel.steps = steps.get(lengths_input(node))
+    return profile
 
 # %% ../../../nbs/runtimes/onnx/profile.ipynb #53207680
 def node_of(graph: OnnxGraph, kernel: OnnxKernel) -> OnnxNode | None:
@@ -193,7 +220,7 @@ def node_of(graph: OnnxGraph, kernel: OnnxKernel) -> OnnxNode | None:
 
 def _macs(graph: OnnxGraph, kernel: OnnxKernel) -> int | None:
     if node := node_of(graph, kernel):
-        return onnx_macs(node, kernel.inputs, kernel.outputs)
+        return onnx_macs(node, kernel.inputs, kernel.outputs, kernel.steps)
     if kernel.op == "MatMul":  # the runtime added it, and it needs no attributes
         return math.prod(kernel.outputs[0]) * kernel.inputs[0][-1]
     return 0 if kernel.op in ONNX_FREE else None

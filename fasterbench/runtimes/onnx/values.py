@@ -79,8 +79,9 @@ def _session_of(piece: _Piece, arrays: Arrays) -> InferenceSession:
     ]
     outputs = [helper.make_empty_tensor_value_info(name) for name in piece.outputs]
     weights = [tensor for tensor in whole.initializer if tensor.name in piece.reads]
+    sparse = [tensor for tensor in whole.sparse_initializer if tensor.values.name in piece.reads]
     model = helper.make_model(
-        helper.make_graph(nodes, "piece", inputs, outputs, weights),
+        helper.make_graph(nodes, "piece", inputs, outputs, weights, sparse_initializer=sparse),
         opset_imports=graph.proto.opset_import,
         ir_version=max(graph.proto.ir_version, 4),
     )
@@ -111,7 +112,7 @@ def _quantization_of(graph: OnnxGraph, value: str) -> _Quantization | None:
                 return quantization
             continue
         names = reader.inputs[reader.inputs.index(value) + 1 :][:2]
-        scalars = [c for name in names for c in graph.constants if c.name == name and c.size == 1]
+        scalars = [c for name in names if (c := graph.named.get(name)) and c.size == 1]
         if len(scalars) == len(names):
             scale, zero, *_ = (
                 *(constant_values(graph, c).item() for c in scalars),

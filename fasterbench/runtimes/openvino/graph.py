@@ -6,33 +6,39 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import islice, pairwise
-from math import prod
+from math import inf, prod
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from ...base.file_kinds import size_and_start
 from fasterbench.runtimes.graph.counts import (
+    RANDOM,
+    WORK,
     Cost,
     Dims,
+    Flow,
     StoredParameter,
     einsum_macs,
     total_weights,
 )
 from ..packages import import_runtime
 from ..records import Weights
+from ...utils import cached_property
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
-    from openvino import Core, Node, Output, Type
+    from openvino import Core, InferRequest, Node, Output, Type
     from openvino import Model as Graph
 
 # %% auto #0
-__all__ = ['GraphRule', 'GRAPH_RULES', 'FREE_IN_GRAPH', 'openvino_core', 'openvino_cause', 'read_graph', 'dims_of', 'graph_costs',
-           'dtype_name', 'graph_parameters', 'graph_weights']
+__all__ = ['GraphRule', 'GRAPH_RULES', 'FREE_IN_GRAPH', 'GraphArrays', 'RANDOM_IN_GRAPH', 'openvino_core', 'openvino_cause',
+           'read_graph', 'dims_of', 'graph_costs', 'operator_flows', 'graph_flows', 'dtype_name', 'graph_parameters',
+           'graph_weights']
 
 # %% ../../../nbs/runtimes/openvino/graph.ipynb #ffe92ca3
 @cache
@@ -53,14 +59,17 @@ def read_graph(path: Path) -> Graph:
     if not path.is_file():
         raise FileNotFoundError(f"there is no file {path}")
     if not reader.supported(str(path)):
-        raise ValueError(f"{path} is not an OpenVINO model, or it is corrupt")
+        raise ValueError(
+            f"{path} is not an OpenVINO model, or it is corrupt ({size_and_start(path)})"
+        )
     try:
         return openvino_core().read_model(str(path))
     except RuntimeError as error:
         cause = openvino_cause(error)
     if not (weights := path.with_suffix(".bin")).is_file():
         raise FileNotFoundError(f"{path} needs its weights in {weights}, which is missing")
-    raise ValueError(f"{path} or {weights.name} is corrupt, or needs another OpenVINO: {cause}")
+    files = f"{path} ({size_and_start(path)}) or {weights.name} ({size_and_start(weights)})"
+    raise ValueError(f"{files} is corrupt, or needs another OpenVINO: {cause}")
 
 # %% ../../../nbs/runtimes/openvino/graph.ipynb #0b33541b
 GraphRule = Callable[[Sequence[Dims], Dims, Mapping[str, object]], int | None]
@@ -127,15 +136,21 @@ StringTensorUnpack Subtract Swish Tan Tanh Tile TopK Transpose Unique Unsqueeze 
 FREE_IN_GRAPH = frozenset(_FREE.split())
 
 # %% ../../../nbs/runtimes/openvino/graph.ipynb #9eb255b5
+GraphArrays = Sequence["NDArray[np.generic]"]
+_LENGTHS_INPUT = {"LSTMSequence": 3, "GRUSequence": 2, "RNNSequence": 2}
+
+
+def _bodies(op: Node) -> list[Graph]:
+    "The two branches of an `If`, or the body of a loop."
+    if op.get_type_name() == "If":
+        return [op.get_then_body(), op.get_else_body()]
+    return [op.get_function()] if op.get_type_name() in ("Loop", "TensorIterator") else []
+
+
 def _inside(op: Node) -> list[Node]:
     "The operators inside a branch or a loop, at any depth. For any other, it is `op` alone."
-    if op.get_type_name() == "If":
-        bodies = [op.get_then_body(), op.get_else_body()]
-    elif op.get_type_name() in ("Loop", "TensorIterator"):
-        bodies = [op.get_function()]
-    else:
-        return [op]
-    return [leaf for body in bodies for inner in body.get_ordered_ops() for leaf in _inside(inner)]
+    inner_ops = [inner for body in _bodies(op) for inner in body.get_ordered_ops()]
+    return [leaf for inner in inner_ops for leaf in _inside(inner)] or [op]
 
 
 def dims_of(value: Output) -> Dims | None:
@@ -143,44 +158,215 @@ def dims_of(value: Output) -> Dims | None:
     return tuple(value.get_shape()) if value.get_partial_shape().is_static else None
 
 
-def _shapes_in_call(
-    graph: Graph, values: Sequence[Output], arrays: Sequence[NDArray[np.generic]]
-) -> list[Dims]:
-    "Run `graph` on `arrays`, and return the shapes that `values` have in that call."
-    openvino = import_runtime("openvino")
-    shapes = [openvino.opset13.result(openvino.opset13.shape_of(value)) for value in values]
-    probe = openvino.Model(
-        [*shapes, *graph.get_results()], graph.get_sinks(), graph.get_parameters()
+def _operands(op: Node) -> list[Output]:
+    "The values whose shapes a rule takes."
+    return [*op.input_values(), op.output(0)]
+
+
+def _questions(op: Node) -> list[Output]:
+    "What only a call can tell of `op`: a body's inputs, or else open shapes and then lengths."
+    kind, shape_of = op.get_type_name(), import_runtime("openvino").opset13.shape_of
+    if _bodies(op):
+        return list(op.input_values())
+    if kind not in GRAPH_RULES:
+        return []
+    shapes = [shape_of(value).output(0) for value in _operands(op) if dims_of(value) is None]
+    return [*shapes, op.input_value(_LENGTHS_INPUT[kind])] if kind in _LENGTHS_INPUT else shapes
+
+
+def _macs(op: Node, answers: GraphArrays) -> int | None:
+    "The MACs of an operator without a body, given the `answers` to its `_questions`."
+    if (kind := op.get_type_name()) not in GRAPH_RULES:
+        return None
+    unread = iter(answers)
+    *inputs, out = (
+        tuple(next(unread).tolist()) if shape is None else shape
+        for shape in map(dims_of, _operands(op))
     )
-    compiled = openvino_core().compile_model(probe, "CPU", {"INFERENCE_PRECISION_HINT": "f32"})
-    outputs = compiled(list(arrays))
-    return [tuple(outputs[index].tolist()) for index in range(len(values))]
+    if kind in _LENGTHS_INPUT:  # padding is not counted, as for torch's packed sequences
+        inputs[0] = sum(next(unread).tolist()), 1, inputs[0][-1]
+    return GRAPH_RULES[kind](inputs, out, op.get_attributes())
+
+# %% ../../../nbs/runtimes/openvino/graph.ipynb #62f3f901
+def _slices(
+    array: NDArray[np.generic], axis: int, start: int, end: int, stride: int, size: int
+) -> GraphArrays:
+    "The parts of `array` that a loop takes in turn. An index of -1 is past the last element."
+    start, end = (at + array.shape[axis] + 1 if at < 0 else at for at in (start, end))
+    firsts = range(start, end, stride) if stride > 0 else range(start - size, end - 1, stride)
+    return [array.take(range(first, first + size), axis) for first in firsts]
+
+
+def _is_link(link: object, kind: str) -> bool:
+    "Whether an input of a loop is `Merged` with an output of the last turn, or is a `Slice`."
+    return type(link).__name__ == f"{kind}InputDescription"
+
+
+def _branch_costs(op: Node, bodies: Sequence[_GraphCounter], inputs: GraphArrays) -> list[Cost]:
+    "The costs of the branch that an `If` takes on `inputs`."
+    taken = 0 if inputs[0].all() else 1
+    links = op.get_input_descriptions(taken)
+    fed = {link.body_parameter_index: inputs[link.input_index] for link in links}
+    return bodies[taken].count(bodies[taken].in_order(fed)).costs
+
+
+def _loop_costs(op: Node, body: _GraphCounter, inputs: GraphArrays) -> list[Cost]:
+    "The costs of all the turns that a `Loop` or a `TensorIterator` makes on `inputs`."
+    fed, carried, sliced = {}, {}, {}  # each by the index of the body's input
+    for link in op.get_input_descriptions():
+        index, value = link.body_parameter_index, inputs[link.input_index]
+        fed[index] = value
+        if _is_link(link, "Merged"):
+            carried[index] = link.body_value_index
+        elif _is_link(link, "Slice"):
+            sliced[index] = _slices(
+                value, link.axis, link.start, link.end, link.stride, link.part_size
+            )
+    most_turns = min(map(len, sliced.values()), default=inf)
+    goes_on, turn_input, condition_output = True, -1, -1  # an index of -1 stands for none
+    if op.get_type_name() == "Loop":
+        if (trips := int(inputs[0].item())) >= 0:
+            most_turns = min(most_turns, trips)
+        goes_on = bool(inputs[1].all())
+        turn_input, condition_output = op.get_special_body_ports()
+    costs, turn = [], 0
+    while goes_on and turn < most_turns:
+        fed |= {index: slices[turn] for index, slices in sliced.items()}
+        counted = body.count(body.in_order(fed | {turn_input: np.array(turn)}), must_run=True)
+        costs += counted.costs
+        fed |= {index: counted.outputs[output] for index, output in carried.items()}
+        goes_on = condition_output < 0 or bool(counted.outputs[condition_output].all())
+        turn += 1
+    return costs
 
 # %% ../../../nbs/runtimes/openvino/graph.ipynb #65f94d9c
-def graph_costs(graph: Graph, arrays: Sequence[NDArray[np.generic]]) -> dict[str, Cost]:
-    "The cost of each operator of `graph` that has one, by name, in a call on `arrays`."
+class _Counted(NamedTuple):
+    costs: list[Cost]
+    outputs: GraphArrays  # empty if the graph did not have to run
+
+
+class _GraphCounter:
+    "Counts the calls of a graph, which it may change."
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self.ops = [
+            op
+            for op in graph.get_ordered_ops()
+            if any(inner.get_type_name() not in FREE_IN_GRAPH for inner in _inside(op))
+        ]
+        self.bodies = [[_GraphCounter(body.clone()) for body in _bodies(op)] for op in self.ops]
+        self.questions = [_questions(op) for op in self.ops]
+
+    @cached_property
+    def _request(self) -> InferRequest:
+        "A request whose outputs are the graph's own, and then the answers to the questions."
+        openvino, graph = import_runtime("openvino"), self.graph
+        asked = [openvino.opset13.result(value) for values in self.questions for value in values]
+        probe = openvino.Model(
+            [*graph.get_results(), *asked], graph.get_sinks(), graph.get_parameters()
+        )
+        compiled = openvino_core().compile_model(probe, "CPU", {"INFERENCE_PRECISION_HINT": "f32"})
+        return compiled.create_infer_request()
+
+    def in_order(self, fed: Mapping[int, NDArray[np.generic]]) -> GraphArrays:
+        "The arrays for a body, where a scalar may stand for a vector of one."
+        shapes = enumerate(map(dims_of, self.graph.inputs))
+        return [fed[i] if shape is None else fed[i].reshape(shape) for i, shape in shapes]
+
+    def count(self, arrays: GraphArrays, must_run: bool = False) -> _Counted:
+        "The costs of a call on `arrays`."
+        outputs, costs = [], []
+        if must_run or any(self.questions):
+            self._request.infer(list(arrays))
+            outputs = [tensor.data.copy() for tensor in self._request.output_tensors]
+        unread = iter(outputs[len(self.graph.outputs) :])
+        for op, bodies, questions in zip(self.ops, self.bodies, self.questions, strict=True):
+            answers = list(islice(unread, len(questions)))
+            name = op.get_friendly_name()
+            costs += [cost._replace(name=name) for cost in _costs_of(op, bodies, answers)]
+        return _Counted(costs, outputs)
+
+
+def _costs_of(op: Node, bodies: Sequence[_GraphCounter], answers: GraphArrays) -> list[Cost]:
+    if not bodies:
+        return [Cost(op.get_type_name(), _macs(op, answers))]
+    try:
+        if op.get_type_name() == "If":
+            return _branch_costs(op, bodies, answers)
+        return _loop_costs(op, bodies[0], answers)
+    except RuntimeError:  # the whole has run, so it is only the body that cannot run on its own
+        return [Cost(op.get_type_name(), None)]
+
+
+def graph_costs(graph: Graph, arrays: GraphArrays) -> list[Cost]:
+    "The cost of each operator of `graph` that has one, in a call on `arrays`."
     shaped, must_run = graph.clone(), False
     try:
         shaped.reshape({index: list(array.shape) for index, array in enumerate(arrays)})
     except RuntimeError:  # a branch that is not taken may not fit these shapes: running will tell
         shaped, must_run = graph.clone(), True
-    ops = [
-        op
-        for op in shaped.get_ordered_ops()
-        if any(inner.get_type_name() not in FREE_IN_GRAPH for inner in _inside(op))
-    ]
-    products = [op for op in ops if op.get_type_name() in GRAPH_RULES]
-    values = [value for op in products for value in [*op.input_values(), op.output(0)]]
-    known = [shape for shape in map(dims_of, values) if shape is not None]
-    if must_run or len(known) < len(values):
-        known = _shapes_in_call(shaped, values, arrays)
-    shapes = iter(known)
-    costs = {op.get_friendly_name(): Cost(op.get_type_name(), None) for op in ops}
-    for op in products:
-        *inputs, out = islice(shapes, op.get_input_size() + 1)
-        macs = GRAPH_RULES[op.get_type_name()](inputs, out, op.get_attributes())
-        costs[op.get_friendly_name()] = Cost(op.get_type_name(), macs)
-    return costs
+    return _GraphCounter(shaped).count(arrays, must_run).costs
+
+# %% ../../../nbs/runtimes/openvino/graph.ipynb #bb3ccd56
+RANDOM_IN_GRAPH = "RandomUniform", "Multinomial"
+_DECIDING_INPUTS: dict[str, Container[int]] = {
+    kind: positions
+    for kinds, positions in {
+        "NonZero Unique Range Eye NonMaxSuppression NMSRotated MatrixNms MulticlassNms "
+        "GenerateProposals": range(2**31),
+        "Reshape Broadcast Tile Slice StridedSlice VariadicSplit Squeeze Unsqueeze Interpolate "
+        "AdaptiveAvgPool AdaptiveMaxPool": range(1, 2**31),
+        "If RandomUniform": (0,),
+        "Loop": (0, 1),
+        "TopK OneHot Multinomial": (1,),
+        "Pad": (1, 2),
+        "GRUSequence RNNSequence": (2,),
+        "LSTMSequence": (3,),
+    }.items()
+    for kind in kinds.split()
+}
+
+
+def operator_flows(kind: str, op: Hashable, inputs: Iterable[Hashable]) -> Iterator[Flow]:
+    "What flows into `op`, an operator or a kernel of this `kind`, and what decides its work."
+    if kind in RANDOM_IN_GRAPH:
+        yield RANDOM, op
+    for position, source in enumerate(inputs):
+        if position in _DECIDING_INPUTS.get(kind, ()):
+            yield source, WORK
+        elif kind != "ShapeOf":  # which reads no values
+            yield source, op
+
+
+def _key(value: Output) -> Hashable:
+    "What stands for `value` in a flow: its operator, or one output of a branch or a loop."
+    op = value.get_node()
+    return (op.get_instance_id(), value.get_index()) if _bodies(op) else op.get_instance_id()
+
+
+def _body_flows(op: Node, body: Graph, *branch: int) -> Iterator[Flow]:
+    "What flows into and out of a `branch` or a loop, and from one turn to the next."
+    inputs = [parameter.get_instance_id() for parameter in body.get_parameters()]
+    outputs = [result.get_instance_id() for result in body.get_results()]
+    for link in op.get_input_descriptions(*branch):
+        yield _key(op.input_value(link.input_index)), inputs[link.body_parameter_index]
+        if _is_link(link, "Merged"):
+            yield outputs[link.body_value_index], inputs[link.body_parameter_index]
+    for link in op.get_output_descriptions(*branch):
+        yield outputs[link.body_value_index], _key(op.output(link.output_index))
+    if op.get_type_name() == "Loop" and (condition := op.get_special_body_ports()[1]) >= 0:
+        yield outputs[condition], WORK
+    yield from graph_flows(body)
+
+
+def graph_flows(graph: Graph) -> Iterator[Flow]:
+    "What flows into what in `graph`, for `random_caveats`."
+    for op in graph.get_ordered_ops():
+        kind = op.get_type_name()
+        yield from operator_flows(kind, op.get_instance_id(), map(_key, op.input_values()))
+        for branch, body in enumerate(_bodies(op)):
+            yield from _body_flows(op, body, branch) if kind == "If" else _body_flows(op, body)
 
 # %% ../../../nbs/runtimes/openvino/graph.ipynb #98dfae91
 _PASSING = {"Convert", "ConvertLike", "Reshape", "Transpose", "Squeeze", "Unsqueeze", "Broadcast"}

@@ -7,14 +7,14 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import prod
 from typing import TYPE_CHECKING, NamedTuple
 
 import torch
 
 from ..capabilities import Profile
-from ..graph.counts import Cost, Dims, total_cost
+from ..graph.counts import Cost, Dims, Flow, total_cost
 from fasterbench.runtimes.graph.layers import (
     GraphKernel,
     GraphNode,
@@ -25,9 +25,11 @@ from fasterbench.runtimes.graph.layers import (
 from fasterbench.runtimes.openvino.graph import (
     FREE_IN_GRAPH,
     GRAPH_RULES,
+    RANDOM_IN_GRAPH,
     dims_of,
     dtype_name,
     graph_parameters,
+    operator_flows,
 )
 from ..records import ROOT, Layers
 from ..spans import LayerPath
@@ -40,7 +42,8 @@ if TYPE_CHECKING:
     from openvino import Model as Graph
 
 # %% auto #0
-__all__ = ['Operand', 'Kernel', 'kernels_of', 'precision_of', 'kernel_costs', 'kernel_profile', 'mean_call', 'kernel_layers']
+__all__ = ['Operand', 'Kernel', 'kernels_of', 'precision_of', 'kernel_costs', 'kernel_flows', 'kernel_profile', 'mean_call',
+           'kernel_layers']
 
 # %% ../../../nbs/runtimes/openvino/kernels.ipynb #04efea4c
 class Operand(NamedTuple):
@@ -76,7 +79,8 @@ def kernels_of(compiled: CompiledModel) -> list[Kernel]:
         facts = {key: value.astype(str) for key, value in op.get_rt_info().items()}
         name, kind = op.get_friendly_name(), facts["layerType"]
         inputs, outputs = ([*map(_operand, side)] for side in (op.input_values(), op.outputs()))
-        if kind == "Const" or (inputs and all(operand.source in constants for operand in inputs)):
+        reads_constants = inputs and all(operand.source in constants for operand in inputs)
+        if kind == "Const" or (reads_constants and kind not in RANDOM_IN_GRAPH):
             constants.add(name)
         elif kind not in ("Input", "Output"):
             fused = [part for part in facts.get("originalLayersNames", "").split(",") if part]
@@ -113,11 +117,19 @@ Reduce Reorder RoPE
 _FREE = FREE_IN_GRAPH.union(_FREE_KERNELS.split())
 
 
-def _is_elementwise(inputs: Sequence[Dims], out: Dims) -> bool:
-    "Whether the shapes of a generated kernel rule out attention, the only product it may hold."
+_IN_ATTENTION = re.compile("matmul|gemm|bmm|softmax", re.IGNORECASE)
+_ELEMENTWISE = re.compile("add|sub|mul|div|pow|sqrt|exp|erf|elu|tanh|sigmoid|swish", re.IGNORECASE)
+
+
+def _is_elementwise(fused: Sequence[str], inputs: Sequence[Dims], out: Dims) -> bool:
+    "Whether a generated kernel is shown not to be attention, the only product that it may hold."
     pairs = (pair for shape in inputs for pair in zip(shape[::-1], out[::-1], strict=False))
-    squares = [shape for shape in inputs if shape[-2:] == out[-1:] * 2]
-    return all(size in (1, full) for size, full in pairs) and len(squares) < 3
+    if any(size not in (1, full) for size, full in pairs):
+        return False
+    names = [name.rpartition("/")[2] for name in fused]
+    unknown = [name for name in names if not _ELEMENTWISE.search(name)]
+    # Attention has three inputs, and three operators: two products and a softmax.
+    return len(inputs) < 3 or (len(unknown) < 3 and not any(map(_IN_ATTENTION.search, names)))
 
 
 def _kernel_macs(kernel: Kernel) -> int | None:
@@ -140,14 +152,21 @@ def _kernel_macs(kernel: Kernel) -> int | None:
             return prod(out) * inputs[0][-1]
         case "MatMul" if len(out) > 1:
             return prod(out[:-2]) * out[-1] * prod(inputs[0][-2:])
-        case "Subgraph" if _is_elementwise(inputs, out):
+        case "Subgraph" if _is_elementwise(kernel.fused, inputs, out):
             return 0
     return None
 
 
-def kernel_costs(kernels: Sequence[Kernel]) -> dict[str, Cost]:
-    "The cost of each kernel, by name."
-    return {kernel.name: Cost(kernel.type, _kernel_macs(kernel)) for kernel in kernels}
+def kernel_costs(kernels: Sequence[Kernel]) -> list[Cost]:
+    "The cost of each kernel."
+    return [Cost(kernel.type, _kernel_macs(kernel), kernel.name) for kernel in kernels]
+
+
+def kernel_flows(kernels: Sequence[Kernel]) -> Iterator[Flow]:
+    "What flows into what among `kernels`, for `random_caveats`."
+    for kernel in kernels:
+        sources = [operand.source for operand in kernel.inputs]
+        yield from operator_flows(kernel.type, kernel.name, sources)
 
 # %% ../../../nbs/runtimes/openvino/kernels.ipynb #7bc7eb1c
 _FIRST_CALLS = 3  # left out of the times, since the first call builds the kernels
@@ -296,7 +315,7 @@ def mean_call(kernels: Sequence[Kernel], times_ms: Mapping[str, float]) -> list[
 # %% ../../../nbs/runtimes/openvino/kernels.ipynb #bdb0174d
 def kernel_layers(
     kernels: Sequence[Kernel],
-    costs: Mapping[str, Cost],  # by operator of `graph` or, without one, by kernel
+    costs: Sequence[Cost],  # of the operators of `graph` or, without one, of the kernels
     graph: Graph | None = None,
     times_ms: Mapping[str, float] | None = None,  # from `kernel_profile`
 ) -> Layers:
@@ -320,17 +339,17 @@ def kernel_layers(
         ]
     nodes += [
         GraphNode(
-            rows[name],
+            rows[cost.name],
             cost=total_cost([cost]),
-            dtype=_product_dtype(by_row[rows[name]]) if times_ms else None,
+            dtype=_product_dtype(by_row[rows[cost.name]]) if times_ms else None,
         )
-        for name, cost in costs.items()
+        for cost in costs
     ]
     return graph_layers(
         GraphRecord(
             types | {(): "OpenVINO"},
             nodes,
-            total_cost(costs.values()),
+            total_cost(costs),
             calls=[mean_call(kernels, times_ms)] if times_ms else [],
             between_kernels_ms=times_ms[ROOT] if times_ms else 0.0,
             has_params=graph is not None,

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from math import nan
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,12 +28,13 @@ from fasterbench.runtimes.capabilities import (
     HasWeights,
     Profile,
 )
-from ..graph.counts import Cost, total_cost
+from ..graph.counts import Cost, random_caveats, total_cost
 from ..graph.feeds import Port, example_for, feed, unused, unused_caveats
 from ..graph.layers import graph_spans
 from fasterbench.runtimes.openvino.graph import (
     dtype_name,
     graph_costs,
+    graph_flows,
     graph_weights,
     openvino_cause,
     openvino_core,
@@ -40,6 +42,7 @@ from fasterbench.runtimes.openvino.graph import (
 )
 from fasterbench.runtimes.openvino.kernels import (
     kernel_costs,
+    kernel_flows,
     kernel_layers,
     kernel_profile,
     kernels_of,
@@ -175,6 +178,15 @@ def _threads(compiled: CompiledModel) -> int | float:
     return max(int(settings["INFERENCE_NUM_THREADS"]) // max(int(settings["NUM_STREAMS"]), 1), 1)
 
 
+def _stream_caveats(compiled: CompiledModel) -> list[Caveat]:
+    "A caveat if `compiled` is meant to serve several calls at once."
+    name = "OPTIMAL_NUMBER_OF_INFER_REQUESTS"  # `AUTO` has this, and no number of streams
+    if name not in compiled.get_property("SUPPORTED_PROPERTIES") or compiled.get_property(name) < 2:
+        return []
+    text = f"this is one stream of a model that serves {compiled.get_property(name)} calls at once"
+    return [Caveat(f"{text}, so its throughput may be higher", "one_stream")]
+
+
 def _profiled_copy(compiled: CompiledModel) -> CompiledModel:
     "A copy that times its kernels. An import forgets the settings, so they are given again."
     names = compiled.get_property("SUPPORTED_PROPERTIES")
@@ -280,14 +292,18 @@ class OpenVinoRuntime(
             if target != "CPU" and _torch_device(target) == CPU:
                 text = f"the model runs on OpenVINO's {target}, a device that torch does not see"
                 caveats.append(Caveat(text, "other_device"))
-        return caveats
+        return caveats if self._compiled is None else caveats + _stream_caveats(self._compiled)
 
     def weights(self) -> Weights:
         if not self.path:
             raise Unavailable(_NO_FILES)
         return graph_weights(self._graph, self.path)
 
-    def _costs(self, calls: Calls) -> dict[str, Cost]:
+    @cached_property
+    def _random_caveats(self) -> tuple[Caveat, ...]:
+        return random_caveats(graph_flows(self._graph))
+
+    def _costs(self, calls: Calls) -> list[Cost]:
         ports, arrays = self._feed(calls.inputs.args, dict(calls.inputs.kwargs))
         try:
             return graph_costs(self._graph, arrays)
@@ -296,7 +312,7 @@ class OpenVinoRuntime(
 
     def operators(self, calls: Calls) -> Operators:
         if self.path:
-            return total_cost(self._costs(calls).values())
+            return replace(total_cost(self._costs(calls)), caveats=self._random_caveats)
         return self.count_layers(calls).operators
 
     def _profiled(self, calls: Calls) -> tuple[InferRequest, Timer]:
@@ -329,7 +345,9 @@ class OpenVinoRuntime(
     ) -> Layers:
         kernels = kernels_of(request.get_compiled_model())
         costs = self._costs(calls) if self.path else kernel_costs(kernels)
-        return kernel_layers(kernels, costs, self._graph, times_ms)
+        caveats = self._random_caveats if self.path else random_caveats(kernel_flows(kernels))
+        layers = kernel_layers(kernels, costs, self._graph, times_ms)
+        return layers._replace(operators=replace(layers.operators, caveats=caveats))
 
     def count_layers(self, calls: Calls) -> Layers:
         request, timer = self._profiled(calls)
