@@ -2442,6 +2442,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                                           'fasterbench/runtimes/openvino/runtime.py'),
                                                        'fasterbench.runtimes.openvino.runtime.OpenVinoRuntime._profiled': ( 'runtimes/openvino/runtime.html#openvinoruntime._profiled',
                                                                                                                             'fasterbench/runtimes/openvino/runtime.py'),
+                                                       'fasterbench.runtimes.openvino.runtime.OpenVinoRuntime._profiled_model': ( 'runtimes/openvino/runtime.html#openvinoruntime._profiled_model',
+                                                                                                                                  'fasterbench/runtimes/openvino/runtime.py'),
                                                        'fasterbench.runtimes.openvino.runtime.OpenVinoRuntime._random_caveats': ( 'runtimes/openvino/runtime.html#openvinoruntime._random_caveats',
                                                                                                                                   'fasterbench/runtimes/openvino/runtime.py'),
                                                        'fasterbench.runtimes.openvino.runtime.OpenVinoRuntime._targets': ( 'runtimes/openvino/runtime.html#openvinoruntime._targets',

@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import json
+import tempfile
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -46,6 +47,11 @@ __all__ = ['ProgramInput', 'read_inputs', 'ExecuTorch']
 
 # %% ../../nbs/runtimes/executorch.ipynb #2cf13659
 def _import(name: str) -> ModuleType:
+    "A module of ExecuTorch. It imports torch's compiler, which asks for the temporary folder."
+    try:
+        tempfile.gettempdir()
+    except OSError:  # an import that fails halfway would leave the compiler broken
+        check_room()
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # it says on import that its bindings are experimental
         return import_runtime(f"executorch.{name}")
@@ -93,7 +99,6 @@ def read_inputs(path: Path) -> list[object]:
     try:
         methods = {plan.name: plan for plan in read(data).program.execution_plan}
     except Exception as error:  # the reader has no error of its own
-        check_room(len(data))  # it works through temporary files
         text = f"{path} is corrupt, or not an ExecuTorch program: {first_line(error)}"
         raise ValueError(f"{text} ({size_and_start(path)})") from None
     if "forward" not in methods:
@@ -163,14 +168,18 @@ class ExecuTorch(Runtime, HasExample, HasWeights, HasColdStart):
         return partial(self._run, self._values(args, kwargs))
 
     def example(self) -> Inputs | None:
-        return example_for(self.ports)
+        with suppress(Unavailable):
+            return example_for(self.ports)
+        return None
 
-    def threads(self) -> int:
+    def threads(self) -> int | float:
         "One pool serves the whole process, and it is left as it is."
-        return int(_import("extension.pybindings.portable_lib")._threadpool_get_thread_count())
+        with suppress(Unavailable):
+            return int(_import("extension.pybindings.portable_lib")._threadpool_get_thread_count())
+        return nan
 
     def describe(self) -> Description:
-        return Description(f"{self.name} {_import('version').__version__}")
+        return Description(f"{self.name} {import_runtime('executorch.version').__version__}")
 
     def caveats(self) -> list[Caveat]:
         return unused_caveats(self._unused)

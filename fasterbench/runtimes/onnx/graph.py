@@ -195,7 +195,8 @@ def _inlined(proto: ModelProto) -> ModelProto:
     nodes = (node for function in proto.functions for node in function.node)
     for number, node in enumerate(_own_constants(nodes)):
         node.doc_string = f"{_ORIGIN}{number}"
-    return import_runtime("onnx.inliner").inline_local_functions(proto)
+    inlined: ModelProto = import_runtime("onnx.inliner").inline_local_functions(proto)
+    return inlined
 
 
 def is_ort_format(source: Path | bytes) -> bool:

@@ -401,6 +401,9 @@ def _is_weight(value: Output, is_scalar: bool) -> bool:
         kind = op.get_type_name()
         if kind in _PASSING:
             is_weight = index == 0 and _is_weight(op.output(0), is_scalar)
+        elif kind in ("Loop", "TensorIterator"):  # what it carries from turn to turn is its state
+            links = [link for link in op.get_input_descriptions() if link.input_index == index]
+            is_weight = not is_scalar and not all(_is_link(link, "Merged") for link in links)
         elif kind in ("Subtract", "Multiply", "Divide"):
             # Beside a quantized tensor it is a scale or a zero point, unless it is that tensor.
             scales = _is_quantized(op.input_value(1 - index))

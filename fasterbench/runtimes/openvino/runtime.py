@@ -217,6 +217,7 @@ class OpenVinoRuntime(
         self.path = path_of(model)
         self._compiled: CompiledModel | None = None if self.path else model
         self._request: InferRequest | None = None
+        self._counting: CompiledModel | None = None  # one second model counts every item
         self._setting = "CPU", torch.get_num_threads()  # the device and threads for a path
         self._unused: list[str] = []
 
@@ -259,7 +260,10 @@ class OpenVinoRuntime(
         if self.path and (setting := (_target(device), torch.get_num_threads())) != self._setting:
             self._setting, self._compiled, self._request = setting, None, None
         with preserve_global_state():
-            yield self._compiled_model()
+            try:
+                yield self._compiled_model()
+            finally:
+                self._counting = None
 
     def _compiled_model(self) -> CompiledModel:
         if self._compiled is None:
@@ -315,11 +319,14 @@ class OpenVinoRuntime(
             return replace(total_cost(self._costs(calls)), caveats=self._random_caveats)
         return self.count_layers(calls).operators
 
-    def _profiled(self, calls: Calls) -> tuple[InferRequest, Timer]:
-        "A request of a second model that times its kernels, and a timer that makes `calls` on it."
+    def _profiled_model(self) -> CompiledModel:
+        "A second model, which times its kernels."
         if self._targets() != ["CPU"]:
             raise Unavailable("OpenVINO's kernels are read only on the CPU")
-        profiled = self._compile(PERF_COUNT=True) if self.path else _profiled_copy(self.model)
+        return self._compile(PERF_COUNT=True) if self.path else _profiled_copy(self.model)
+
+    def _profiled(self, calls: Calls, profiled: CompiledModel) -> tuple[InferRequest, Timer]:
+        "A request of `profiled`, and a timer that makes `calls` on it."
         request = profiled.create_infer_request()
 
         def next_call() -> Call:
@@ -329,7 +336,7 @@ class OpenVinoRuntime(
         return request, Timer(next_call, calls.cycle)
 
     def spans(self, calls: Calls, timer: Timer, timing: Timing) -> Spans:
-        request, profiled_timer = self._profiled(calls)
+        request, profiled_timer = self._profiled(calls, self._profiled_model())
         plain_ms = plain_time_ms(timer, timing)
         profile = kernel_profile(request, profiled_timer)
         timed = time_briefly(timer.for_calls(profile.next_call), timing.steps)
@@ -350,13 +357,15 @@ class OpenVinoRuntime(
         return layers._replace(operators=replace(layers.operators, caveats=caveats))
 
     def count_layers(self, calls: Calls) -> Layers:
-        request, timer = self._profiled(calls)
+        if self._counting is None:
+            self._counting = self._profiled_model()
+        request, timer = self._profiled(calls, self._counting)
         timer.run(1)  # which gives the kernels their shapes
         return self._layers(calls, request)
 
     @contextmanager
     def time_layers(self, calls: Calls, with_traffic: bool) -> Iterator[Profile[Layers]]:
-        request, timer = self._profiled(calls)
+        request, timer = self._profiled(calls, self._profiled_model())
         profile = kernel_profile(request, timer)
         yield Profile(
             profile.next_call, lambda timed: self._layers(calls, request, profile.read(timed))
