@@ -11,6 +11,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import compress
 from math import isnan
+from statistics import median
 
 from fasterbench.analysis.measuring import (
     Measurements,
@@ -46,7 +47,7 @@ from fasterbench.results.comparison import (
 )
 from .results.gate import InconclusiveError, RegressionError
 from .results.judge import Outcome, overall
-from .results.metrics import warn_unavailable
+from .results.metrics import DRIFT, warn_unavailable
 from .results.result import BenchmarkResult, entries_of, result_of, with_entries
 from fasterbench.results.speedup import (
     MARGIN,
@@ -128,16 +129,15 @@ _SHARE_FOR_TURNS = 1 / 3  # of a `max_time_s` that must also decide a budget
 _LONG_TURN_S = 0.2
 
 
-def _needs_more_calls(comparison: Comparison, name: str) -> bool:
-    "Whether more timed calls could change the outcome of a model's budget."
+def _needs_more_calls(comparison: Comparison, name: str, left_s: float) -> bool:
+    "Whether a model may yet meet its budget, and `left_s` is more time than its turns have had."
     budget, result = comparison.budget, comparison.results[name]
     untimed = budget_findings(comparison, name, budget.without(*budget.timed.limits))
     if any(f.outcome == "failed" and not isnan(f.estimate.interval.value) for f in untimed):
         return False
-    outcome = overall(budget.timed.findings(result))
-    if outcome == "passed":  # the turns were too short to rule out a stall
-        return budget.judges_tail
-    return outcome == "inconclusive"
+    had_s = sum(sum(speed.samples_ms) for speed in result.speed.values()) / 1e3
+    is_open = budget.judges_tail or overall(budget.timed.findings(result)) != "passed"
+    return is_open and left_s > had_s
 
 
 def _pursue_budget(
@@ -145,24 +145,26 @@ def _pursue_budget(
 ) -> dict[str, BenchmarkResult]:
     "The results, with more calls in long turns for the models whose budget needs them."
     results, ranks = dict(comparison.results), runs[comparison.baseline].ranks
-    needed = ranks.anywhere(_needs_more_calls(comparison, name) for name in runs)
+    left_s = timing.rule(setup_s=now_s() - start_s).max_time_s / len(runs)
+    needed = ranks.anywhere(_needs_more_calls(comparison, name, left_s) for name in runs)
     if not (runs := dict(compress(runs.items(), needed))):
         return results
     with ExitStack() as stack:
         open_together(stack, runs.values())
         waits = _warm_up_together(runs.values())
-        names = {}
-        for name, run in runs.items():
-            (speed,) = results[name].speed.values()
-            names[Subject(run.timer, pool=run if waits else None, earlier_ms=speed.samples_ms)] = (
-                name
-            )
+        names = {
+            Subject(run.timer, pool=run if waits else None): name for name, run in runs.items()
+        }
 
         def outcome_of(timed: Subject) -> Outcome:
             return budget_outcome(timing.budget.timed, {}, runs[names[timed]], timed)
 
         schedule(list(names), timing.rule(outcome_of, now_s() - start_s), Slices(_LONG_TURN_S))
         for timed, name in names.items():
+            (earlier,) = results[name].speed.values()
+            # The short turns count too, with any stall in them, unless they slowed every call.
+            if earlier.p50_ms <= (1 + DRIFT) * median(timed.samples_ms):
+                timed.earlier_ms = earlier.samples_ms
             results[name] = with_entries(results[name], _timed_entries(runs[name], timed))
     return results
 

@@ -90,8 +90,9 @@ def compute_speed(
 ) -> SpeedMetrics:
     """Measure the latency of `model` on one device, and return `SpeedMetrics`.
 
-    A `warmup` or `steps` that is given is obeyed exactly, though a guess of the batch takes a few
-    more calls to test. A generator or a coroutine is run to its end. An unusable device raises.
+    A `warmup` or `steps` that is given is obeyed exactly, though a batch of sequences or one that
+    is in doubt may take a few more calls to test. A generator or a coroutine is run to its end.
+    A device that cannot be used raises.
     """
     return measure_one(Speed(), model, sample, device, Timing(warmup, steps, max_time_s))
 

@@ -13,7 +13,8 @@ from .layer_errors import ObservedModel, RowError, layer_errors
 from .layer_pairs import LayerPair, Side, line_up
 from .layer_rows import grouped_notes
 from .layer_times import RowTime, row_times, time_in_turns
-from .turns import open_together, output_errors
+from .output_error import error_over
+from .turns import first_gaps, open_together
 from ..base.caveats import Caveat
 from ..results.layer_diff import DiffRow, LayerDiff
 from ..results.speedup import MARGIN, speedup_of
@@ -104,7 +105,7 @@ def layer_changes(runs: Sequence[Run], max_time_s: float) -> LayerDiff:
     "The difference between two `runs` that are not yet open."
     with ExitStack() as stack:
         open_together(stack, runs)
-        output_error, why = output_errors({"before": runs[0], "after": runs[1]})["after"]
+        output_error, why = error_over(first_gaps({"before": runs[0], "after": runs[1]})[runs[1]])
         (first, second), caveats = time_in_turns(runs, max_time_s)
         caveats += [caveat for run in runs for caveat in run.caveats()]
         for run in reversed(runs):

@@ -284,10 +284,7 @@ def _from_code(where: str, name: str) -> Source:
 # %% ../../nbs/cli/sources.ipynb #ca211852
 def _from_file(path: Path) -> Source:
     runtime = runtime_for(path.absolute())  # another model's code may change the directory
-    try:
-        return Source(runtime.model, runtime.example() if isinstance(runtime, HasExample) else None)
-    except ValueError as error:  # a runtime that goes by the ending first reads the file here
-        raise ValueError(f"{error} ({size_and_start(path)})") from error
+    return Source(runtime.model, runtime.example() if isinstance(runtime, HasExample) else None)
 
 # %% ../../nbs/cli/sources.ipynb #6989fd05
 def as_torch_module(model: Model, name: str, purpose: str) -> nn.Module:

@@ -66,6 +66,9 @@ def _checked(name: str, limit: float) -> float:
     return int(limit) if isinstance(limit, Integral) else float(limit)
 
 # %% ../../nbs/results/budget.ipynb #1213f5f8
+_BURST_SAMPLES = 3000  # these meet a burst that comes once in 1,000 calls, 95% of the time
+
+
 @dataclass(frozen=True, init=False, repr=False)
 class Budget:
     """Absolute limits on one model, each optional, as in `Budget(p99_ms=20, peak_mib=200)`.
@@ -143,9 +146,14 @@ class Budget:
         return bool(self.timed.limits)
 
     @property
+    def _on_tail(self) -> list[AnyQuantity]:
+        timed = (limits()[name] for name in self.timed.limits)
+        return [quantity for quantity in timed if quantity.percentile != 50]
+
+    @property
     def judges_tail(self) -> bool:
         "Whether it has a limit that a rare stall could break."
-        return any(limits()[name].percentile != 50 for name in self.timed.limits)
+        return bool(self._on_tail)
 
     def without(self, *names: str) -> Budget:
         "The same budget, less the limits of these names."
@@ -176,6 +184,10 @@ class Budget:
         if any(f.outcome == "failed" and not isnan(f.estimate.interval.value) for f in findings):
             return "failed"
         is_open = any(f.outcome == "inconclusive" and f.estimate.is_evidence for f in timed)
+        for quantity in self._on_tail:  # no interval allows for a stall that has not yet come
+            metrics = quantity.metrics(result)
+            calls = quantity.calls(metrics) if metrics and quantity.calls else ()
+            is_open |= 0 < len(calls) < _BURST_SAMPLES
         return "inconclusive" if is_open else "passed"
 
 

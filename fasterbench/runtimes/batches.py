@@ -29,7 +29,7 @@ from ..workloads.outputs import Numbers, is_floating, numbers_in
 from ..workloads.traversal import Keys
 
 # %% auto #0
-__all__ = ['Axis', 'needs_test', 'tested_batches']
+__all__ = ['TEST_CALLS', 'Axis', 'may_be_sequences', 'needs_test', 'tested_batches']
 
 # %% ../../nbs/runtimes/batches.ipynb #a16d138f
 _Answering = Callable[[Inputs], Numbers]
@@ -191,6 +191,15 @@ def _tested_axis(
     return next(rolling, axes[0] if guess.size == 1 else False)
 
 # %% ../../nbs/runtimes/batches.ipynb #a873e1d4
+TEST_CALLS = 2  # that it takes to confirm a guess
+
+
+def may_be_sequences(inputs: Inputs) -> bool:
+    "Whether the main array has the form of sequences, whose first axis may be time."
+    _, array = data_arrays(inputs)[0]
+    return bool(array.ndim == (3 if "float" in str(array.dtype) else 2))
+
+
 def needs_test(batch: Batch) -> bool:
     "Whether an experiment could change `batch`. One sample that nothing speaks against stands."
     return not batch.is_known and (batch.size > 1 or bool(batch.caveats))

@@ -20,7 +20,7 @@ from ..base.exclusive import exclusively
 from ..display.formats import format_count
 from ..display.progress import Progress, no_progress
 from .base import LiveModel, Runtime, process_groups_of
-from .batches import needs_test, tested_batches
+from .batches import TEST_CALLS, may_be_sequences, needs_test, tested_batches
 from .calls import Calls
 from fasterbench.runtimes.capabilities import (
     Generates,
@@ -83,6 +83,7 @@ class Run:
         self._whole, self._open = ExitStack(), ExitStack()
         self.timed_calls: Subject | None = None  # a schedule of several runs sets this itself
         self._warm = self._protected = self._batches_checked = False
+        self._test_calls = 0  # those that tested the batch
         self._first_call_ms, self._start_s = math.nan, now_s()
 
     def __enter__(self) -> Run:
@@ -159,9 +160,21 @@ class Run:
 
     def _output_for(self, inputs: Inputs) -> object:
         "The output of the open model's forward pass on `inputs`, with the same random numbers."
+        self._test_calls += 1
         forward_only = cast(MayTrain, self.runtime).inferring() if self.trains else nullcontext()
         with preserve_global_state(self.devices), forward_only:
             return Calls(self.runtime, inputs, self.devices, self.ranks).new_call()[0]()
+
+    def _is_worth_testing(self) -> bool:
+        "Whether a guess of the batch is worth the calls that would test it."
+        if any(batch.caveats for batch in self.batches):
+            return True
+        if self.trains:  # its forward pass alone might have to be compiled
+            return False
+        warmup = self.timing.warmup
+        if warmup is None or (warmup > TEST_CALLS and len(self.samples) == 1):
+            return True  # the calls are part of the warm-up
+        return may_be_sequences(self.samples.items[0])
 
     def check_batches(self) -> None:
         "Replace each guess in `batches` by what the model's file states or an experiment shows."
@@ -172,9 +185,12 @@ class Run:
             for place, inputs in enumerate(self.samples):
                 if inputs.batch_size is None and inputs.batch_axis is None:
                     self.batches[place] = self.runtime.stated_batch(inputs) or self.batches[place]
-        # Ranks would disagree on the calls to make. A step's forward pass may need compiling.
-        is_worth_it = not self.trains or any(batch.caveats for batch in self.batches)
-        if is_worth_it and not self.ranks.groups and any(map(needs_test, self.batches)):
+        # Ranks would disagree on the calls to make.
+        if (
+            not self.ranks.groups
+            and any(map(needs_test, self.batches))
+            and self._is_worth_testing()
+        ):
             is_torch = isinstance(self.runtime, LiveModel)
             module = as_workload(self.runtime.model).model if is_torch else None
             self.batches = tested_batches(self._output_for, self.samples, self.batches, module)
@@ -183,10 +199,12 @@ class Run:
     def warm_up(self) -> None:
         "Warm the model up, unless it is warm."
         if not self._warm:
-            if "speed" in self.metrics and self.timing.warmup != 0:
-                first_call(self.timer, self.timing.warmup)
+            warmup = self.timing.warmup
+            if "speed" in self.metrics and warmup != 0 and not self._batches_checked:
+                first_call(self.timer, warmup)
                 self.check_batches()
-            warm_up(self.timer, self.timing.warmup, self.timing.warm_up_s)
+                warmup = warmup and max(warmup - self._test_calls, 1)
+            warm_up(self.timer, warmup, self.timing.warm_up_s)
             self._warm = True
 
     def timed(self, between: Callable[[], None] = lambda: None) -> Subject:

@@ -79,9 +79,8 @@ def warm_up(timer: Timer, warmup: int | None, max_time_s: float = MAX_TIME_S) ->
 # %% ../../nbs/timing/stopping.ipynb #3026476a
 _FIRST_LOOK_S = 0.25
 _KNOWN_WITHIN = 0.02
-# What a limit on the mean or the tail needs before it passes early. The calls meet a burst that
-# comes once in 2,000, 95% of the time, and the share of the time is for one that goes by the clock.
-_BURST_SAMPLES, _BURST_SHARE = 6000, 0.25
+# A limit on the mean or the tail stays open this long, for a burst that goes by the clock.
+_TAIL_SHARE, _LONGEST_TAIL_S = 0.25, 15.0
 _MOST_SAMPLES, _MOST_FOR_A_BUDGET = 20_000, 200_000  # so that a quick model cannot fill the memory
 OutcomeOf = Callable[[Subject], Outcome]  # that of a budget, on a subject's calls so far
 
@@ -107,7 +106,7 @@ def until_known(
         if outcome_of is None:
             return "passed"
         so_far = outcome_of(subject) if subject.whole_passes.stop else "inconclusive"
-        is_early = len(subject.samples_ms) < _BURST_SAMPLES or seconds < _BURST_SHARE * max_time_s
+        is_early = seconds < min(_TAIL_SHARE * max_time_s, _LONGEST_TAIL_S)
         return "inconclusive" if so_far == "passed" and judges_tail and is_early else so_far
 
     def unsettled(subjects: Sequence[Subject], seconds: float) -> Sequence[Subject]:

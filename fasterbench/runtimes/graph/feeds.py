@@ -5,6 +5,7 @@
 # %% ../../../nbs/runtimes/graph/feeds.ipynb #f54e5608
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,7 +15,7 @@ from torch import Tensor, nn
 
 from ...base.caveats import Caveat
 from ..torch.guard.writes import Args, Kwargs
-from ...workloads.inputs import Inputs
+from ...workloads.inputs import Batch, Inputs, along
 from ...workloads.random_samples import random_sample
 from ...workloads.traversal import arrays_in, items_of, walk_paths
 
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['Port', 'unused', 'unused_caveats', 'feed', 'example_for']
+__all__ = ['Port', 'unused', 'unused_caveats', 'feed', 'example_for', 'named_batch']
 
 # %% ../../../nbs/runtimes/graph/feeds.ipynb #12d59d90
 class Port(NamedTuple):
@@ -155,3 +156,15 @@ def example_for(ports: Sequence[Port]) -> Inputs | None:
         dtype = torch.float32 if family == "float" else torch.int64
         tensors.append(random_sample(nn.Module(), shape, dtype, seed))
     return Inputs(tuple(tensors))
+
+# %% ../../../nbs/runtimes/graph/feeds.ipynb #e723f767
+def named_batch(ports: Sequence[Port], inputs: Inputs) -> Batch | None:
+    "The batch of `inputs` along an axis whose name says so, in the token ids if they have one."
+    matched, _ = _match(ports, inputs.args, dict(inputs.kwargs))
+    for port in sorted(ports, key=lambda port: port.name != "input_ids"):
+        array = matched.get(port.name)
+        if isinstance(array, Tensor | np.ndarray) and array.ndim == len(port.shape or ()):
+            for axis, name in enumerate(port.shape or ()):
+                if re.fullmatch(r"b|bs|n?_?batch(?:es|_?size)?", str(name), re.IGNORECASE):
+                    return along(port.name, array, axis)
+    return None

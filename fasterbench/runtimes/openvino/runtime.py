@@ -27,9 +27,17 @@ from fasterbench.runtimes.capabilities import (
     HasSpans,
     HasWeights,
     Profile,
+    StatesBatch,
 )
 from ..graph.counts import Cost, random_caveats, total_cost
-from ..graph.feeds import Port, example_for, feed, unused, unused_caveats
+from fasterbench.runtimes.graph.feeds import (
+    Port,
+    example_for,
+    feed,
+    named_batch,
+    unused,
+    unused_caveats,
+)
 from ..graph.layers import graph_spans
 from fasterbench.runtimes.openvino.graph import (
     dtype_name,
@@ -60,7 +68,7 @@ from ...timing.stopping import Timing
 from ...utils import cached_property
 from ...workloads.callables import Model
 from ...workloads.devices import CPU, Device, parse_device, resolve_device
-from ...workloads.inputs import Inputs
+from ...workloads.inputs import Batch, Inputs
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -89,6 +97,16 @@ def _port(value: Output, kwargs: Kwargs) -> Port:
     if axes.rank.is_static:
         shape = tuple(axis.get_length() if axis.is_static else str(axis) for axis in axes)
     return Port(next((name for name in names if name in kwargs), names[0]), dtype, shape)
+
+
+def _with_layout(port: Port, value: Output) -> Port:
+    "`port`, with the name `batch` on the axis that the layout of the input `value` calls N."
+    layout = value.get_node().get_layout()
+    if not (port.shape and layout.has_name("N")):
+        return port
+    shape = list(port.shape)
+    shape[layout.get_index_by_name("N")] = "batch"
+    return port._replace(shape=tuple(shape))
 
 
 def _refusal(error: RuntimeError, ports: Sequence[Port]) -> Exception:
@@ -205,7 +223,7 @@ _NO_FILES = "a compiled model does not keep its files: pass the path of its .xml
 
 
 class OpenVinoRuntime(
-    Runtime, HasExample, HasWeights, HasOperators, HasLayers, HasSpans, HasColdStart
+    Runtime, HasExample, HasWeights, HasOperators, HasLayers, HasSpans, HasColdStart, StatesBatch
 ):
     "A model that OpenVINO runs."
 
@@ -269,6 +287,11 @@ class OpenVinoRuntime(
         if self._compiled is None:
             self._compiled = self._compile()
         return self._compiled
+
+    def stated_batch(self, inputs: Inputs) -> Batch | None:
+        source: Graph | CompiledModel = self._graph if self.path else self.model
+        ports = [_with_layout(_port(value, dict(inputs.kwargs)), value) for value in source.inputs]
+        return named_batch(ports, inputs)
 
     def bind(self, args: Args, kwargs: Kwargs) -> Call:
         ports, arrays = self._feed(args, kwargs)

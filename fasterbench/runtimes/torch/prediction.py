@@ -41,6 +41,7 @@ from .private.dispatcher import Op
 from .private.fakes import fake_ranks, outside_fake_mode
 from .storage_tracker import StorageTracker
 from ...timing.clock import Call
+from ...timing.ranks import is_distributed
 from ...utils import cached_property
 from ...workloads.callables import Function
 from ...workloads.inputs import Batch, Inputs, with_batch_size
@@ -170,7 +171,7 @@ def _as_first_rank(calls: FakeCalls, world_size: int) -> Iterator[None]:
     workload = calls.workload
     if isinstance(workload.model, Function):
         raise Unavailable("a plain function cannot be sharded: pass the module, or a TrainStep")
-    if torch.distributed.is_initialized():
+    if is_distributed():
         raise Unavailable("this process is a rank already: predict before init_process_group")
     if isinstance(workload, TrainStep):
         workload.optimizer, workload.trained = None, []  # they are made again, over the shards
