@@ -21,10 +21,20 @@ class TryAgain(Exception):
     "The first call showed that the model must be run another way. Restore it and start over."
 
 # %% ../../nbs/base/errors.ipynb #b88b664e
+_REFUSALS = (
+    "out of memory",
+    "can't allocate memory",
+    "not enough memory",
+    "bad_alloc",
+    "_ALLOC_FAILED",  # a status of cuBLAS, cuDNN and their kin, which allocate for themselves
+    "_ALLOCATION_FAILED",  # as cuDNN 9 spells it
+    "Invalid buffer size: ",  # MPS, for one tensor that is larger than the device allows
+)
+
+
 def is_out_of_memory(error: BaseException) -> bool:
     "Whether `error` is an allocator's refusal."
-    phrases = ("out of memory", "can't allocate memory", "not enough memory", "bad_alloc")
-    refused = isinstance(error, RuntimeError) and any(text in str(error) for text in phrases)
+    refused = isinstance(error, RuntimeError) and any(text in str(error) for text in _REFUSALS)
     # By name, so that reading a saved result needs no import of torch.
     return refused or isinstance(error, MemoryError) or type(error).__name__ == "OutOfMemoryError"
 

@@ -41,6 +41,7 @@ from fasterbench.runtimes.torch.profiler import (
     MARK,
     Event,
     device_clock,
+    lasting_overhead,
     marks_and_operators,
     record_events,
 )
@@ -231,6 +232,11 @@ def measure_spans(workload: Workload, device: torch.device, timer: Timer, timing
         timeline.collect()
         return output
 
+    def start_watching(watching: ExitStack) -> None:
+        for graph in graphs:
+            watching.enter_context(patch.object(graph, "forward", _marked(marks, graph).forward))
+        watching.enter_context(timeline.installed())
+
     modules = [module for module in rows.holders if module not in subgraphs]
     timeline = Timeline(modules, rows.row_of, Timestamps(clock=stamp), workload.backward_phase())
     watched = timer.for_calls(lambda: partial(watched_call, timer.next_call()))
@@ -245,16 +251,17 @@ def measure_spans(workload: Workload, device: torch.device, timer: Timer, timing
         except PrivateNameError:
             if any(map(is_compiled, rows.holders)):  # an eager model needs neither
                 raise
-        for graph in graphs:
-            watching.enter_context(patch.object(graph, "forward", _marked(marks, graph).forward))
-        watching.enter_context(timeline.installed())
+        start_watching(watching)
         warm_up(watched, 1 if timing.warmup == 0 else timing.warmup)  # the twin must be compiled
+        has_twin = _TWIN in caveats
+        if not has_twin:  # compiled code would compile again without the timeline
+            watching.close()
+        plain_ms = plain_time_ms(timer, timing)  # first, as the profiler may slow later calls
+        if not has_twin:
+            start_watching(watching)
         events = record_events(
             lambda: caveats.extend(time_briefly(watched, timing.steps).caveats()), device
         )
-        if _TWIN not in caveats:  # compiled code would compile again without the timeline
-            watching.close()
-        plain_ms = plain_time_ms(timer, timing)
     for row in timeline.entered:
         rows.layers[row].calls = 1
     give_names(rows)
@@ -262,5 +269,5 @@ def measure_spans(workload: Workload, device: torch.device, timer: Timer, timing
     calls = _spans(events, marks, paths, int if device == CPU else device_clock(events))
     if device != CPU:
         calls = [end_to_end(call, plain_ms) for call in calls]
-        caveats.append(END_TO_END)
+        caveats += [END_TO_END, *lasting_overhead(device)]
     return Spans(calls, plain_ms, tuple(dict.fromkeys(caveats)), timer.cycle.items)

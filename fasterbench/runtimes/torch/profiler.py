@@ -18,6 +18,7 @@ from typing import Any, NamedTuple
 
 import torch
 
+from ...base.caveats import Caveat
 from ...base.errors import Unavailable
 from ...base.private import optional
 from fasterbench.runtimes.torch.private.profiler import (
@@ -29,7 +30,8 @@ from ...timing.clock import Call
 from ...workloads.devices import CPU
 
 # %% auto #0
-__all__ = ['MARK', 'kineto_is_free', 'kineto', 'Event', 'record_events', 'marks_and_operators', 'device_clock']
+__all__ = ['MARK', 'kineto_is_free', 'kineto', 'Event', 'record_events', 'marks_and_operators', 'device_clock',
+           'lasting_overhead']
 
 # %% ../../../nbs/runtimes/torch/profiler.ipynb #273372b7
 _LOG_LEVEL = "KINETO_LOG_LEVEL"
@@ -150,3 +152,14 @@ def device_clock(events: Iterable[Event]) -> Callable[[int], int]:
     launches = sorted((event.start_ns, event.device_ns) for event in events if event.device_ns)
     totals = [0, *accumulate(ns for _, ns in launches)]
     return lambda host_ns: totals[bisect_left(launches, (host_ns, 0))]
+
+# %% ../../../nbs/runtimes/torch/profiler.ipynb #42ec84f7
+def lasting_overhead(device: torch.device) -> list[Caveat]:
+    "A caveat if a profile on `device` may slow this process for good."
+    if device.type != "cuda" or torch.version.hip or os.environ.get("TEARDOWN_CUPTI") == "1":
+        return []
+    text = (
+        "the profiler may leave CUPTI attached, which slows later calls in this process: time "
+        "models before the first profile, or in another process"
+    )
+    return [Caveat(text, "profiler_overhead")]
