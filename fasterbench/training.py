@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from math import nan
+from math import isnan, nan
 
 from torch import nn
 
@@ -40,12 +40,17 @@ def _why_no_steps(recorder: LoopRecorder) -> str:
 
 def _caveats(recorder: LoopRecorder) -> Iterator[Caveat]:
     work = recorder.work
-    if work.uncounted and work.macs_by_dtype:
+    if work.uncounted and work.macs_by_precision:
         yield leaves_out(work.uncounted).within("the MACs are ")
     elif work.uncounted:
         yield Caveat(f"no MACs were counted in {', '.join(sorted(work.uncounted))}", "lower_bound")
     if work.is_estimate:
         yield Caveat("the MACs are an estimate, scaled from batches of similar shapes", "estimate")
+    if work.calls_differ:
+        yield Caveat(
+            "calls on the same shapes do different work, and the MACs are those of one of them",
+            "calls_differ",
+        )
     if work.is_guessed:
         yield Caveat("the samples rest on a guess of the batch size", "guessed_batch")
     if recorder.outside.has_detached():
@@ -54,10 +59,25 @@ def _caveats(recorder: LoopRecorder) -> Iterator[Caveat]:
             "detached: make that call under no_grad",
             "estimate",
         )
-    if recorder.peak.is_foreign():
+    if recorder.peak.is_hidden() and isnan(recorder.peak.bytes):
         yield Caveat("no peak memory, as the device's was set outside the loop", "no_peak")
+    elif recorder.peak.is_hidden():
+        yield Caveat(
+            "the peak memory is a lower bound, as a measurement raised the device's above it: "
+            "reset the device's peak after the first step",
+            "no_peak",
+        )
+    if recorder.waits:
+        yield Caveat(
+            f"each part of a step waited for {recorder.devices[0].type}, so the loop may be faster "
+            "when it is not watched",
+            "profiler_overhead",
+        )
     yield from recorder.load.caveats()
     yield from recorder.scope
+
+
+_MINOR_SHARE = 0.1  # a precision with less than this of the main one's MACs is not worth a probe
 
 
 class Loop:
@@ -68,21 +88,28 @@ class Loop:
 
     @cached_property
     def _measured_peak(self) -> tuple[float, list[Caveat]]:
-        "The devices' FLOP/s in the type that did most of the MACs, and the caveats on that."
-        ((dtype, _),) = self._recorder.work.macs_by_dtype.most_common(1)
-        try:  # MFU needs no bandwidth, whose probe would take hundreds of MiB
-            peaks = [
-                measure_peaks(device, dtype=dtype, bandwidth_mb=1)
-                for device in self._recorder.devices
-            ]
-        except DeviceError as error:
-            return nan, [Caveat(f"no MFU without peak_flops: {error}", "no_mfu")]
-        caveats = dict.fromkeys(caveat for peak in peaks for caveat in peak.caveats)
-        return sum(peak.peak_flops for peak in peaks), [*caveats]
+        "The devices' FLOP/s on the loop's mix of precisions, and the caveats on that."
+        every = self._recorder.work.macs_by_precision
+        mix = {
+            key: macs for key, macs in every.items() if macs >= _MINOR_SHARE * max(every.values())
+        }
+        least_s = 0.0
+        caveats: dict[Caveat, None] = {}
+        for (dtype, tf32), macs in mix.items():
+            try:  # MFU needs no bandwidth, whose probe would take hundreds of MiB
+                peaks = [
+                    measure_peaks(device, dtype=dtype, allow_tf32=tf32, bandwidth_mb=1)
+                    for device in self._recorder.devices
+                ]
+            except DeviceError as error:
+                return nan, [Caveat(f"no MFU without peak_flops: {error}", "no_mfu")]
+            least_s += 2 * macs / sum(peak.peak_flops for peak in peaks)
+            caveats |= dict.fromkeys(caveat for peak in peaks for caveat in peak.caveats)
+        return 2 * sum(mix.values()) / least_s, [*caveats]
 
     def _peak_flops(self) -> tuple[float, list[Caveat]]:
         "The FLOP/s that MFU is a fraction of, or NaN, and the caveats on that."
-        if self._given_flops or not self._recorder.work.macs_by_dtype:
+        if self._given_flops or not self._recorder.work.macs_by_precision:
             return float(self._given_flops or nan), []
         if self._recorder.is_over:
             return self._measured_peak
@@ -102,7 +129,7 @@ class Loop:
             peak_flops, peak_caveats = self._peak_flops()
             return replace(
                 _summarise(totals, peak_flops),
-                peak_mib=nan if recorder.peak.is_foreign() else recorder.peak.bytes() / MIB,
+                peak_mib=recorder.peak.bytes / MIB,
                 environment=environment,
                 caveats=(*_caveats(recorder), *peak_caveats),
             )
@@ -139,9 +166,10 @@ def watch(
 ) -> Iterator[Loop]:
     """Time your own training: in `with watch(model) as loop:`, `loop.result` is a `LoopMetrics`.
 
-    A step ends at the last optimizer update before the next forward pass. The first step, the
-    time spent counting MACs and any fasterbench call inside the loop are left out. The result
-    can be read at any time. An exception or Ctrl-C leaves no hook, and keeps the steps so far.
+    A step ends at the last optimizer update before the next forward pass. Where parts of the model
+    are updated in turn, as in a GAN, a round of them is one step. The first step, the time spent
+    counting MACs and any fasterbench call inside the loop are left out. The result can be read at
+    any time. An exception or Ctrl-C leaves no hook, and keeps the steps so far.
     """
     if not isinstance(model, nn.Module):
         raise TypeError(f"watch takes the nn.Module that is trained, not {type(model).__name__}")

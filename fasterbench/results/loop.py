@@ -48,7 +48,8 @@ def _advice(loop: LoopMetrics) -> str:
 class LoopMetrics(Metrics, Saved, kind="loop"):
     """Where the steps of a training loop spend their time. Times are in milliseconds.
 
-    - `steps`: the whole steps after the first. `step_ms`: their median. `mean_ms`: their mean.
+    - `steps`: the whole steps after the first, where a round of a GAN's updates is one.
+    - `step_ms`: their median. `mean_ms`: their mean.
     - `forward_ms` (with the loss), `backward_ms`, `optimizer_ms`, `outside_ms`: the means of the
       parts of a step, which sum to `mean_ms`.
     - `loader_ms`, `evaluation_ms`: the parts of `outside_ms` that go to waiting for a

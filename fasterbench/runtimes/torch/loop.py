@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import lru_cache, partial
-from math import nan
+from math import isnan, nan
 from threading import get_ident
 from typing import Any, Literal
 
@@ -47,7 +47,7 @@ from ...timing.machine import Load
 from ...timing.ranks import scope
 from ...utils import warn
 from ...workloads.callables import Function
-from ...workloads.devices import CPU, devices_of
+from ...workloads.devices import CPU, devices_of, synchronizers
 from ...workloads.inputs import Inputs
 from ...workloads.private.modules import unwrapped
 from ...workloads.private.tensors import version_of
@@ -117,40 +117,47 @@ def _bare(module: nn.Module) -> nn.Module:
 
 # %% ../../../nbs/runtimes/torch/loop.ipynb #bbdfc48e
 class Peak:
-    "The most that the allocator of `device` has held. The user's counter is never reset."
+    "The most that the allocator of `device` has held for a loop. Its counter is never reset."
 
     def __init__(self, device: torch.device) -> None:
         self._device = device
-        self._final = None if has_events(device) else nan  # `None` while the allocator is read
-        self._foreign = self.bytes()  # the highest peak that was not the loop's
+        self._is_live = has_events(device)  # other devices' allocators may keep no peak
+        self.bytes = nan  # the highest reading that was the loop's own
+        self._last = self._counter() if self._is_live else nan
 
-    def bytes(self) -> float:
-        if self._final is not None:
-            return self._final
+    def _counter(self) -> float:
         return float(getattr(torch, self._device.type).max_memory_allocated(self._device))
 
-    def is_foreign(self) -> bool:
-        "Whether the peak was reached before the loop, or by a measurement inside it."
-        return self.bytes() == self._foreign
+    def read(self) -> None:
+        "Read the counter. If it has risen, or the loop has reset it, the reading is the loop's."
+        if self._is_live and (reading := self._counter()) != self._last:
+            self.bytes, self._last = max(reading, self.bytes), reading  # `max` passes over the NaN
+
+    def is_hidden(self) -> bool:
+        "Whether the counter holds a higher peak from before the loop, or from a measurement in it."
+        return not isnan(self._last) and not self.bytes >= self._last
 
     @contextmanager
     def not_the_loops(self) -> Iterator[None]:
         "A context whose allocations do not count as the loop's."
-        before = self.bytes()
+        self.read()
         try:
             yield
         finally:
-            if self.bytes() > before:
-                self._foreign = self.bytes()
+            if self._is_live:
+                self._last = self._counter()
 
     def freeze(self) -> None:
-        self._final = self.bytes()
+        self.read()
+        self._is_live = False
 
 # %% ../../../nbs/runtimes/torch/loop.ipynb #6e2727d3
 # Time whose purpose shows only later is booked to one of these names, and moved when it does.
 _GAP, _UNSURE = "not known yet", "forward or evaluation"
 _FETCH, _FETCHED = "loader or evaluation", "loader or evaluation, as the call after it is"
 _AT_UPDATE = {_UNSURE: "forward", _FETCH: "loader", _FETCHED: "loader", _GAP: "other"}
+
+_MOST_READINGS = 8  # of the peak after one pass's updates, as each weight may have an optimizer
 
 
 def _environment(model: nn.Module, inputs: Inputs, devices: list[torch.device]) -> dict[str, Any]:
@@ -175,6 +182,7 @@ class LoopRecorder:
         self.environment: dict[str, Any] = {}  # and so is this
         self.scope = scope("every figure is this rank's own")
         self.has_updated = self.is_over = False
+        self.waits = False  # for a device that has no events, at each part of a step
         self.load = Load()
         self.unavailable: str | None = None  # why the loop is not followed at all
         self._interceptor = _OuterCalls(model, self._on_module)
@@ -184,6 +192,7 @@ class LoopRecorder:
         self._paused = False
         self._training = False  # the model's mode at its last call
         self._update_waits = False  # an update came during the backward pass, and is not yet booked
+        self._updated_weights: set[int] = set()  # the ids, since an update was last booked
         self._kept_graph = False  # the last backward pass had `retain_graph`
         # In `optimizer.step` this is "began", then "has gradients" after a closure's backward.
         self._optimizer: Literal["idle", "began", "has gradients"] = "idle"
@@ -283,6 +292,8 @@ class LoopRecorder:
                 self.steps.spend(self._booked_to)
             self._booked_to = None
             self._sync_hooks()
+            if name != _FETCH:
+                self.peak.read()
 
     def _end_gap(self, name: str | None = None) -> None:
         "Book the time since the last event: by default to the optimizer, if it is at work."
@@ -355,22 +366,27 @@ class LoopRecorder:
             if forward:
                 self.work.note(module, inputs, whole)
             self.outside.mark()
+            first_node = node_number()
             try:
                 yield
+                if forward:
+                    self.work.note_nodes(node_number() - first_node)
             finally:
-                self.outside.mark(ends_forward=forward)
+                self.outside.mark(ends_forward=forward and not self.work.is_frozen)
 
     def _begin_forward(self, inputs: Inputs) -> None:
-        "Close the last step if it has had its update. The first time, start the accounts."
+        "Close the last turn if it has had its update. The first time, start the accounts."
         if self._thread is None:
             self._thread, self.devices = get_ident(), devices_of(self._interceptor.model)
             self.environment = _environment(self._interceptor.model, inputs, self.devices)
-            self.steps.start(Timestamps(self.devices[:1], waits=False))
-            self.peak = Peak(self.devices[0])
+            device = self.devices[0]
+            self.waits = bool(synchronizers([device])) and not has_events(device)
+            self.steps.start(Timestamps([device], waits=self.waits))
+            self.peak = Peak(device)
         # If this call takes an earlier call's result, the time between them was forward work too.
         goes_on = self.work.first is not None and continues(tensors_in(inputs))
         self._end_gap(_UNSURE if goes_on else None)
-        self.steps.next_step()
+        self.steps.next_turn()
         self._updated.clear()
 
     def _refers_to(self, function: Callable[..., object]) -> bool:
@@ -393,7 +409,7 @@ class LoopRecorder:
             is_model = is_given or self._refers_to_model(function)
         # The optimizer hooks are off in compiled code, so an update shows only in the versions.
         may_update = module is None and self._optimizer == "idle"
-        versions = self._versions() if may_update else None
+        versions = self._versions() if may_update else set()
         with self._hiding("modules", "optimizers"), ExitStack() as stack:
             if is_model:
                 subject = self._interceptor.model if module is None else module
@@ -403,14 +419,15 @@ class LoopRecorder:
             elif may_update:
                 self.steps.spend(_GAP)
             yield
-        if may_update and self._versions() != versions:
+        if may_update and (changed := self._versions() - versions):
+            self._updated_weights.update(weight for weight, _ in changed)
             self.steps.spend("optimizer")
             self._update(id(function))
 
-    def _versions(self) -> int:
-        "A number that changes when the trained weights do. It reads at most 16 of them."
+    def _versions(self) -> set[tuple[int, int]]:
+        "The id and the version of at most 16 of the trained weights."
         trained = [p for p in self.work.weights_of(self._interceptor.model) if p.requires_grad]
-        return sum(map(version_of, trained[:: len(trained) // 16 + 1]))
+        return {(id(weight), version_of(weight)) for weight in trained[:: len(trained) // 16 + 1]}
 
     def _on_backward(self, call: Callable[..., object], /, *args: object, **kwargs: object) -> Any:
         "Book a backward pass, which shows that the calls before it were a forward pass."
@@ -445,21 +462,30 @@ class LoopRecorder:
 
     def _after_update(self, optimizer: Optimizer, *_: object) -> None:
         if self._booked_to == "backward":  # from a hook on a gradient, maybe in autograd's thread
+            self._note_weights(optimizer)
             self._update_waits = True
         elif not self._booked_to and self._is_followed():
             self._end_gap("optimizer")
             is_repeat = self._optimizer == "idle"  # `super().step()` has run this hook already
             self._optimizer = "idle"
+            self._note_weights(optimizer)
             self._update(None if is_repeat else id(optimizer))
+
+    def _note_weights(self, optimizer: Optimizer) -> None:
+        # An optimizer that wraps another may have no groups of its own.
+        for group in getattr(optimizer, "param_groups", ()):
+            self._updated_weights.update(map(id, group["params"]))
 
     def _update(self, optimizer: int | None) -> None:
         "Book an update. `optimizer` is the `id` of what made it, or `None` to leave that out."
-        self._update_waits = False
+        weights, self._updated_weights, self._update_waits = self._updated_weights, set(), False
         if self._thread is None:
             return
         for unsure, name in _AT_UPDATE.items():
             self.steps.move(unsure, name)
-        self.steps.update()
+        self.steps.update(weights)
+        if len(self._updated) < _MOST_READINGS:
+            self.peak.read()
         self.has_updated = True
         # Two updates with no forward call between them: the loop may now call other modules.
         is_blind = optimizer in self._updated

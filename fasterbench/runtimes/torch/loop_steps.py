@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import threading
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from math import ceil, floor, nan
 from statistics import fmean
@@ -30,13 +31,6 @@ def _add(amounts: Amounts, more: Mapping[str, float]) -> None:
         amounts[name] += amount
 
 
-def _count_step(totals: Amounts, lengths: Counter[float], step: Amounts) -> None:
-    "Add `step` to `totals`, and count its length in `lengths`."
-    _add(totals, step)
-    # Four digits leave at most 9,000 counters for each power of ten, however long the loop runs.
-    lengths[float(f"{sum(step[name] for name in TIMES):.4g}")] += 1
-
-
 class Totals(NamedTuple):
     "The whole steps after the first: their number, their median length, and their sums by name."
 
@@ -52,6 +46,86 @@ def _median(lengths: Counter[float]) -> float:
     middle = (lengths.total() - 1) / 2
     return fmean(values[i] for i in np.searchsorted(ends, [floor(middle), ceil(middle)], "right"))
 
+# %% ../../../nbs/runtimes/torch/loop_steps.ipynb #d13e0e5f
+Weights = set[int]  # the ids of those that a turn updated
+# GANs commonly give the critic up to five turns. What comes more rarely than this is in no round.
+_LONGEST_ROUND = 10
+
+
+def _are_alike(first: Sequence[Weights], second: Sequence[Weights]) -> bool:
+    "Whether two sequences are equally long, and their turns share weights pair by pair."
+    return len(first) == len(second) and not any(map(set.isdisjoint, first, second))
+
+
+def _is_round(turns: Sequence[Weights]) -> bool:
+    "Whether `turns`, read as a ring, go to several parts of the model and come to each once."
+    parts = sum(all(map(turn.isdisjoint, turns[:place])) for place, turn in enumerate(turns))
+    changes = sum(turn.isdisjoint(turns[place - 1]) for place, turn in enumerate(turns))
+    return 1 < parts == changes
+
+
+def _first_round(turns: list[Weights], last_round: list[Weights]) -> list[Weights]:
+    "The round that `turns` begin with: one like the last, or one that repeats. It may be empty."
+    if last_round and _are_alike(turns[: len(last_round)], last_round):
+        return turns[: len(last_round)]
+    if any(map(turns[0].isdisjoint, turns)):  # which spares most loops the search
+        for length in range(2, _LONGEST_ROUND + 1):
+            if _are_alike(turns[:length], turns[length : 2 * length]) and _is_round(turns[:length]):
+                return turns[:length]
+    return []
+
+
+def _step_length(turns: list[Weights], least: int) -> int:
+    "The turns in the first step: `least`, and any on other weights before one of these returns."
+    for place in range(least, len(turns)):
+        if not all(map(turns[place].isdisjoint, turns[:least])):
+            return place
+        if not all(map(turns[place].isdisjoint, turns[least:place])):
+            return least  # the loop has moved on to other weights
+    return len(turns) if len(turns) <= _LONGEST_ROUND else least
+
+# %% ../../../nbs/runtimes/torch/loop_steps.ipynb #161e28da
+class _Turn(NamedTuple):
+    "Some passes and the updates after them."
+
+    amounts: Amounts
+    weights: Weights
+
+
+@dataclass
+class _Tally:
+    "The steps that are counted, and the latest turns, which are not yet."
+
+    sums: Amounts = field(default_factory=lambda: defaultdict(float))
+    lengths: Counter[float] = field(default_factory=Counter)
+    turns: list[_Turn] = field(default_factory=list)
+    last_round: list[Weights] = field(default_factory=list)
+    is_first: bool = True  # the first step is left out
+
+    def count_step(self) -> None:
+        "Make a step of the earliest turns."
+        weights = [turn.weights for turn in self.turns]
+        self.last_round = _first_round(weights, self.last_round)
+        length = _step_length(weights, len(self.last_round) or 1)
+        step, self.turns = self.turns[:length], self.turns[length:]
+        if not self.is_first:
+            for turn in step:
+                _add(self.sums, turn.amounts)
+            ms = sum(turn.amounts[name] for turn in step for name in TIMES)
+            # Four digits leave at most 9,000 counters for each power of ten, in any loop.
+            self.lengths[float(f"{ms:.4g}")] += 1
+        self.is_first = False
+
+    def totals(self) -> Totals:
+        "The totals if the loop ended here. A round that has only begun is left out."
+        final = replace(self, sums=self.sums.copy(), lengths=self.lengths.copy())
+        while weights := [turn.weights for turn in final.turns]:
+            if _are_alike(weights, final.last_round[:-1][: len(weights)]):
+                break
+            final.count_step()
+        steps = final.lengths.total()
+        return Totals(steps, _median(final.lengths) if steps else nan, final.sums)
+
 # %% ../../../nbs/runtimes/torch/loop_steps.ipynb #23b9ee70
 class Steps:
     "The accounts of a loop. One thread writes them, and any may read them."
@@ -62,10 +136,8 @@ class Steps:
         self._booked: set[str] = set()  # the names in `_open`, once the queue has run
         self._lock = threading.RLock()
         self._open: Amounts = defaultdict(float)  # since the last update
-        self._step: Amounts | None = None  # up to the last update, until it is closed
-        self._sums: Amounts = defaultdict(float)
-        self._lengths: Counter[float] = Counter()
-        self._is_first = True  # the first step is left out
+        self._tally = _Tally()
+        self._in_turn = False  # no forward pass has begun since the last update
 
     def start(self, stamps: Timestamps) -> None:
         "From here on, take the time from `stamps`."
@@ -108,13 +180,13 @@ class Steps:
         "Book amounts of work."
         self._do(lambda: _add(self._open, work))  # `_open` may be another by the time that it runs
 
-    def update(self) -> None:
-        "Note an optimizer's update, which takes everything since the last one into the step."
-        self._do(self._update)
+    def update(self, weights: Iterable[int] = ()) -> None:
+        "Note an update of the `weights` with these ids. All since the last one joins the turn."
+        self._do(self._update, {*weights} or {0})  # updates of unknown weights are all alike
         self._booked.clear()
 
-    def next_step(self) -> None:
-        "Note that a forward pass begins, so any update before it has ended a step."
+    def next_turn(self) -> None:
+        "Note that a forward pass begins, so any update before it has ended a turn."
         self._do(self._close)
 
     def _spend(self, name: str, start: object, end: object) -> None:
@@ -123,16 +195,18 @@ class Steps:
     def _move(self, source: str, name: str) -> None:
         self._open[name] += self._open.pop(source, 0)
 
-    def _update(self) -> None:
-        _add(self._open, self._step or {})
-        self._step, self._open = self._open, defaultdict(float)
+    def _update(self, weights: Weights) -> None:
+        if self._in_turn:
+            _add(self._tally.turns[-1].amounts, self._open)
+            self._tally.turns[-1].weights.update(weights)
+        else:
+            self._tally.turns.append(_Turn(self._open, weights))
+        self._open, self._in_turn = defaultdict(float), True
 
     def _close(self) -> None:
-        if self._step is not None:
-            if not self._is_first:
-                _count_step(self._sums, self._lengths, self._step)
-            self._step = None
-            self._is_first = False
+        self._in_turn = False
+        if len(self._tally.turns) >= 2 * _LONGEST_ROUND:
+            self._tally.count_step()
 
     def wait(self) -> None:
         "Wait for the device, so that `totals` has every step."
@@ -142,7 +216,4 @@ class Steps:
         "The steps that the device has finished."
         with self._lock:
             self._catch_up()
-            sums, lengths = self._sums.copy(), self._lengths.copy()
-            if self._step is not None and not self._is_first:
-                _count_step(sums, lengths, self._step)
-        return Totals(lengths.total(), _median(lengths) if lengths else nan, sums)
+            return self._tally.totals()

@@ -10,18 +10,21 @@ import warnings
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
-from math import nan
-from typing import Any
+from math import isclose, nan
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
+from torch.autograd.graph import saved_tensors_hooks
 
 from ...base.errors import first_line
 from ..run import Run
 from .guard.distributed import use_aliases
 from .guard.writes import Args
+from .ops.traffic import Precision, uses_tf32
 from .private.autograd import node_number
 from .private.dispatcher import Op, qualified_name
 from .private.loop import in_forward_code
@@ -36,10 +39,6 @@ from ...workloads.workload import TrainStep
 __all__ = ['OutsideProducts', 'Work', 'continues']
 
 # %% ../../../nbs/runtimes/torch/loop_work.ipynb #d31f9879
-def _drop_gradient(parameter: Tensor) -> None:
-    parameter.grad = None
-
-
 class _ReplayedPass(TrainStep):
     "A forward pass as the loop made it, and its backward pass if it has one."
 
@@ -57,9 +56,16 @@ class _ReplayedPass(TrainStep):
 
     def prepare(self) -> None:
         # Aliases keep the user's gradient hooks from hearing of this pass.
-        for alias in use_aliases(self.modules(), lambda p: type(p) is nn.Parameter).values():
-            if alias.requires_grad:
-                alias.register_post_accumulate_grad_hook(_drop_gradient)
+        aliases = use_aliases(self.modules(), lambda p: type(p) is nn.Parameter).values()
+        trained = [alias for alias in aliases if alias.requires_grad and self.gradients]
+        self.unreached = unreached = set(map(id, trained))  # the weights that got no gradient
+
+        def drop_gradient(alias: Tensor) -> None:
+            alias.grad = None
+            unreached.discard(id(alias))
+
+        for alias in trained:
+            alias.register_post_accumulate_grad_hook(drop_gradient)
 
     def forward(self, *args: object, **kwargs: object) -> Any:
         with torch.set_grad_enabled(self.gradients), self._casting():
@@ -73,6 +79,19 @@ class _ReplayedPass(TrainStep):
         return self.backward(loss)
 
 
+def _discard(_: object) -> Any:
+    return None
+
+
+class _ReplayedForward(_ReplayedPass):
+    "The forward pass alone. It keeps no activations, so it fits beside whatever the loop holds."
+
+    def forward(self, *args: object, **kwargs: object) -> Any:
+        keeping_nothing = saved_tensors_hooks(_discard, _discard)
+        with torch.set_grad_enabled(self.gradients), self._casting(), keeping_nothing:
+            self.model(*args, **kwargs)
+
+
 def _without_scores(op: Op, macs: int, args: Args) -> int:
     "`macs`, less the scores that fused attention computes again in its backward pass."
     if not re.fullmatch(
@@ -83,19 +102,56 @@ def _without_scores(op: Op, macs: int, args: Args) -> int:
     return macs * (2 * query_width + 2 * value_width) // (3 * query_width + 2 * value_width)
 
 
-def _count_macs(work: _ReplayedPass, inputs: Inputs) -> tuple[Counter[torch.dtype], frozenset[str]]:
-    "The MACs of `work` in each data type, and what could not be counted."
-    macs: Counter[torch.dtype] = Counter()
+def _precision(op: Op, args: Args) -> Precision:
+    "The type that a product multiplies in, and whether it may use TF32."
+    for tensor in tensors_in(args):
+        if tensor.is_floating_point():
+            name = str(qualified_name(op))
+            kind = next((word for word in ("conv", "rnn") if word in name), "matmul")
+            return tensor.dtype, uses_tf32(tensor.device, tensor.dtype, kind)
+    return torch.int8, False
+
+
+def _selects_by_value(op: Op, args: Args) -> bool:
+    "Whether the shape of the output of `op` depends on its arguments' values."
+    if qualified_name(op) == "aten.index.Tensor":  # it has the tag for integer indices too
+        return any(index.dtype == torch.bool for index in tensors_in(args[1]))
+    return torch.Tag.dynamic_output_shape in getattr(op, "tags", ())
+
+
+class _Count(NamedTuple):
+    "What the trace of one pass showed."
+
+    macs: Counter[Precision]
+    forward_macs: int
+    uncounted: frozenset[str]
+    skips_by_chance: bool  # it read random numbers, and left some trained weights out
+    routes: bool  # it selects rows by their values, as a mixture of experts does
+
+
+def _count_macs(work: _ReplayedPass, inputs: Inputs) -> _Count:
+    "Trace `work`, and restore whatever it changes."
+    macs: Counter[Precision] = Counter()
+    forward_macs, routes = 0, False
 
     def observe(op: Op, count: int | None, args: Args, *_: object) -> None:
+        nonlocal forward_macs, routes
+        if not work.in_backward:
+            forward_macs += count or 0
+            routes |= _selects_by_value(op, args)
         # A checkpoint's repeated forward pass is left out, as the definition of MFU asks.
         if count and not (work.in_backward and in_forward_code()):
-            floating = (tensor.dtype for tensor in tensors_in(args) if tensor.is_floating_point())
-            macs[next(floating, torch.int8)] += _without_scores(op, count, args)
+            macs[_precision(op, args)] += _without_scores(op, count, args)
 
     runtime = TorchRuntime(work)
-    with Run(runtime, replace(inputs, batch_size=1), traced_only=True) as run:
-        return macs, runtime.operators(run.calls, observe).uncounted
+    with (
+        warnings.catch_warnings(record=True),  # the loop's own call has given them
+        Run(runtime, replace(inputs, batch_size=1), traced_only=True) as run,
+    ):
+        operators = runtime.operators(run.calls, observe)
+        read_chance = any(caveat.code == "calls_differ" for caveat in operators.caveats)
+        skips_by_chance = read_chance and bool(work.unreached)
+        return _Count(macs, forward_macs, operators.uncounted, skips_by_chance, routes)
 
 # %% ../../../nbs/runtimes/torch/loop_work.ipynb #8b4a7f58
 def _fields_as_tuple(value: object, always: bool) -> object:
@@ -168,6 +224,13 @@ _MOST_SCALING = 1.5  # a count serves for arguments up to this many times larger
 _MOST_COUNTS, _MOST_SHAPES = 256, 1024  # how many counted calls and batch shapes are remembered
 
 
+_MOST_NODE_COUNTS = 64  # how many different numbers of nodes are remembered for one counted call
+_ALIKE_MACS = 0.01  # two counts that are this close, as a share, are the same work
+# Fibonacci numbers, since powers of two would meet a short cycle at the same place each time.
+_RECOUNTED = {round(((1 + 5**0.5) / 2) ** power / 5**0.5) for power in range(3, 50)}
+_AUTOCAST_DEVICES = "cpu", "cuda", "xpu", "mps"
+
+
 @dataclass(eq=False)
 class _CountedCall:
     "A call that is counted, or will be."
@@ -175,7 +238,28 @@ class _CountedCall:
     shapes: Hashable
     size: int  # the elements of its arguments
     job: tuple[_ReplayedPass, Inputs] | None  # what to replay, until it has been counted
-    macs: Counter[torch.dtype] = field(default_factory=Counter)
+    cached_casts: int  # how many nodes autocast's cache may spare a call
+    result: _Count | None = None  # `None` until it is counted, or if that fails
+    passes: int = 0  # the backward passes so far that followed a call on these very shapes
+    node_counts: Counter[int] = field(default_factory=Counter)  # in how many of them each was seen
+
+    def nodes_differ(self, nodes: int) -> bool:
+        "Note that a call made this many autograd `nodes`, and tell whether that shows other work."
+        if self.result is None or self.result.routes:
+            return False
+        if nodes in self.node_counts or len(self.node_counts) < _MOST_NODE_COUNTS:
+            self.node_counts[nodes] += 1
+        # A number that came only once may be that of a call that compiled, or filled a cache.
+        usual = [number for number, times in self.node_counts.items() if times > 1]
+        return bool(usual) and max(usual) - min(usual) > self.cached_casts
+
+    def macs_differ(self, work: _ReplayedForward, inputs: Inputs) -> bool:
+        "Whether a later forward pass has other MACs. One that cannot be made alone shows nothing."
+        with suppress(Exception):
+            macs = _count_macs(work, inputs).forward_macs
+            if self.result:
+                return not isclose(macs, self.result.forward_macs, rel_tol=_ALIKE_MACS)
+        return False
 
     def distance(self, size: int) -> float:
         "How many times larger or smaller than this call's the arguments of `size` are."
@@ -194,20 +278,26 @@ class Work:
 
     def __init__(self) -> None:
         self.uncounted: set[str] = set()
-        self.is_estimate = self.is_guessed = False
-        self.macs_by_dtype: Counter[torch.dtype] = Counter()  # of the counted calls
+        self.is_estimate = self.is_guessed = self.calls_differ = False
+        self.macs_by_precision: defaultdict[Precision, float] = defaultdict(float)  # of all calls
         self.first: nn.Module | None = None  # the first module called since the last `settle`
+        self.is_frozen = False  # nothing in the latest call needs a gradient
         self._counts: dict[Hashable, list[_CountedCall]] = {}
         self._batches: dict[Hashable, tuple[int, float]] = {}
         # The parameters that each module had when it was first called.
         self.weights_of = cache(lambda module: list(module.parameters()))
         # How many times each counted call stands for the calls since the last `settle`.
         self._waiting: defaultdict[_CountedCall, float] = defaultdict(float)
+        # The next three are of calls since the last `settle` that had a counted call's very shapes.
+        self._latest: _CountedCall | None = None
+        self._nodes: set[tuple[_CountedCall, int]] = set()
+        self._recounts: dict[_CountedCall, tuple[_ReplayedForward, Inputs]] = {}
         self._samples = self._tokens = 0.0
         self._is_scaled = False
 
     def note(self, module: nn.Module, inputs: Inputs, whole: bool = True) -> None:
         "Note a call of `module`, or unless `whole`, of a function that calls it."
+        self._latest, self.is_frozen = None, False
         try:
             tensors = tensors_in((inputs.args, inputs.kwargs))
             lengths = [len(value) for value in inputs.args if isinstance(value, list)]
@@ -223,6 +313,11 @@ class Work:
                 )
         except Exception as error:  # nothing here may stop the user's loop
             self.uncounted.add(f"a call that could not be read ({type(error).__name__})")
+
+    def note_nodes(self, nodes: int) -> None:
+        "Note how many autograd nodes the call that was last noted has made."
+        if self._latest:
+            self._nodes.add((self._latest, nodes))
 
     def _note_batch(self, module: nn.Module, inputs: Inputs, shapes: Hashable, whole: bool) -> None:
         "Add the samples and the tokens of a call. They are worked out once for each shape."
@@ -242,7 +337,9 @@ class Work:
     ) -> None:
         "Charge a call to the nearest counted call of its kind, or keep it to be counted."
         trainable = tuple([tensor.requires_grad for tensor in (*self.weights_of(module), *tensors)])
-        kind = module, in_forward_code(), trainable
+        self.is_frozen = not any(trainable)
+        casting = any(map(torch.is_autocast_enabled, _AUTOCAST_DEVICES))
+        kind = module, module.training, in_forward_code(), trainable, casting
         size = sum(map(torch.numel, tensors)) or 1
         count = min(
             self._counts.get(kind, []), key=lambda known: known.distance(size), default=None
@@ -251,13 +348,22 @@ class Work:
         is_new = count is None or (count.distance(size) > _MOST_SCALING and world_size() == 1)
         if is_new and sum(map(len, self._counts.values())) < _MOST_COUNTS:
             work = _ReplayedPass(module, _autocast_of(module), in_forward_code())
-            count = _CountedCall(shapes, size, (work, copy_sample(inputs)))
+            count = _CountedCall(
+                shapes, size, (work, copy_sample(inputs)), sum(trainable) if casting else 0
+            )
             self._counts.setdefault(kind, []).append(count)
         if count is None:
             self.uncounted.add(f"calls beyond the first {_MOST_COUNTS} kinds")
-        else:
-            self._waiting[count] += size / count.size
-            self._is_scaled |= count.shapes != shapes
+            return
+        self._waiting[count] += size / count.size
+        if count.shapes != shapes:
+            self._is_scaled = True
+            return
+        self._latest = count
+        is_due = count.result and count.passes + 1 in _RECOUNTED and count not in self._recounts
+        if is_due and not self.calls_differ and world_size() == 1:
+            forward = _ReplayedForward(module, _autocast_of(module), in_forward_code())
+            self._recounts[count] = forward, copy_sample(inputs)
 
     def drop_macs(self) -> None:
         "Do not count the calls since the last `settle`."
@@ -268,6 +374,7 @@ class Work:
             }
             self._counts = {kind: counts for kind, counts in counted.items() if counts}
         self._waiting.clear()
+        self._latest, self._nodes, self._recounts = None, set(), {}
         self._is_scaled = False
 
     def drop(self) -> None:
@@ -277,10 +384,14 @@ class Work:
 
     def settle(self) -> dict[str, float]:
         "The samples, tokens and MACs of the calls since the last time, counting any new ones."
-        for count in self._waiting:
+        macs = 0.0
+        for count, times in self._waiting.items():
             if count.job:
                 self._replay(count, *count.job)
-        macs = sum(times * count.macs.total() for count, times in self._waiting.items())
+            for precision, each in count.result.macs.items() if count.result else ():
+                self.macs_by_precision[precision] += times * each
+                macs += times * each
+        self._compare_calls()
         work = {"samples": self._samples, "tokens": self._tokens, "macs": macs}
         self.is_estimate |= self._is_scaled
         self.drop()
@@ -290,13 +401,22 @@ class Work:
         "Count a kept call by making it again. An error becomes a reason in `uncounted`."
         count.job = None
         try:
-            with warnings.catch_warnings(record=True):  # the loop's own call has given them
-                count.macs, uncounted = _count_macs(work, inputs)
+            count.result = _count_macs(work, inputs)
         except Exception as error:
             name = type(work.model).__name__
-            uncounted = frozenset({f"a call of {name} that failed alone ({first_line(error)})"})
-        self.uncounted |= uncounted
-        self.macs_by_dtype += count.macs
+            self.uncounted.add(f"a call of {name} that failed alone ({first_line(error)})")
+        else:
+            self.uncounted |= count.result.uncounted
+            self.calls_differ |= count.result.skips_by_chance
+
+    def _compare_calls(self) -> None:
+        "Hold the calls since the last `settle` against the counted calls that stand for them."
+        for count in {count for count, _ in self._nodes}:
+            count.passes += 1
+        for count, nodes in self._nodes:
+            self.calls_differ |= count.nodes_differ(nodes)
+        for count, job in self._recounts.items():
+            self.calls_differ |= count.macs_differ(*job)
 
     def release(self) -> None:
         "Let go of the model and of the copies of its arguments."
