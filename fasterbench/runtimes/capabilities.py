@@ -142,6 +142,9 @@ class StatesBatch(Protocol):
 
 @runtime_checkable
 class Generates(Protocol):
+    def with_cache(self, inputs: Inputs) -> Inputs:
+        "`inputs` with any cache that the workload starts from, so that it is copied as they are."
+
     def token_timer(self, timer: Timer, calls: Calls) -> Timer:
         "A timer for the calls of `timer` that also times each token."
 

@@ -139,7 +139,10 @@ class Run:
     @cached_property
     def calls(self) -> Calls:
         self.protect()
-        calls = Calls(self.runtime, self.samples, self.devices, self.ranks)
+        samples = self.samples
+        if isinstance(self.runtime, Generates):
+            samples = samples.map(self.runtime.with_cache)
+        calls = Calls(self.runtime, samples, self.devices, self.ranks)
         self._open.enter_context(self.runtime.open(self.device))
         self._open.enter_context(current_device(self.devices[0]))  # a sample alone may decide it
         return calls

@@ -5,18 +5,22 @@
 # %% ../../../nbs/runtimes/torch/generation.ipynb #b39c5873
 from __future__ import annotations
 
-from collections.abc import Callable, Sized
+import copy
+from collections.abc import Callable, Mapping, Sized
 from contextlib import AbstractContextManager
-from dataclasses import fields
+from dataclasses import fields, replace
 from math import nan
+from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
+import torch
 from torch import Tensor
 
 from ...base.caveats import Caveat
 from ..calls import Calls
 from ..capabilities import Generates
-from ..records import Decoding, TokenTimes
+from ..records import ColdStart, Decoding, TokenTimes
+from .guard.writes import Args, Kwargs
 from .private.dispatcher import Op
 from .runtime import TorchRuntime
 from ...timing.clock import Timer, Timestamps
@@ -25,7 +29,7 @@ from ...workloads.inputs import Batch, Inputs
 from ...workloads.private.modules import unwrapped
 from ...workloads.tensors import total_bytes
 from ...workloads.traversal import tensors_in
-from ...workloads.workload import Generate
+from ...workloads.workload import Generate, caches_in
 
 if TYPE_CHECKING:
     from transformers import PreTrainedConfig
@@ -68,6 +72,16 @@ def _check_context(config: PreTrainedConfig, prompt_tokens: int, new_tokens: int
                 f"a prompt of {prompt_tokens} tokens and {new_tokens} new ones do not fit "
                 f"the model's context of {context}"
             )
+
+# %% ../../../nbs/runtimes/torch/generation.ipynb #e43d2c42
+def _uncached_tokens(length: int, keywords: Mapping[str, object]) -> int:
+    "How many of a prompt's `length` tokens a decoder reads, when `generate` has these `keywords`."
+    mask = keywords.get("attention_mask")
+    if isinstance(mask, Tensor) and mask.size(-1) > length:
+        return length
+    cached = sum(int(cache.get_seq_length()) for cache in caches_in(keywords).values())
+    # This is the slice that `generate` takes. Of a prompt that is all cached, it is the whole.
+    return len(range(length)[cached - length :])
 
 # %% ../../../nbs/runtimes/torch/generation.ipynb #a03e0fed
 Listening = Callable[[Callable[[int], object]], AbstractContextManager[object]]
@@ -121,6 +135,22 @@ class GenerationRuntime(TorchRuntime, Generates):
         _check_context(self.workload.model.config, length, new_tokens)
         return Batch(inputs.batch_size or len(prompt))
 
+    def with_cache(self, inputs: Inputs) -> Inputs:
+        caches = caches_in(inputs.kwargs) or caches_in(self.workload.keywords)
+        return replace(inputs, kwargs={**inputs.kwargs, **caches})
+
+    def cold_start(
+        self, folder: Path, args: Args, kwargs: Kwargs, device: torch.device
+    ) -> ColdStart:
+        if not (caches := caches_in(kwargs)):
+            return super().cold_start(folder, args, kwargs, device)
+        # A fresh process gives each call the same arguments, so its workload must copy the cache.
+        workload = copy.copy(self.workload)
+        given = caches_in(workload.keywords)
+        workload.keywords = {k: v for k, v in workload.keywords.items() if k not in given} | caches
+        others = {name: value for name, value in kwargs.items() if name not in caches}
+        return TorchRuntime(workload).cold_start(folder, args, others, device)
+
     def caveats(self) -> list[Caveat]:
         is_compiled = unwrapped(self.workload.model) is not self.workload.model
         return [*super().caveats(), _RAN_EAGERLY] if is_compiled else super().caveats()
@@ -156,6 +186,9 @@ class GenerationRuntime(TorchRuntime, Generates):
         prompt, is_text = self._prompt(inputs)
         if not is_text:
             return record
-        (rows, length), mask = prompt.shape[:2], inputs.kwargs.get("attention_mask")
-        unpadded = int(mask.sum()) if isinstance(mask, Tensor) else rows * length
+        (rows, length), keywords = prompt.shape[:2], {**self.workload.keywords, **inputs.kwargs}
+        mask = keywords.get("attention_mask")
+        if not self.workload.model.config.is_encoder_decoder:  # an encoder reads all of its prompt
+            length = _uncached_tokens(length, {**inputs.kwargs, "attention_mask": mask})
+        unpadded = int(mask[..., -length:].sum()) if isinstance(mask, Tensor) else rows * length
         return record._replace(prompt_tokens=length, unpadded_tokens=unpadded)
