@@ -5,11 +5,15 @@
 # %% ../nbs/startup.ipynb #a2c1caab
 from __future__ import annotations
 
+import gc
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import isnan, nan
 from pathlib import Path
 from statistics import median
+from typing import Any
+
+import torch
 
 from .analysis.measuring import measure_one
 from .analysis.metric import Metric
@@ -39,17 +43,26 @@ __all__ = ['compute_startup', 'StartupMetrics']
 _TIMEOUT_S = 120.0
 _WARM = Caveat("the page cache was warm, so a start from disk takes longer", "warm_cache")
 _NO_PEAK = Caveat("this system does not report a process's own peak memory", "no_peak")
+_HELPER = Caveat(
+    "the process memory is a lower bound, which leaves out other processes that the model started",
+    "lower_bound",
+)
 
 
 def _summarise(starts: Sequence[Start]) -> StartupMetrics:
-    middle = Start(*map(median, zip(*starts, strict=True)))
+    *figures, had_helper = zip(*starts, strict=True)
     ready_ms = tuple(start.ready_ms for start in starts)
     peaks_mib = tuple(start.process_mib for start in starts)
     caveats = [_WARM]
     if max(ready_ms) > 1.5 * min(ready_ms):
         low, high = format_ms(min(ready_ms)), format_ms(max(ready_ms))
         caveats.append(Caveat(f"unstable: the first answer took {low} to {high}", "unstable"))
-    metrics = StartupMetrics(*middle, ready_ms, peaks_mib)
+    if any(had_helper):
+        caveats.append(_HELPER)
+    medians: list[Any] = list(map(median, figures))
+    metrics = replace(
+        StartupMetrics(*medians), ready_samples_ms=ready_ms, process_samples_mib=peaks_mib
+    )
     if any(isnan(start.runtime_mib) for start in starts):
         metrics = replace(metrics, runtime_mib=nan)
         caveats.append(_NO_PEAK)
@@ -72,7 +85,15 @@ def _cold_start(run: Run, folder: Path) -> ColdStart:
     try:
         return runtime.cold_start(folder, *run.calls.arguments, run.devices[0])
     finally:
-        run.restore()  # which also leaves an accelerator's memory to the fresh process
+        run.restore()
+
+
+def _release_cached_memory(devices: Sequence[torch.device]) -> None:
+    "Give back what this process's allocators hold unused, so that a fresh process can have it."
+    for kind in {device.type for device in devices}:
+        if empty_cache := getattr(getattr(torch, kind, None), "empty_cache", None):
+            gc.collect()  # a cycle may still hold the copies that were just written
+            empty_cache()
 
 
 def _call_here(run: Run) -> None:
@@ -103,6 +124,7 @@ class Startup(Metric[StartupMetrics]):
         with scratch() as (folder, _):
             run.report("saving the model")
             imports, load, call = _cold_start(run, folder)
+            _release_cached_memory(run.devices)
             machine = Load()
             for done in range(self.runs):
                 run.report("starting fresh processes", done / self.runs)

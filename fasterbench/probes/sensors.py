@@ -156,26 +156,54 @@ def _rated_watts(cpu: str) -> float | None:
 _UNLISTED_WATTS = 4.0  # codecarbon's figure for each thread of a CPU that it does not list
 
 
+def _is_guest(cpuinfo: Path = Path("/proc/cpuinfo")) -> bool:
+    "Whether this is a virtual machine, which may show only some of the CPU's threads."
+    with suppress(OSError):
+        return "hypervisor" in cpuinfo.read_text().split()
+    return False
+
+
 @cache
 def _watts_per_core(cpus: Path = Path("/sys/devices/system/cpu")) -> float:
     "The rated power of all the machine's sockets, shared among its threads."
     if (socket_watts := _rated_watts(cpu_name())) is None:
         return _UNLISTED_WATTS
     sockets = {file.read_text() for file in cpus.glob("cpu[0-9]*/topology/physical_package_id")}
-    return socket_watts * (len(sockets) or 1) / (os.cpu_count() or 1)
+    shared_watts = socket_watts * (len(sockets) or 1) / (os.cpu_count() or 1)
+    if not _is_guest():
+        return shared_watts
+    # The table has no thread counts. AMD's names give the cores, which have two threads each.
+    cores = re.search(r"(\d+)-Core", cpu_name())
+    return min(shared_watts, socket_watts / (2 * int(cores[1])) if cores else _UNLISTED_WATTS)
+
+
+def _children_cpu_s() -> float:
+    "The CPU time of the processes that this one has started, living or ended, and of theirs."
+    import psutil
+
+    times = os.times()
+    seconds = times.children_user + times.children_system
+    with suppress(psutil.Error, OSError):  # a sandbox may hide the accounts
+        for child in psutil.Process().children(recursive=True):
+            with suppress(psutil.Error):
+                seconds += sum(child.cpu_times()[:4])  # with the children that it has waited for
+    return seconds
 
 
 class Estimate:
-    "This process's CPU time, priced at the CPU's rated power."
+    "The CPU time of this process and its children, priced at the CPU's rated power."
 
     source, shortest_s, advised_s = "estimate", 0.25, 1.0
 
     def __init__(self) -> None:
         self._watts = _watts_per_core()
+        self._last_s, self._children_s = _children_cpu_s(), 0.0
 
     def read(self) -> float:
-        times = os.times()
-        return self._watts * (time.process_time() + times.children_user + times.children_system)
+        before_s, self._last_s = self._last_s, _children_cpu_s()
+        # The sum falls if a child ends and nobody waits for it.
+        self._children_s += max(self._last_s - before_s, 0)
+        return self._watts * (time.process_time() + self._children_s)
 
 # %% ../../nbs/probes/sensors.ipynb #577d47ca
 @contextmanager

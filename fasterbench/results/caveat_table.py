@@ -35,7 +35,8 @@ _REMARK = Rule(Effect.NONE)
 
 CAVEAT_RULES = {
     # A generation's lower bound is one on its MACs or its peak, which carry no gate.
-    "lower_bound": Rule(Effect.LOWER_BOUND, _AT_LEAST, spares=_TOKEN_QUANTITIES),
+    # A start's is one on its memory.
+    "lower_bound": Rule(Effect.LOWER_BOUND, _AT_LEAST, spares=(*_TOKEN_QUANTITIES, "startup")),
     "partial_weights": Rule(Effect.LOWER_BOUND, _AT_LEAST, ("params", "size_mib", "memory")),
     "unpaired_output": Rule(Effect.LOWER_BOUND, "an output is left out"),
     "estimate": Rule(Effect.NO_EVIDENCE, _GUESS),

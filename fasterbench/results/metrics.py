@@ -425,7 +425,7 @@ class StartupMetrics(Metrics):
         before = f"{format_mib(self.runtime_mib)} before loading"
         return [
             ("First answer", format_ms(self.ready_ms), times),
-            ("Process memory", format_mib(self.process_mib), before),
+            ("Process memory", self._mark + format_mib(self.process_mib), before),
         ]
 
 # %% ../../nbs/results/metrics.ipynb #7aa3eef3
@@ -437,7 +437,8 @@ class GenerationMetrics(Metrics):
     - `token_p50_ms`, `token_p99_ms`: the time of each later token, over all runs. A p99 needs 100
       tokens: with fewer it has a caveat, and the table leaves it out.
     - `prefill_tokens_s`, `decode_tokens_s`: prompt tokens (without padding) and new tokens a
-      second, for the whole batch. Audio or an image alone has no prompt tokens.
+      second, for the whole batch. Audio or an image alone has no prompt tokens, and those in a
+      given cache do not count.
     - `kv_cache_mib`: the real cache at the end, when it holds every token but the last. An
       encoder-decoder's also holds the encoded prompt.
     - `peak_mib`: the peak memory of a run, weights included.

@@ -22,6 +22,7 @@ from fasterbench.display.formats import (
     format_wh,
     significant,
 )
+from .caveat_table import CAVEAT_RULES
 from fasterbench.results.metrics import (
     DRIFT,
     ComputeMetrics,
@@ -98,7 +99,10 @@ class Quantity(Generic[M]):
     def text(self, result: Measured, device: str | None = None) -> str:
         "The number with its unit, marked if it is a bound or an estimate."
         value, metrics = self.value(result, device), self.metrics(result, device)
-        return MISSING if metrics is None or isnan(value) else metrics._mark + self.format(value)
+        if metrics is None or isnan(value):
+            return MISSING
+        is_spared = self.name in CAVEAT_RULES["lower_bound"].spares
+        return ("" if is_spared else metrics._mark) + self.format(value)
 
 
 AnyQuantity = Quantity[Any]

@@ -137,6 +137,27 @@ def _write(sender: _Sender, workload: Workload, args: Args, kwargs: Kwargs) -> s
     return f"model, args, kwargs = {read}"
 
 # %% ../../../nbs/runtimes/torch/start.ipynb #68a7d5a8
+# This is source, so that the fresh process need not import this package.
+_FINISH = """
+from collections.abc import AsyncGenerator, Coroutine, Generator
+event_loops = []
+async def drain(items):
+    async for _ in items:
+        pass
+def finish(output):
+    if isinstance(output, Generator):
+        for _ in output:
+            pass
+    elif isinstance(output, (AsyncGenerator, Coroutine)):
+        import asyncio
+        if not event_loops:  # one serves all calls, as the model may keep objects that belong to it
+            event_loops.append(asyncio.new_event_loop())
+        job = output if isinstance(output, Coroutine) else drain(output)
+        return finish(event_loops[0].run_until_complete(job))
+    return output
+"""
+
+
 def _settings(workload: Workload, device: torch.device) -> list[str]:
     "The lines of source that give a fresh process this one's choice of kernels."
     lines = [
@@ -172,9 +193,10 @@ def send_model(
     imports = [
         "import pickle, torch" if uses_torch else "import pickle",
         *(f"__import__({name!r})" for name in sender.imports),
+        _FINISH,
     ]
     settings = _settings(workload, device) if uses_torch else []
-    call = ["model(*args, **kwargs)"]
+    call = ["finish(model(*args, **kwargs))"]
     if uses_torch:
         call += [
             f"torch.accelerator.synchronize({used.index})"
