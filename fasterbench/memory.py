@@ -5,32 +5,37 @@
 # %% ../nbs/memory.ipynb #cb7a049a
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
-from math import inf
-from typing import TYPE_CHECKING, cast
+from itertools import zip_longest
+from math import inf, sqrt
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
 
-from .analysis.measuring import measure_on_devices, measure_one
+from .analysis.measuring import attempt, measure_on_devices, measure_one
 from .analysis.metric import Metric
 from .base.caveats import Caveat
-from .base.errors import Unavailable
-from .display.formats import MIB
+from .base.errors import DeviceError, Unavailable, first_line
+from .display.formats import MIB, format_mib
 from .results.metrics import MemoryMetrics, warn_unavailable
-from .runtimes.base import Runtime
+from .runtimes.base import LiveModel, Runtime
 from .runtimes.capabilities import PredictsMemory, require
 from .runtimes.means import largest_allocations
 from .runtimes.records import Allocations
 from .runtimes.registry import runtime_for
 from .runtimes.run import Run, retrying
+from .runtimes.torch.allocator import room_bytes
 from .runtimes.torch.storage_tracker import KINDS, Curve
+from .timing.clock import now_s
 from .timing.stopping import Timing
 from .utils import check_count, check_number, warn
 from .workloads.callables import Model
 from .workloads.devices import Device, Devices, device_name, parse_device
-from .workloads.inputs import Sample, as_samples
+from .workloads.inputs import Batch, Sample, Samples, as_samples, with_batch_size
+from .workloads.traversal import tensors_in
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -136,13 +141,13 @@ def _predict(
     sample: Sample,
     device: TorchDevice,
     world_size: int = 1,
-    batch_size: int | None = None,
+    resizes: Sequence[tuple[Batch, int]] = (),  # each item's batch, and the size to give it
 ) -> list[Allocations]:
     "The predicted allocations for each item of `sample`."
     predict = require(runtime, PredictsMemory).predicted_allocations
     return [
-        retrying(partial(predict, inputs, device, world_size, batch_size))
-        for inputs in as_samples(sample)
+        retrying(partial(predict, inputs, device, world_size, resize))
+        for inputs, resize in zip_longest(as_samples(sample), resizes)
     ]
 
 # %% ../nbs/memory.ipynb #801da0ab
@@ -214,6 +219,170 @@ def _search(totals_at: Callable[[int], NDArray[np.int64]], limit_bytes: float) -
             too_large = size
     return fits
 
+# %% ../nbs/memory.ipynb #d37bede8
+class Fit(NamedTuple):
+    "A batch size, and the reason if no measurement has confirmed it."
+
+    size: int
+    unconfirmed: str = ""
+
+
+_MOST_GROWTH = 8  # from one measured size to the next
+_MOST_EXCESS = 1.5  # a size that is expected to need this many times the limit is not run
+_CLOSE = 0.01  # of the limit, or of the size
+_SEARCH_S = 60  # no measurement starts after this long
+
+
+def _crossing(peaks: dict[int, float], sizes: Sequence[int], limit_bytes: float) -> float:
+    "The size at which the line through the peaks of the last two `sizes` reaches the limit."
+    if len(sizes) < 2:
+        return inf
+    return _extrapolated({size: np.array([peaks[size]]) for size in sizes[-2:]}, limit_bytes)
+
+
+def _next_size(peaks: dict[int, float], fits: int, too_large: float, limit_bytes: float) -> int:
+    "The size to measure next, from the `peaks` so far. It is `fits` if the search is over."
+    fitting = sorted(size for size in peaks if size <= fits)
+    guess = _crossing(peaks, fitting, limit_bytes)
+    is_full = guess < fits + 1 and peaks[fits] >= (1 - _CLOSE) * limit_bytes
+    if is_full or too_large <= max(fits + 1, (1 + _CLOSE) * fits):
+        return fits
+    if too_large in peaks:  # every other try halves the bounds, in case the line keeps missing
+        between = _crossing(peaks, [fits, int(too_large)], limit_bytes)
+        guess = between if len(peaks) % 2 else (fits + too_large) / 2
+    else:  # by the root, so that even a peak that is square in the size stays within the limit
+        growth = min(max(sqrt(limit_bytes / max(peaks[fits], 1)), 2), _MOST_GROWTH)
+        guess = min(guess, growth * fits)
+    return int(min(max(guess, fits + 1), too_large - 1))
+
+
+def _confirm(
+    measure: Callable[[int], float],  # the peak bytes at a size; it may raise `Unavailable`
+    predict: Callable[[int], float],
+    predicted: int,  # the largest size that is predicted to fit
+    limit_bytes: float,
+) -> Fit:
+    "The largest size whose measured peak is within the limit, found by going up from the smallest."
+    peaks: dict[int, float] = {}
+    fits, too_large, size, end_s = 0, inf, 1, now_s() + _SEARCH_S
+
+    def is_far_too_large(size: int) -> bool:
+        return peaks[fits] * predict(size) > _MOST_EXCESS * limit_bytes * predict(fits)
+
+    while size > fits:
+        try:
+            if now_s() > end_s:
+                raise Unavailable(f"measuring had reached a batch of {fits:,} after {_SEARCH_S} s")
+            peaks[size] = measure(size)
+        except Unavailable as error:
+            if size == 1 < predicted:  # batch norm cannot train on one
+                size = 2
+                continue
+            if too_large < inf:
+                return Fit(fits)
+            expected = _crossing(peaks, sorted(peaks), limit_bytes)
+            return Fit(max(fits, int(min(predicted, expected))), str(error))
+        if peaks[size] <= limit_bytes:
+            fits = size
+        else:
+            too_large = size
+        size = _next_size(peaks, fits, too_large, limit_bytes) if fits else 0
+        if fits < predicted:
+            size = min(size, predicted)
+        while size > max(fits, predicted) and is_far_too_large(size):
+            size = (fits + size) // 2
+    return Fit(fits)
+
+# %% ../nbs/memory.ipynb #a9da39a4
+class _Sizes:
+    "The memory of a model at any batch size: predicted, or measured."
+
+    def __init__(self, model: Model, sample: Sample, device: TorchDevice) -> None:
+        self.runtime, self.sample, self.device = runtime_for(model), sample, device
+        items = () if callable(sample) else as_samples(sample)
+        self.batches = [self.runtime.batch(inputs) for inputs in items]
+        self._predictions: dict[int, list[Allocations]] = {}
+
+    def predicted(self, size: int) -> list[Allocations]:
+        if size not in self._predictions:
+            sample = self.sample(size) if callable(self.sample) else self.sample
+            resizes = [(batch, size) for batch in self.batches]
+            self._predictions[size] = _predict(self.runtime, sample, self.device, 1, resizes)
+        return self._predictions[size]
+
+    def predicted_totals(self, size: int) -> NDArray[np.int64]:
+        "The predicted bytes at every operator."
+        curves = [cast(Curve, record.curve) for record in self.predicted(size)]
+        return np.concatenate([curve.levels.sum(1) for curve in curves])
+
+    def why_not_measurable(self, size: int, limit_bytes: float) -> str:
+        "The reason that batches up to the limit, which `size` reaches, cannot be run here, if any."
+        first = as_samples(self.sample(min(size, 2)) if callable(self.sample) else self.sample)
+        try:
+            device = self.runtime.devices(first.items[0], self.device)[0]
+        except DeviceError as error:
+            return str(error)
+        if any(tensor.is_meta for tensor in tensors_in(first.items)):
+            return "the sample is on meta, so it has no values to run with"
+        record = largest_allocations(self.predicted(size))
+        input_bytes = int(cast(Curve, record.curve).levels[0, KINDS.index("inputs")])
+        needed_bytes = limit_bytes + 3 * input_bytes  # a measurement holds three more copies
+        if device.type == "cpu":  # there, running out of memory ends the process
+            needed_bytes += limit_bytes
+        if self.runtime.devices(first.items[0]) == [device]:
+            needed_bytes -= record.weight_bytes
+        if needed_bytes > (free_bytes := room_bytes(device)):
+            needed, free = format_mib(needed_bytes / MIB), format_mib(free_bytes / MIB)
+            return f"measuring it needs {needed} of free memory, and {device} has {free}"
+        return ""
+
+    def _real_sample(self, size: int) -> Sample:
+        if callable(self.sample):
+            return self.sample(size)
+        pairs = zip(as_samples(self.sample), self.batches, strict=True)
+        items = [with_batch_size(inputs, batch, size) for inputs, batch in pairs]
+        return Samples(items, limit=len(items))
+
+    def measured_bytes(self, size: int) -> float:
+        "The measured peak. Raises `Unavailable` if there is none, or if calls may need more."
+        try:
+            sample = self._real_sample(size)
+        except (MemoryError, ValueError) as error:
+            raise Unavailable(f"there is no sample of that size ({first_line(error)})") from error
+        with ExitStack() as stack:
+            if self.batches:
+                stack.enter_context(cast(LiveModel, self.runtime).resized(size, self.batches[0]))
+            run = Run(self.runtime, sample, self.device, Timing(2), metrics=[Memory.name])
+            memory = attempt(Memory(), stack.enter_context(run), optional=True)
+        if memory.unavailable:
+            raise Unavailable(memory.unavailable)
+        for caveat in memory.caveats:
+            if caveat.code in ("lower_bound", "calls_differ"):
+                raise Unavailable(f"its measurement has a caveat ({caveat})")
+        return memory.peak_mib * MIB
+
+
+def find_batch(model: Model, sample: Sample, peak_mib: float, device: Device = "cpu") -> Fit:
+    "The size that `largest_batch` gives, with the reason if it is unconfirmed."
+    check_number("peak_mib", peak_mib)
+    sizes, limit_bytes = _Sizes(model, sample, _target(device)), peak_mib * MIB
+    predicted = _search(sizes.predicted_totals, limit_bytes)
+    if not predicted:
+        return Fit(0)
+    if reason := sizes.why_not_measurable(predicted, limit_bytes):
+        fit = Fit(predicted, reason)
+    else:
+        fit = _confirm(
+            sizes.measured_bytes,
+            lambda size: float(sizes.predicted_totals(size).max()),
+            predicted,
+            limit_bytes,
+        )
+    for caveat in largest_allocations(sizes.predicted(predicted)).caveats:
+        if fit.unconfirmed and caveat.code == "lower_bound":
+            return Fit(fit.size, f"{fit.unconfirmed}; the prediction is {caveat}")
+    return fit
+
 # %% ../nbs/memory.ipynb #a41fb2d8
 def largest_batch(
     model: Model,  # as for `predict_memory`
@@ -222,30 +391,15 @@ def largest_batch(
     peak_mib: float,  # the limit
     device: Device = "cpu",  # "cpu" or "cuda", which this machine need not have
 ) -> int:
-    """The largest batch size whose predicted peak is within `peak_mib`, or 0 if none is.
+    """The largest batch size whose peak is within `peak_mib`, or 0 if none is.
 
-    One more sample is predicted not to fit. A `TrainStep`'s target is resized with the batch.
-    Leave room for what a prediction leaves out; a warning says if that is more than usual.
-    Raises `ValueError` if there is no prediction.
+    The size is predicted, and then confirmed by measuring, from small batches upwards. Where the
+    two disagree, the measurement decides. If the model cannot run here (it is on `meta`, the
+    device is absent, or the limit is too large for the free memory), the predicted size comes with
+    a warning that it is unconfirmed: leave room for what a prediction leaves out.
+    A `TrainStep`'s target is resized with the batch. Raises `ValueError` if there is no prediction.
     """
-    check_number("peak_mib", peak_mib)
-    runtime, target = runtime_for(model), _target(device)
-    caveats: set[Caveat] = set()
-
-    def totals_at(size: int) -> NDArray[np.int64]:
-        if callable(sample):
-            records = _predict(runtime, sample(size), target)
-        else:
-            records = _predict(runtime, sample, target, batch_size=size)
-        caveats.update(
-            caveat
-            for record in records
-            for caveat in record.caveats
-            if caveat.code == "lower_bound"
-        )
-        return np.concatenate([cast(Curve, record.curve).levels.sum(1) for record in records])
-
-    size = _search(totals_at, peak_mib * MIB)
-    if size and caveats:
-        warn(f"a batch of {size:,} may not fit: its prediction is {max(caveats, key=len)}")
+    size, unconfirmed = find_batch(model, sample, peak_mib, device)
+    if unconfirmed:
+        warn(f"a batch of {size:,} is unconfirmed, and may not fit: {unconfirmed}")
     return size

@@ -69,7 +69,9 @@ def _measure(metric: Metric[M], run: Run) -> M:
         return metric.unavailable(str(error))
     if result.unavailable:
         return result
-    caveats = [*result.caveats, *run.caveats()] if metric.per_device else [*result.caveats]
+    caveats = [*result.caveats]
+    if metric.per_device:  # a metric's own caveat of the same code is the more exact one
+        caveats += [caveat for caveat in run.caveats() if not result._has(caveat.code)]
     if not (result._has("one_rank") or result._has("all_ranks")):
         caveats += scope()
     return replace(result, caveats=tuple(caveats))

@@ -37,7 +37,7 @@ from ..display.documents import as_text
 from ..display.formats import format_mib
 from ..doctor import doctor
 from ..generation import benchmark_generation
-from ..memory import largest_batch, predict_memory
+from ..memory import find_batch, predict_memory
 from ..profiling import LayerProfiler, diff_layers
 from ..results.judge import Outcome
 from ..results.registry import gates
@@ -127,13 +127,16 @@ def predict(args: Namespace) -> Output:
     lead = [f"{conditions(environment)[0]}, {environment['precision']}, on {memory.device}"]
     data = memory.as_dict()
     if args.fit is not None:
-        data["largest_batch"] = size = largest_batch(model, sample, peak_mib=args.fit, **options)
-        limit = format_mib(args.fit)
+        size, unconfirmed = find_batch(model, sample, args.fit, **options)
+        data |= {"largest_batch": size, "largest_batch_confirmed": bool(size) and not unconfirmed}
+        limit, how = format_mib(args.fit), "predicted" if unconfirmed else "measured"
         lead.append(
-            f"The largest batch that is predicted to fit in {limit} is {size:,}."
+            f"The largest batch that is {how} to fit in {limit} is {size:,}."
             if size
-            else f"Not even a batch of 1 is predicted to fit in {limit}."
+            else f"Not even a batch of 1 is expected to fit in {limit}."
         )
+        if unconfirmed:
+            lead.append(f"It is unconfirmed: {unconfirmed}.")
     return Output(
         as_text(replace(memory._document(), lead=lead)), lambda: data, plot_writer(memory.plot)
     )

@@ -16,6 +16,7 @@ from typing import NamedTuple
 import torch
 
 from ...base.errors import DeviceError
+from .guard.backups import free_memory_bytes
 from .ops.trace import trace_call
 from fasterbench.runtimes.torch.private.profiler import (
     legacy_memory_events,
@@ -27,7 +28,8 @@ from ...timing.clock import Call
 from ...workloads.devices import current_device
 
 # %% auto #0
-__all__ = ['Events', 'without_collections', 'record_allocations', 'Usage', 'usage_of', 'sample_mps', 'mark', 'workspaces']
+__all__ = ['Events', 'without_collections', 'record_allocations', 'Usage', 'usage_of', 'sample_mps', 'mark', 'workspaces',
+           'room_bytes']
 
 # %% ../../../nbs/runtimes/torch/allocator.ipynb #68c32306
 Events = list[tuple[float, int]]  # a time in µs, and the bytes taken (+) or given back (-)
@@ -149,3 +151,11 @@ def workspaces(events: Events) -> list[int]:
             highest = level + size if highest is None else max(highest, level + size)
         level += size
     return workspace_bytes
+
+# %% ../../../nbs/runtimes/torch/allocator.ipynb #1b8495ec
+def room_bytes(device: torch.device) -> int:
+    "What this process could still allocate on the CPU, or on a CUDA device."
+    if device.type == "cpu":
+        return free_memory_bytes()
+    cached_bytes = torch.cuda.memory_reserved(device) - torch.cuda.memory_allocated(device)
+    return torch.cuda.mem_get_info(device)[0] + cached_bytes

@@ -6,11 +6,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from operator import attrgetter
+from threading import get_ident
 from typing import TypeGuard
+from unittest.mock import patch
 
 import torch
 from torch import Tensor
@@ -18,8 +20,16 @@ from torch.autograd.function import BackwardCFunction
 from torch.optim import Optimizer
 from torch.optim.optimizer import register_optimizer_step_pre_hook
 
+from ...base.errors import Unavailable
 from .private.dispatcher import Op, decomposition_of
-from .private.fakes import efficient_attention, temporary_kernels
+from fasterbench.runtimes.torch.private.fakes import (
+    attention_order,
+    capturable_on_cpu,
+    cuda_autocast_on_cpu,
+    efficient_attention,
+    math_attention,
+    temporary_kernels,
+)
 from ...workloads.private.tensors import is_fake
 from ...workloads.tensors import parts
 
@@ -63,6 +73,43 @@ def _rms_norm(
     return decomposition_of(torch.ops.aten.rms_norm.default)(x, shape, weight, eps)
 
 
+_LARGEST_HEAD = 256  # of the flash and cuDNN kernels
+
+
+def _attention_backend(
+    query: Tensor, key: Tensor, value: Tensor, masked: bool, is_causal: bool, enable_gqa: bool
+) -> str:
+    "The name of the first enabled back end that takes these arguments on CUDA."
+    cuda = torch.backends.cuda
+    fusable = query.dim() == key.dim() == 4 and query.dtype != torch.float64
+    grouped = fusable and key.size(1) != query.size(1)
+    as_flash = (
+        fusable
+        and query.dtype != torch.float32
+        and query.size(-1) <= _LARGEST_HEAD
+        and (enable_gqa or not grouped)
+    )
+    usable = {
+        "FLASH_ATTENTION": cuda.flash_sdp_enabled()
+        and as_flash
+        and not masked
+        and value.size(-1) == query.size(-1)
+        and (key.size(2) == query.size(2) or not is_causal),
+        "EFFICIENT_ATTENTION": cuda.mem_efficient_sdp_enabled()
+        and fusable
+        and (torch.__version__ >= "2.14" or not grouped),
+        "CUDNN_ATTENTION": cuda.cudnn_sdp_enabled() and as_flash,
+        "MATH": cuda.math_sdp_enabled(),
+    }
+    for name in attention_order():
+        if usable.get(name):
+            return name
+    raise Unavailable(
+        f"on CUDA, none of the enabled attention back ends takes this {query.dtype} query of shape "
+        f"{tuple(query.shape)}{' with a mask' if masked else ''}"
+    )
+
+
 def _attention(
     query: Tensor,
     key: Tensor,
@@ -72,16 +119,20 @@ def _attention(
     is_causal: bool = False,
     **options: object,
 ) -> object:
-    "Attention that takes CUDA's memory-efficient kernel for fake tensors, where CUDA would."
-    fused = is_fake(query) and query.dim() == 4 and query.dtype != torch.float64
-    if not (fused and torch.backends.cuda.mem_efficient_sdp_enabled()):
+    "Attention that is fused for fake tensors wherever CUDA's would be, and nowhere else."
+    if not any(map(is_fake, (query, key, value))):
         usual_attention = decomposition_of(torch.ops.aten.scaled_dot_product_attention.default)
         return usual_attention(query, key, value, attn_mask, dropout_p, is_causal, **options)
+    masked, enable_gqa = attn_mask is not None, bool(options.get("enable_gqa"))
+    backend = _attention_backend(query, key, value, masked, is_causal, enable_gqa)
+    if attn_mask is not None and attn_mask.dtype == torch.bool:
+        attn_mask = torch.where(attn_mask, 0.0, query.new_full((), -math.inf))
+    if backend == "MATH":
+        return math_attention()(query, key, value, attn_mask, dropout_p, is_causal, **options)[0]
     if attn_mask is not None:
-        if attn_mask.dtype == torch.bool:
-            attn_mask = torch.where(attn_mask, 0.0, query.new_full((), -math.inf))
         attn_mask = attn_mask.expand(*query.shape[:3], key.size(2))
     trains = torch.is_grad_enabled() and any(tensor.requires_grad for tensor in (query, key, value))
+    # Every fused kernel keeps the same tensors, so this one stands for them all.
     return efficient_attention()(query, key, value, attn_mask, trains, dropout_p, is_causal)[0]
 
 # %% ../../../nbs/runtimes/torch/as_on_cuda.ipynb #4975f45b
@@ -115,6 +166,39 @@ def _in_float32(op: Op, /, *args: object, **kwargs: object) -> object:
             args = tuple(value.float() if _is_half(value) else value for value in args)
         return op(*args, **kwargs)
 
+# %% ../../../nbs/runtimes/torch/as_on_cuda.ipynb #5d5be8d5
+def _copy_autocast(source: str) -> None:
+    "Give the CPU and CUDA the state of autocast that `source`, which is one of them, has."
+    for device in ("cpu", "cuda"):
+        torch.set_autocast_enabled(device, torch.is_autocast_enabled(source))
+        torch.set_autocast_dtype(device, torch.get_autocast_dtype(source))
+
+
+@contextmanager
+def _one_autocast() -> Iterator[None]:
+    "A context in which this thread has one autocast, whether it is named `cpu` or `cuda`."
+    thread = get_ident()
+
+    def copying(method: Callable[..., object]) -> Callable[..., object]:
+        def copied(autocast: torch.autocast, *args: object) -> object:
+            result = method(autocast, *args)
+            if get_ident() == thread and autocast.device in ("cpu", "cuda"):
+                _copy_autocast(autocast.device)
+            return result
+
+        return copied
+
+    with ExitStack() as stack:
+        for device in ("cpu", "cuda"):
+            stack.callback(torch.set_autocast_enabled, device, torch.is_autocast_enabled(device))
+            stack.callback(torch.set_autocast_dtype, device, torch.get_autocast_dtype(device))
+        _copy_autocast("cpu" if torch.is_autocast_enabled("cpu") else "cuda")
+        stack.enter_context(cuda_autocast_on_cpu())
+        for name in ("__enter__", "__exit__"):
+            method = copying(getattr(torch.autocast, name))
+            stack.enter_context(patch.object(torch.autocast, name, method))
+        yield
+
 # %% ../../../nbs/runtimes/torch/as_on_cuda.ipynb #d7847fdc
 def _choose_foreach(optimizer: Optimizer, *_: object) -> None:
     "Switch `foreach` on for fake weights, wherever CUDA's default would."
@@ -123,14 +207,22 @@ def _choose_foreach(optimizer: Optimizer, *_: object) -> None:
     for group in optimizer.param_groups:
         undecided = group.get("foreach", False) is None and group.get("fused") is None
         faked = any(is_fake(part) for weight in group["params"][:1] for part in parts(weight))
-        if undecided and faked and not group.get("differentiable"):
+        settings = [group.get("lr"), *group.get("betas", ())]
+        has_tensor = any(isinstance(setting, Tensor) for setting in settings)
+        refused = has_tensor and "betas" in group and not group.get("capturable")  # by Adam
+        if undecided and faked and not (refused or group.get("differentiable")):
             group["foreach"] = True
 
 
 @contextmanager
 def as_on_cuda() -> Iterator[None]:
     "A context in which fake tensors are treated as if they were on a GPU."
-    with temporary_kernels() as kernels, register_optimizer_step_pre_hook(_choose_foreach):
+    with (
+        temporary_kernels() as kernels,
+        register_optimizer_step_pre_hook(_choose_foreach),
+        capturable_on_cpu(),
+        _one_autocast(),
+    ):
         kernels.impl("dropout", _dropout, "AutogradCPU")
         kernels.impl("scaled_dot_product_attention", _attention, "AutogradCPU")
         kernels.impl("rms_norm", _rms_norm, "AutogradCPU")

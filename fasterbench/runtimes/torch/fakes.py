@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import linecache
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from operator import is_
@@ -38,6 +38,8 @@ from .private.dispatcher import Op, flattened, without_dispatch
 from fasterbench.runtimes.torch.private.fakes import (
     ATTENTION_BACKWARD,
     FAKE_LOGGER,
+    FAST_ATTENTION,
+    FAST_ENCODER,
     GROUPED_PRODUCT,
     fake_on_cpu,
     has_no_fake_kernel,
@@ -54,8 +56,8 @@ from ...workloads.tensors import has_values
 from ...workloads.traversal import tensors_in
 
 # %% auto #0
-__all__ = ['MOST_FLOATS', 'MOST_INTEGERS', 'is_small', 'Faking', 'install_fakes', 'lacks_integers', 'fake_sample',
-           'naming_the_line']
+__all__ = ['MOST_FLOATS', 'MOST_INTEGERS', 'is_small', 'fast_attention_options', 'Faking', 'install_fakes', 'lacks_integers',
+           'fake_sample', 'naming_the_line']
 
 # %% ../../../nbs/runtimes/torch/fakes.ipynb #b51fe99c
 # Ids, masks and positions decide which branches the code takes, so far more of them are computed.
@@ -82,6 +84,13 @@ def _mean_loss_keeps_its_terms() -> bool:
         return bool(nn.functional.mse_loss(terms, terms).untyped_storage().nbytes() == terms.nbytes)
 
 
+def fast_attention_options(args: Args) -> tuple[Tensor | None, bool, bool]:
+    "The mask of a call of `FAST_ATTENTION`, whether it returns weights, and averages them."
+    given = args[9:12]  # the dispatcher drops trailing arguments that have their default
+    mask, need_weights, averaged = *given, *(None, True, True)[len(given) :]
+    return mask, need_weights, averaged
+
+
 def _run_on_fakes(op: Op, args: Args, kwargs: Kwargs) -> object:
     "Run `op` on fake tensors, and correct the fake kernels that differ from the real ones."
     if str(op) == GROUPED_PRODUCT:  # of a mixture of experts; its fake kernel refuses float32
@@ -89,6 +98,13 @@ def _run_on_fakes(op: Op, args: Args, kwargs: Kwargs) -> object:
     if op in _MEAN_LOSSES and args[2:3] != (0,) and _mean_loss_keeps_its_terms():
         # Reduction 0 is "none". The result is a scalar view of all the terms, as the real one is.
         return op(*args[:2], 0, *args[3:], **kwargs).as_strided((), ())
+    if str(op) == FAST_ENCODER:  # older releases have no fake kernel for these two
+        return args[0].new_empty(args[0].shape)
+    if str(op) == FAST_ATTENTION:
+        (batch, tokens, _), heads = args[0].shape, args[4]
+        _, need_weights, averaged = fast_attention_options(args)
+        shape = (batch, tokens, tokens) if averaged else (batch, heads, tokens, tokens)
+        return args[0].new_empty(args[0].shape), args[0].new_empty(shape) if need_weights else None
     if str(op) == ATTENTION_BACKWARD:
         # Older rules give the keys and the values as many heads of gradient as the queries have.
         of_query, *of_shared, of_bias = op(*args, **kwargs)
@@ -105,8 +121,11 @@ class Faking(WriteWatcher):
 
     supports_higher_order_operators = True
 
-    def __init__(self, before_write: Announce) -> None:
+    def __init__(
+        self, before_write: Announce, computes: Callable[[Tensor], bool] = is_small
+    ) -> None:
         super().__init__(before_write)
+        self._computes = computes
         self._mode = new_fake_mode()
         self._unknown: WeakSet[Storage] = WeakSet()  # real storages that missed a write
         self._on_meta: WeakKeyDictionary[Storage, Storage] = WeakKeyDictionary()
@@ -166,7 +185,7 @@ class Faking(WriteWatcher):
                 self.alive[id(output)] = output
             if id(output) in real_of and real_of[id(output)].shape != output.shape:  # an `out`
                 real_of[id(output)].resize_(output.shape)
-        small = all(is_small(output) for output in outputs if isinstance(output, Tensor))
+        small = all(self._computes(output) for output in outputs if isinstance(output, Tensor))
         return rebuild([real_of.get(id(output), output) for output in outputs]), small
 
     def __torch_dispatch__(

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import pairwise
 from math import isnan
@@ -18,6 +19,7 @@ from torch import nn
 from torch.func import debug_unwrap
 from torch.utils.weak import WeakIdKeyDictionary
 
+from ...base.errors import Unavailable
 from ...base.private import optional
 from ...display.formats import MIB
 from ..calls import Calls
@@ -25,7 +27,9 @@ from ..capabilities import Profile
 from ..records import ROOT, Layer, Layers, Operators, Tracing
 from .guard.writes import Args, Kwargs
 from .ops.cost_rules import operator_name
+from .ops.trace import Observer
 from .parameters import owned, parameters_by_module
+from .prediction import FUSED_LSTM, FakeCalls
 from .private.compiler import is_compiled
 from .private.dispatcher import Op
 from .storage_tracker import StorageTracker
@@ -333,13 +337,31 @@ def _finished(rows: Rows, workload: Workload, operators: Operators) -> Layers:
     return Layers(layers, operators, has_backward=workload.backward_phase() is not None)
 
 
-def count_layers(workload: Workload, trace: Tracing) -> Layers:
-    "A record for every module under each of its callers, without times."
+def _save_as_on_cpu(rows: Rows, workload: Workload, fakes: FakeCalls) -> None:
+    "Take the saved bytes from `fakes`: unlike tensors on `meta`, they autocast and fuse attention."
+
+    def trace(observe: Observer) -> Operators:
+        with fakes.installed():
+            return Operators(fakes.trace(observe).by_op)
+
+    twin = Rows(workload)
+    with suppress(Unavailable):
+        operators = _add_counts(trace, twin, workload.backward_phase())
+        # The fake of an LSTM keeps no gates, where one on `meta` does.
+        if twin.modules == rows.modules and FUSED_LSTM not in operators.macs:
+            for layer, on_cpu in zip(rows.layers, twin.layers, strict=True):
+                layer.saved_mib = on_cpu.saved_mib
+
+
+def count_layers(workload: Workload, trace: Tracing, fakes: FakeCalls | None = None) -> Layers:
+    "A record for every module under each of its callers, without times. `fakes` is for `meta`."
     rows, backward = Rows(workload), workload.backward_phase()
     operators = _add_counts(trace, rows, backward)
     if _find_holders(workload).keys() - rows.holders.keys():  # the first call made new modules
         rows = Rows(workload)
         operators = _add_counts(trace, rows, backward)
+    if fakes and backward is not None:
+        _save_as_on_cpu(rows, workload, fakes)
     return _finished(rows, workload, operators)
 
 

@@ -5,9 +5,12 @@
 # %% ../../../nbs/runtimes/torch/memory.ipynb #cca2993c
 from __future__ import annotations
 
-from collections.abc import Iterable
+import gc
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from math import nan
+from unittest.mock import patch
 
 import torch
 from torch import Tensor, nn
@@ -15,6 +18,7 @@ from torch.nn.parallel import DistributedDataParallel
 
 from ...base.caveats import Caveat, leaves_out
 from ...base.errors import Unavailable
+from ...display.formats import MIB, format_mib
 from ..base import process_groups_of
 from ..calls import Calls
 from ..records import OUTSIDE, Allocations, Operators, Tracing
@@ -125,11 +129,32 @@ class Resident:
         )
 
 # %% ../../../nbs/runtimes/torch/memory.ipynb #2f5f55c7
+_UNREPORTED = "memory that the allocator does not report"
+
+
+def _reached_tensors(root: object) -> list[Tensor]:
+    return [value for value, kind in reach(root) if kind == "tensor"]
+
+
+@contextmanager
+def _noting_replays() -> Iterator[set[str]]:
+    "Yield a set that gains an entry if a CUDA graph is replayed."
+    missing: set[str] = set()
+    replay = torch.cuda.CUDAGraph.replay
+
+    def noted(graph: torch.cuda.CUDAGraph) -> None:
+        missing.add("the pool of a replayed CUDA graph")
+        replay(graph)
+
+    with patch.object(torch.cuda.CUDAGraph, "replay", noted):
+        yield missing
+
+
 def _usage_of_call(workload: Workload, calls: Calls) -> tuple[Usage, set[str]]:
     "What one call allocates, and what is known to be missing from that."
     call, output_bytes = calls.next_call(), []
     # These are held until the call ends: CUDA would report a release of one, and the CPU would not.
-    existing = [value for value, kind in reach((workload, calls.arguments)) if kind == "tensor"]
+    existing = _reached_tensors((workload, calls.arguments))
     if calls.devices[0].type == "mps":
         return sample_mps(call), {"what an operator holds inside"}
     old_addresses = {
@@ -145,14 +170,41 @@ def _usage_of_call(workload: Workload, calls: Calls) -> tuple[Usage, set[str]]:
         ]
         output_bytes.append(max(map(part_bytes, new), default=0))
 
-    usage = usage_of(record_allocations(call_and_size_output, *calls.devices))
-    # A replayed CUDA graph and `cudaMallocAsync` report nothing, yet their outputs are new.
-    unreported = output_bytes[0] > usage.peak_bytes
-    return usage, {"memory that the allocator does not report"} if unreported else set()
+    with _noting_replays() as missing:
+        usage = usage_of(record_allocations(call_and_size_output, *calls.devices))
+    if output_bytes[0] > usage.peak_bytes:  # as under `cudaMallocAsync`, which reports nothing
+        missing.add(_UNREPORTED)
+    return usage, missing
+
+# %% ../../../nbs/runtimes/torch/memory.ipynb #3d12cee2
+_LEAST_LEAK_BYTES = 1024  # less is a kept loss or a counter
+_CALLS_TO_CONFIRM = 4
+
+
+def _leaked_bytes(workload: Workload, calls: Calls, trace: Tracing, tracker: StorageTracker) -> int:
+    "The bytes that each call adds to what exists, or 0. `tracker` has followed one call already."
+
+    def is_leak(nbytes: int) -> bool:  # every rank must make the same calls
+        return any(calls.ranks.agree("a search for a leak", nbytes >= _LEAST_LEAK_BYTES))
+
+    def level_bytes() -> int:
+        gc.collect()  # garbage with a cycle in it is no leak
+        return tracker.left_bytes(_reached_tensors(workload))
+
+    if not is_leak(tracker.left_bytes()):
+        return 0
+    levels = [level_bytes()]
+    for _ in range(_CALLS_TO_CONFIRM):
+        with tracker.listening():
+            trace(tracker)
+        levels.append(level_bytes())
+        if not is_leak(levels[-1] - levels[-2]):
+            return 0
+    return levels[-1] - levels[-2]
 
 # %% ../../../nbs/runtimes/torch/memory.ipynb #ba17d494
 _ROUGH_KINDS = Caveat(
-    "the peak is exact, but its kinds are from an uncompiled, traced call that peaked elsewhere",
+    "the peak is the allocator's, but its kinds are from an uncompiled call that peaked elsewhere",
     "rough_kinds",
 )
 
@@ -196,12 +248,22 @@ def measure_allocations(
         # The allocator's record misses the buffers that Gloo's threads free. The tracker does not.
         peak_bytes = min(peak_bytes, traced.peak_bytes)
     whole_bytes = traced.resident_bytes + peak_bytes
-    rough = workload.trains and abs(traced.peak_bytes - peak_bytes) > max(whole_bytes / 20, 1 << 20)
+    caveats = [*traced.caveats]
+    if abs(traced.peak_bytes - peak_bytes) > max(whole_bytes / 20, MIB):
+        is_marked = any(caveat.code == "lower_bound" for caveat in caveats)
+        if peak_bytes < tracker.unfused_bytes() and not is_marked:
+            traced_mib = format_mib((traced.resident_bytes + traced.peak_bytes) / MIB)
+            caveats.append(leaves_out([f"{_UNREPORTED} (an uncompiled call takes {traced_mib})"]))
+        elif workload.trains:
+            caveats.append(_ROUGH_KINDS)
+    if leaked_bytes := _leaked_bytes(workload, calls, trace, tracker):
+        text = f"each call leaves {format_mib(leaked_bytes / MIB)} behind, so the peak keeps rising"
+        caveats.append(Caveat(text, "calls_differ"))
     return replace(
         traced,
         peak_bytes=peak_bytes,
         mean_bytes=min(sum(usage.mean_bytes for usage in usages) / steps, peak_bytes),
         reserved_bytes=reserved_bytes,
-        caveats=(*traced.caveats, _ROUGH_KINDS) if rough else traced.caveats,
+        caveats=tuple(caveats),
         curve=traced.curve and traced.curve.reaching(whole_bytes),
     )

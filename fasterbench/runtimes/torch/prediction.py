@@ -10,11 +10,13 @@ import traceback
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 import torch
 from torch import Tensor, nn
+from torch.optim.optimizer import register_optimizer_step_pre_hook
 
 from ...base.caveats import Caveat
 from ...base.errors import TryAgain, Unavailable
@@ -26,7 +28,9 @@ from .as_on_cuda import CUDA_BLOCK_BYTES, as_on_cuda
 from fasterbench.runtimes.torch.fakes import (
     Faking,
     fake_sample,
+    fast_attention_options,
     install_fakes,
+    is_small,
     lacks_integers,
     naming_the_line,
 )
@@ -38,7 +42,12 @@ from .ops.blind_spots import trace_model
 from .ops.cost_rules import operator_name
 from .ops.trace import Observer, Trace
 from .private.dispatcher import Op
-from .private.fakes import fake_ranks, outside_fake_mode
+from fasterbench.runtimes.torch.private.fakes import (
+    FAST_ATTENTION,
+    FAST_ENCODER,
+    fake_ranks,
+    outside_fake_mode,
+)
 from .storage_tracker import StorageTracker
 from ...timing.clock import Call
 from ...timing.ranks import is_distributed
@@ -52,7 +61,7 @@ if TYPE_CHECKING:
     from torch.distributed.device_mesh import DeviceMesh
 
 # %% auto #0
-__all__ = ['Bind', 'assumptions', 'FakeCalls', 'resized', 'shard', 'predict_allocations']
+__all__ = ['Bind', 'FUSED_LSTM', 'assumptions', 'FakeCalls', 'resized', 'shard', 'predict_allocations']
 
 # %% ../../../nbs/runtimes/torch/prediction.ipynb #b0f1f1bc
 Bind = Callable[[Args, Kwargs], Call]
@@ -132,9 +141,16 @@ class FakeCalls:
             return trace_model(lambda: (call, self.arguments), self.snapshot, observe, may_idle)
 
 # %% ../../../nbs/runtimes/torch/prediction.ipynb #440fa587
+_MOST_SAMPLES = 1 << 20  # in a larger batch, even the labels would take much memory
+
+
 def resized(workload: Workload, inputs: Inputs, batch: Batch, size: int) -> tuple[Workload, Inputs]:
     "`workload` and `inputs`, which are `batch`, for `size` samples."
-    with outside_fake_mode(), Faking(lambda tensor: None):
+
+    def computes(tensor: Tensor) -> bool:
+        return is_small(tensor) and (size <= _MOST_SAMPLES or tensor.numel() < size)
+
+    with outside_fake_mode(), Faking(lambda tensor: None, computes):
         return workload.with_batch_size(batch, size), with_batch_size(inputs, batch, size)
 
 # %% ../../../nbs/runtimes/torch/prediction.ipynb #1570a9ae
@@ -208,21 +224,81 @@ def _expanded_copy_bytes(on_cpu: bool, op: Op, args: Args) -> int:
     strided = [arg for arg in args if isinstance(arg, Tensor) and arg.layout is torch.strided]
     return sum(tensor.numel() * tensor.element_size() for tensor in strided if _is_expanded(tensor))
 
+# %% ../../../nbs/runtimes/torch/prediction.ipynb #09bed1cc
+def _fast_path_bytes(on_cpu: bool, op: Op, args: Args) -> int:
+    "The most that torch's fused encoder layer or attention holds at once, beside its outputs."
+    is_layer, x = str(op) == FAST_ENCODER, args[0]
+    if is_layer:
+        heads, mask, need_weights, averaged = args[2], (*args[18:], None)[0], False, False
+    else:
+        heads, (mask, need_weights, averaged) = args[4], fast_attention_options(args)
+    tokens_bytes = x.numel() * x.element_size()
+    score_bytes = len(x) * heads * x.size(1) ** 2 * x.element_size()
+    returned_bytes = 0
+    if need_weights:
+        returned_bytes = score_bytes // heads if averaged else score_bytes
+
+    # Each of these is one moment in the operator. The queries, keys and values take three blocks
+    # of `tokens_bytes`, and the result and its projection two more.
+    moments = [5 * tokens_bytes]
+    if on_cpu or mask is not None or need_weights:
+        moments += [6 * tokens_bytes, 3 * tokens_bytes + score_bytes]
+    if mask is not None:  # the masked softmax makes new scores, and a boolean mask
+        moments.append(3 * tokens_bytes + 2 * score_bytes + mask.numel())
+    if need_weights:
+        moments.append(5 * tokens_bytes + score_bytes)
+    if need_weights and averaged:
+        moments.append(4 * tokens_bytes + score_bytes + returned_bytes)
+    if is_layer:
+        norm_first, hidden_bytes = args[8], tokens_bytes // x.size(2) * len(args[14])
+        moments.append(2 * tokens_bytes + hidden_bytes)
+        if norm_first:  # the normalised input lives beside all of them
+            moments = [moment + tokens_bytes for moment in moments]
+    return int(max(moments) - tokens_bytes - returned_bytes)
+
+
+def _workspace_bytes(on_cpu: bool, op: Op, args: Args) -> int:
+    "What `op` is known to hold inside."
+    if str(op) in (FAST_ENCODER, FAST_ATTENTION):
+        return _fast_path_bytes(on_cpu, op, args)
+    return _expanded_copy_bytes(on_cpu, op, args)
+
 # %% ../../../nbs/runtimes/torch/prediction.ipynb #94418e23
+FUSED_LSTM = "aten.mkldnn_rnn_layer"
+
+
+def _compiled_updates(optimizers: set[type], allocations: Allocations) -> list[Caveat]:
+    "A caveat for each of `optimizers` that compiles its update, if the peak is in an update."
+    curve = allocations.curve
+    if not curve or curve.phases[curve.levels.sum(1).argmax()] != "optimizer":
+        return []
+    text = "compiles its update, which is predicted as it was written, so the peak is too high"
+    return [
+        Caveat(f"{kind.__name__} {text}", "estimate")
+        for kind in optimizers
+        if any(base.__module__.startswith("torchao.optim.") for base in kind.__mro__)
+    ]
+
+
 def _predict_call(calls: FakeCalls, cuda: bool) -> tuple[Allocations, bool]:
     "The memory of one call, and whether the call left some of it behind."
     before = Resident(calls.workload)
     tracker = StorageTracker(
         block_bytes=CUDA_BLOCK_BYTES if cuda else 1,
-        workspace_of=partial(_expanded_copy_bytes, not cuda),
+        workspace_of=partial(_workspace_bytes, not cuda),
     )
-    with tracker.listening(), without_collections():
+    optimizers: set[type] = set()
+    noting = register_optimizer_step_pre_hook(lambda optimizer, *_: optimizers.add(type(optimizer)))
+    with noting, tracker.listening(), without_collections():
         trace = calls.trace(tracker)
     operators = Operators(trace.by_op, frozenset(trace.uncounted), assumptions(calls.inputs))
     # Only oneDNN knows the size of the block for the gates, so its fake is empty.
-    missing = ["the gates that an LSTM keeps"] if "aten.mkldnn_rnn_layer" in trace.by_op else []
+    missing = ["the gates that an LSTM keeps"] if FUSED_LSTM in trace.by_op else []
     allocations = before.allocations(calls.arguments, tracker, operators, missing=missing)
-    return allocations, any(block.died is None and block.nbytes for block in tracker.blocks)
+    caveats = (*allocations.caveats, *_compiled_updates(optimizers, allocations))
+    return replace(allocations, caveats=caveats), any(
+        block.died is None and block.nbytes for block in tracker.blocks
+    )
 
 
 def predict_allocations(
@@ -236,7 +312,8 @@ def predict_allocations(
         as_on_cuda() if cuda else nullcontext(),
         _as_first_rank(calls, world_size) if world_size > 1 else nullcontext(),
     ):
-        torch.backends.mha.set_fastpath_enabled(False)
+        for encoder in calls.snapshot.modules_of_class(nn.TransformerEncoder):
+            encoder.use_nested_tensor = False  # the snapshot puts it back
         first_call, left_memory = _predict_call(calls, cuda)
         # A call that leaves a cache or an optimizer's state was a warm-up. FSDP2's first always is.
         return _predict_call(calls, cuda)[0] if left_memory or world_size > 1 else first_call

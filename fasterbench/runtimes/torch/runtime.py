@@ -366,13 +366,17 @@ class TorchRuntime(
         return measure_allocations(self.workload, calls, partial(self.operators, calls), steps)
 
     def predicted_allocations(
-        self, inputs: Inputs, device: torch.device, world_size: int, batch_size: int | None = None
+        self,
+        inputs: Inputs,
+        device: torch.device,
+        world_size: int,
+        resize: tuple[Batch, int] | None = None,
     ) -> Allocations:
         if process_groups_of(self, timed=True):
             raise Unavailable("this model is spread over ranks: pass the plain one, and world_size")
-        if batch_size is None:
+        if resize is None:
             return predict_allocations(self.workload, self.bind, inputs, device, world_size)
-        workload, inputs = resized(self.workload, inputs, self.batch(inputs), batch_size)
+        workload, inputs = resized(self.workload, inputs, *resize)
         runtime = self if workload is self.workload else TorchRuntime(workload)
         return runtime.predicted_allocations(inputs, device, world_size)
 
@@ -396,7 +400,9 @@ class TorchRuntime(
         return find_breaks(self.workload.model, calls)
 
     def count_layers(self, calls: Calls) -> Layers:
-        return count_layers(self.workload, partial(self.operators, calls))
+        on_meta = calls.devices[0].type == "meta" and not self._needs_fakes
+        fakes = FakeCalls(self.workload, self.bind, calls.inputs) if on_meta else None
+        return count_layers(self.workload, partial(self.operators, calls), fakes)
 
     def time_layers(
         self, calls: Calls, with_traffic: bool

@@ -26,6 +26,7 @@ from torch.optim.optimizer import (
 from ...base.exclusive import finalizer
 from .allocator import Events, mark, workspaces
 from .guard.writes import Args, Kwargs
+from .ops.cost_rules import operator_name
 from .private.dispatcher import Op
 from .private.fakes import in_backward, in_fake_mode
 from ...workloads.private.tensors import base_of, is_fake
@@ -66,6 +67,7 @@ class Block:
     died: int | None = None
     reader: int = 0  # the tracker's `row` when a backward pass last read it
     added_at: int | None = None  # the operator that added another gradient to it
+    product: int | None = None  # the operator whose product it is, or was made from value by value
 
 # %% ../../../nbs/runtimes/torch/storage_tracker.ipynb #f24fd4de
 class Curve(NamedTuple):
@@ -98,6 +100,10 @@ class Curve(NamedTuple):
 Storage = torch.UntypedStorage
 
 
+# No compiler fuses the result of one of these away. That of `bmm` can vanish into an attention.
+_PRODUCTS = {"aten.mm", "aten.addmm", "aten.convolution", "aten.convolution_backward"}
+
+
 def is_bookkeeping(op: Op) -> bool:
     "Whether `op` neither reads values nor takes memory."
     return getattr(op, "is_view", False) or op.namespace in ("prim", "profiler")
@@ -108,7 +114,8 @@ def _storages_in(values: Iterable[object]) -> Iterator[Storage]:
     for value in values:
         if isinstance(value, Tensor):
             for part in parts(value):
-                if has_values(part) or (is_fake(part) and part.layout is torch.strided):
+                only_shapes = is_fake(part) or part.is_meta
+                if has_values(part) or (only_shapes and part.layout is torch.strided):
                     yield part.untyped_storage()
         elif isinstance(value, list | tuple):
             yield from _storages_in(value)
@@ -152,6 +159,7 @@ class StorageTracker:
             was_empty = id(storage) in self._live and not self._live[id(storage)].nbytes
             if (self._start_watching(storage) or was_empty) and storage.resizable():
                 self._open(storage, stage, "temporary" if stage == Stage.FORWARD else "gradients")
+                self._note_product(self._live[id(storage)], op, args)
         self.phases.append(self._phase_outside_backward() if stage == Stage.FORWARD else "backward")
         if self._workspace_of:
             self._workspaces.append(self.rounded(self._workspace_of(op, args)))
@@ -183,6 +191,15 @@ class StorageTracker:
         if isinstance(gradient, Tensor) and base_of(gradient) is None:
             for key in _storage_ids([gradient]) & self._live.keys():
                 self._live[key].added_at = len(self.phases)
+
+    def _note_product(self, block: Block, op: Op, args: Args) -> None:
+        "Note whether the new `block` is a product, or is made from one of its own size."
+        if operator_name(op) in _PRODUCTS:
+            block.product = block.born
+        else:
+            sources = (self._live[key] for key in _storage_ids(args) & self._live.keys())
+            products = [source.product for source in sources if source.nbytes == block.nbytes]
+            block.product = max((made for made in products if made is not None), default=None)
 
     def _open(self, storage: Storage, stage: Stage, kind: str) -> None:
         "Start a block for `storage` at the current operator, and end any that it had."
@@ -239,6 +256,32 @@ class StorageTracker:
             if block.kind == "saved" and block.stage == Stage.FORWARD:
                 saved[block.reader] += block.nbytes
         return saved
+
+    def unfused_bytes(self) -> int:
+        """The least that the call must allocate at once, however well it is compiled.
+
+        A product is stored, in some form, until the last block that was made from it is freed.
+        So is a weight's gradient.
+        """
+        spans: dict[tuple[int, int], int] = {}  # the end of each, by its start and its bytes
+        for block in self.blocks:
+            if block.product is not None or block.kind == "gradients":
+                key = block.born if block.product is None else block.product, block.nbytes
+                end = len(self.phases) if block.died is None else block.died
+                spans[key] = max(spans.get(key, 0), end)
+        changes = np.zeros(len(self.phases) + 1, dtype=np.int64)
+        for (start, nbytes), end in spans.items():
+            changes[start] += nbytes
+            changes[end] -= nbytes
+        # A product may be stored in half the precision, and saved as a mask of one byte in four.
+        largest_bytes = max((nbytes for _, nbytes in spans), default=0)
+        return max(largest_bytes // 2, int(changes.cumsum().max()) // 4)
+
+    def left_bytes(self, beside: Iterable[Tensor] = ()) -> int:
+        "The bytes that the traced calls made and that still exist, with those of `beside`."
+        others = {id(s): s for s in _storages_in(beside) if id(s) not in self._live}
+        made_bytes = sum(block.nbytes for block in self._live.values())
+        return made_bytes + sum(map(self._bytes_of, others.values()))
 
     def has_foreign(self, counted: Iterable[Tensor]) -> bool:
         "Whether another runtime or library holds what was read, apart from `counted`."

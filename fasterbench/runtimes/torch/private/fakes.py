@@ -7,9 +7,11 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, ExitStack
 from importlib import import_module
+from threading import get_ident
 from typing import Any
+from unittest.mock import patch
 
 import torch
 from torch import Tensor, nn
@@ -19,9 +21,10 @@ from .dispatcher import Op
 from ....workloads.private.tensors import is_fake
 
 # %% auto #0
-__all__ = ['FakeMode', 'FAKE_LOGGER', 'GROUPED_PRODUCT', 'ATTENTION_BACKWARD', 'in_backward', 'in_fake_mode', 'outside_fake_mode',
-           'new_fake_mode', 'fake_on_cpu', 'needs_values', 'has_no_fake_kernel', 'temporary_kernels',
-           'efficient_attention', 'fake_ranks']
+__all__ = ['FakeMode', 'FAKE_LOGGER', 'GROUPED_PRODUCT', 'ATTENTION_BACKWARD', 'FAST_ENCODER', 'FAST_ATTENTION', 'in_backward',
+           'in_fake_mode', 'outside_fake_mode', 'new_fake_mode', 'fake_on_cpu', 'needs_values', 'has_no_fake_kernel',
+           'temporary_kernels', 'efficient_attention', 'math_attention', 'attention_order', 'capturable_on_cpu',
+           'cuda_autocast_on_cpu', 'fake_ranks']
 
 # %% ../../../../nbs/runtimes/torch/private/fakes.ipynb #51bfad4e
 _C: Any = torch._C
@@ -30,6 +33,9 @@ _C: Any = torch._C
 FakeMode = Any  # torch's class for it is private
 FAKE_LOGGER, GROUPED_PRODUCT = "torch._subclasses.fake_tensor", "aten._grouped_mm.default"
 ATTENTION_BACKWARD = "aten._scaled_dot_product_efficient_attention_backward.default"
+# The fast paths of `nn.TransformerEncoderLayer` and `nn.MultiheadAttention`.
+FAST_ENCODER = "aten._transformer_encoder_layer_fwd.default"
+FAST_ATTENTION = "aten._native_multi_head_attention.default"
 
 
 @private
@@ -93,6 +99,59 @@ def temporary_kernels() -> AbstractContextManager[torch.library.Library]:
 def efficient_attention() -> Op:
     "CUDA's memory-efficient attention, whose first output is the result."
     return torch.ops.aten._scaled_dot_product_efficient_attention
+
+
+@private
+def math_attention() -> Op:
+    "Attention from plain operators, whose first output is the result."
+    return torch.ops.aten._scaled_dot_product_attention_math
+
+
+@private
+def attention_order() -> list[str]:
+    "The names of attention's back ends, such as `MATH`, in the order in which CUDA tries them."
+    return [_C._SDPBackend(number).name for number in _C._get_sdp_priority_order()]
+
+
+@private_context
+def capturable_on_cpu() -> Iterator[None]:
+    "A context in which torch's optimizers take `capturable=True` for weights on the CPU."
+    name = "_get_capturable_supported_devices"
+    supported = getattr(sys.modules["torch.optim.optimizer"], name)
+    with ExitStack() as patches:
+        for module_name, module in list(sys.modules.items()):
+            if module_name.startswith("torch.optim.") and name in vars(module):
+                patches.enter_context(
+                    patch.object(module, name, lambda **options: [*supported(**options), "cpu"])
+                )
+        yield
+
+
+@private_context
+def cuda_autocast_on_cpu() -> Iterator[None]:
+    "In this thread, CUDA's autocast needs no GPU, and `custom_fwd` casts tensors on the CPU."
+    module: Any = torch.amp.autocast_mode
+    start, cast, thread = module.autocast.__init__, module._cast, get_ident()
+    assert module.autocast("cpu")._enabled
+
+    def started(
+        self: Any,
+        device_type: str,
+        dtype: torch.dtype | None = None,
+        enabled: bool = True,
+        cache_enabled: bool | None = None,
+    ) -> None:
+        if get_ident() == thread and device_type in ("cpu", "cuda"):
+            start(self, device_type, dtype, False, cache_enabled)  # so that it looks for no GPU
+            self._enabled = enabled
+        else:
+            start(self, device_type, dtype, enabled, cache_enabled)
+
+    def casting(value: object, device_type: str, dtype: torch.dtype) -> object:
+        return cast(value, "cpu" if get_ident() == thread else device_type, dtype)
+
+    with patch.object(module.autocast, "__init__", started), patch.object(module, "_cast", casting):
+        yield
 
 
 @private_context
