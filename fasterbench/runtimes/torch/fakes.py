@@ -86,9 +86,9 @@ def _mean_loss_keeps_its_terms() -> bool:
 
 def fast_attention_options(args: Args) -> tuple[Tensor | None, bool, bool]:
     "The mask of a call of `FAST_ATTENTION`, whether it returns weights, and averages them."
-    given = args[9:12]  # the dispatcher drops trailing arguments that have their default
-    mask, need_weights, averaged = [*given, *[None, True, True][len(given) :]]
-    return mask if isinstance(mask, Tensor) else None, bool(need_weights), bool(averaged)
+    # The dispatcher drops trailing arguments that have their default.
+    given = dict(zip(("mask", "need_weights", "averaged"), args[9:], strict=False))
+    return given.get("mask"), given.get("need_weights", True), given.get("averaged", True)
 
 
 def _run_on_fakes(op: Op, args: Args, kwargs: Kwargs) -> object:
