@@ -15,7 +15,12 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
 
-from .analysis.measuring import attempt, measure_on_devices, measure_one
+from fasterbench.analysis.measuring import (
+    attempt,
+    measure_on_devices,
+    measure_one,
+    with_stated_batches,
+)
 from .analysis.metric import Metric
 from .base.caveats import Caveat
 from .base.errors import DeviceError, Unavailable, first_line
@@ -299,7 +304,9 @@ class _Sizes:
 
     def __init__(self, model: Model, sample: Sample, device: TorchDevice) -> None:
         self.runtime, self.sample, self.device = runtime_for(model), sample, device
-        items = () if callable(sample) else as_samples(sample)
+        if not callable(sample):
+            self.sample = with_stated_batches(self.runtime, as_samples(sample), spares_calls=True)
+        items = () if callable(sample) else as_samples(self.sample)
         self.batches = [self.runtime.batch(inputs) for inputs in items]
         self._predictions: dict[int, list[Allocations]] = {}
 

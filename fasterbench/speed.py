@@ -185,7 +185,7 @@ def sweep_batch_sizes(
     )
     given = batch = None
     if not (is_shape or callable(input_shape)):
-        given = with_stated_batches(runtime, as_samples(input_shape), device)
+        given = with_stated_batches(runtime, as_samples(input_shape), device, warmup is not None)
         batch = runtime.batch(given.items[0])
 
     def samples_of(size: int) -> Iterator[Sample]:

@@ -82,13 +82,9 @@ def _values(name: str, values: Iterable[Any]) -> Sequence[object]:
     return list(values)
 
 
-def _points(
-    runtime: Runtime, sample: Sample, axes: Mapping[str, Sequence[object]], device: Device | None
-) -> list[Point]:
+def _points(runtime: Runtime, sample: Sample, axes: Mapping[str, Sequence[object]]) -> list[Point]:
     "A point for each combination. Those that differ only in their threads share a sample."
     given = None if callable(sample) else as_samples(sample)
-    if given and "batch_size" in axes:
-        given = with_stated_batches(runtime, given, device)
     batch = runtime.batch(given.items[0]) if given else None
 
     # Values need not be hashable, so the key is each axis's name and the value's index.
@@ -173,7 +169,10 @@ def sweep(
     needed_s = count * (_SHORTEST_POINT_S if limited else MAX_TIME_S)
     if needed_s > timing.max_time_s:
         raise _too_large(count, needed_s, timing.max_time_s)
-    points = _points(runtime, sample, {name: _values(name, given[name]) for name in given}, device)
+    values = {name: _values(name, given[name]) for name in given}
+    if "batch_size" in values and not callable(sample):
+        sample = with_stated_batches(runtime, as_samples(sample), device, warmup is not None)
+    points = _points(runtime, sample, values)
     if limited and steps is None and warmup is None and len(points) > 1:
         _check_pace(runtime, points, device, timing.max_time_s)
     results = measure_points(runtime, points, device, timing, chosen.values())

@@ -210,10 +210,14 @@ def measure_on_devices(
 
 # %% ../../nbs/analysis/measuring.ipynb #0edeb0ed
 def with_stated_batches(
-    runtime: Runtime, samples: Samples, device: Device | None = None
+    runtime: Runtime,
+    samples: Samples,
+    device: Device | None = None,
+    spares_calls: bool = False,  # test only sequences, and a guess that is in doubt
 ) -> Samples:
-    "`samples`, in which each batch that a check has settled is stated. Any other is left as it is."
-    with suppress(DeviceError, Unavailable), Run(runtime, samples, device) as run:
+    "`samples`, in which each batch that a check has settled is stated. One in doubt is refused."
+    timing = Timing(warmup=0) if spares_calls else AUTOMATIC
+    with suppress(DeviceError, Unavailable), Run(runtime, samples, device, timing) as run:
         guesses = list(run.batches)
         if run.devices[0].type != "meta":
             retrying(run.check_batches, run.restore)

@@ -107,6 +107,8 @@ class Loaded:
             )
         else:
             samples = as_samples(default).map(lambda inputs: _own_input(inputs, args))
+        if args.batch_axis is not None:
+            samples = samples.map(lambda inputs: replace(inputs, batch_axis=args.batch_axis))
         if args.train:
             return samples.map(lambda inputs: _with_labels(self.source.model, inputs))
         return samples

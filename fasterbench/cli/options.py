@@ -227,6 +227,9 @@ def _options() -> dict[str, dict[str, Any]]:
         "--items": _option(
             f"the most calls to read from input files ({MAX_ITEMS})", _whole_number(1), "N"
         ),
+        "--batch-axis": _option(
+            "the axis of the input that holds the samples", _whole_number(0), "N"
+        ),
         "--device": _option("cpu, cuda, cuda:1, mps or xpu", str.lower),
         "--dtype": _option("convert the model, as to bfloat16", parse_dtype),
         "--threads": _option("CPU threads", _whole_number(1, 4096)),
@@ -291,7 +294,10 @@ def _options() -> dict[str, dict[str, Any]]:
     }
 
 # %% ../../nbs/cli/options.ipynb #9cc74387
-_CALL = "--input --split --items --dtype --train --autocast --checkpointing --new-tokens/workload"
+_CALL = (
+    "--input --split --items --batch-axis --dtype --train --autocast --checkpointing "
+    "--new-tokens/workload"
+)
 _RUNNING = f"{_CALL} --device --threads"
 _REPORTS = "--markdown --html"
 # For each command: its function in this folder as module:function, what it does, its options,

@@ -69,7 +69,9 @@ def report_writers(
 ) -> Writers:
     "The writers for `--markdown` and `--html`."
     return {
-        "markdown": lambda path: write_file(path, as_markdown(document)),
+        "markdown": lambda path: write_file(
+            path, f"{as_markdown(document)}\n[//]: # ({SIGNATURE})\n"
+        ),
         "html": lambda path: write_file(path, as_page(document, charts())),
     }
 

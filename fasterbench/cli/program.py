@@ -92,7 +92,7 @@ def _execute(args: Namespace) -> Outcome:
             try:
                 with suppress(BrokenPipeError):
                     output.writers[option](path)
-            except (OSError, ValueError) as error:
+            except OSError as error:
                 failures.append(error)
         if args.json:
             _print(strict_json(output.data()))

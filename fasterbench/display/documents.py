@@ -163,8 +163,6 @@ _MARKDOWN = """\
 {% for table in document.appendix %}
 
 {{ show(table) | safe }}{% endfor %}
-
-[//]: # (Written by fasterbench)
 """
 
 # %% ../../nbs/display/documents.ipynb #69c7ee3b

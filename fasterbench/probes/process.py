@@ -11,6 +11,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -47,6 +48,32 @@ def peak_bytes():
                     return 1024 * int(line.split()[1])
     return highest() if highest() > inherited else "nan"
 
+def ended_children():  # their CPU seconds, and the highest of their peaks in bytes
+    if sys.platform == "win32":
+        return 0, 0
+    import resource
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    unit = 1 if sys.platform == "darwin" else 1024
+    return usage.ru_utime + usage.ru_stime, unit * usage.ru_maxrss
+
+def has_living_child():
+    if sys.platform == "win32":
+        import psutil
+        return bool(psutil.Process().children())
+    try:
+        while os.waitpid(-1, os.WNOHANG)[0]:  # this adds an ended child to `ended_children`
+            pass
+    except ChildProcessError:
+        return False
+    return True
+
+def had_helper(imports_cpu_s):
+    if has_living_child():
+        return True
+    cpu_s, child_bytes = ended_children()
+    # On Linux even the smallest tool is charged the peak that this process had when it started it.
+    return cpu_s - imports_cpu_s > TOOL_CPU_S or child_bytes > float(peak_bytes()) + TOOL_BYTES
+
 sys.path[:] = PATH
 # On Linux a child inherits its parent's ru_maxrss, so that is believed only once it has risen.
 inherited = highest() if sys.platform == "linux" else 0
@@ -56,7 +83,7 @@ try:  # be the first that Linux kills when memory runs out
 except OSError:
     pass
 
-namespace = {"__name__": "cold_start"}
+namespace, children_cpu_s = {"__name__": "cold_start"}, []
 with open(REPORT, "w") as report:
     for piece in [compile(source, "<cold start>", "exec") for source in PIECES]:
         began = time.perf_counter()
@@ -67,9 +94,14 @@ with open(REPORT, "w") as report:
             os._exit(RAISED)
         ended = time.perf_counter()
         print(began, ended, peak_bytes(), file=report, flush=True)
+        children_cpu_s.append(ended_children()[0])
+    if had_helper(children_cpu_s[0]):
+        print("helper", file=report, flush=True)
 os._exit(0)  # a thread that the model left running would keep the process alive
 """
 _STATUS = "/proc/self/status"
+# A tool such as uname or ldconfig takes about 2 ms, and an empty Python 10 ms or more.
+_TOOL_CPU_S, _TOOL_BYTES = 0.02, 4 * MIB
 _RAISED = 70  # the program's exit code when a piece raises an exception
 
 
@@ -82,6 +114,8 @@ def _program(pieces: Sequence[str], report: Path) -> str:
         "REPORT": str(report),
         "STATUS": _STATUS,
         "RAISED": _RAISED,
+        "TOOL_CPU_S": _TOOL_CPU_S,
+        "TOOL_BYTES": _TOOL_BYTES,
     }
     return "".join(f"{name} = {value!a}\n" for name, value in constants.items()) + _PROGRAM
 
@@ -136,6 +170,16 @@ class Start(NamedTuple):
     ready_ms: float  # from the launch to the end of the first call
     process_mib: float  # after the last call
     runtime_mib: float  # after the imports
+    had_helper: bool = False  # it started a process, whose memory is left out
+
+
+def _group_lives(process: subprocess.Popen[bytes]) -> bool:
+    "Whether the ended `process` has left another in its group, as a shell's `&` does."
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.killpg(process.pid, 0)  # which sends nothing
+            return True
+    return False
 
 
 def start_process(imports: str, load: str, call: str, folder: Path, timeout_s: float) -> Start:
@@ -155,6 +199,7 @@ def start_process(imports: str, load: str, call: str, folder: Path, timeout_s: f
             workspace.running(command, cwd=folder, env=env, stdout=file, stderr=file) as process,
         ):
             code = _exit_code(process, report, timeout_s)
+            left_helper = _group_lives(process)
         lines = report.read_text().split("\n")[:-1]  # a full disk may have cut the last one short
         if len(lines) < len(pieces):
             stage = _STAGES[len(lines)] if len(lines) < len(_STAGES) else "a later call"
@@ -164,10 +209,17 @@ def start_process(imports: str, load: str, call: str, folder: Path, timeout_s: f
                 f"the fresh process {_cause(code, timeout_s)} during {stage}; "
                 f"{_last_output(output)}"
             )
+    had_helper, lines = left_helper or lines[-1] == "helper", lines[: len(pieces)]
     began, ended, peak_bytes = zip(*(map(float, line.split()) for line in lines), strict=True)
     import_ms, load_ms, first_call_ms = (1e3 * (ended[piece] - began[piece]) for piece in range(3))
     # `perf_counter` reads the same clock in every process.
     ready_ms = 1e3 * (ended[2] - launched)
     return Start(
-        import_ms, load_ms, first_call_ms, ready_ms, peak_bytes[-1] / MIB, peak_bytes[0] / MIB
+        import_ms,
+        load_ms,
+        first_call_ms,
+        ready_ms,
+        peak_bytes[-1] / MIB,
+        peak_bytes[0] / MIB,
+        had_helper,
     )

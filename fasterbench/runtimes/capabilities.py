@@ -117,9 +117,16 @@ class HasGraphBreaks(Protocol):
 @runtime_checkable
 class PredictsMemory(Protocol):
     def predicted_allocations(
-        self, inputs: Inputs, device: torch.device, world_size: int, batch_size: int | None = None
+        self,
+        inputs: Inputs,
+        device: torch.device,
+        world_size: int,
+        resize: tuple[Batch, int] | None = None,
     ) -> Allocations:
-        "The memory of a call of a model that is not open, without allocating it."
+        """The memory of a call of a model that is not open, without allocating it.
+
+        `resize` is the batch that `inputs` are, and the number of samples to predict for instead.
+        """
 
 
 @runtime_checkable

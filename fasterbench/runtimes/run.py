@@ -234,7 +234,9 @@ class Run:
         self.restore()
         records = self.each("counting", count)
         mean = mean_operators(records)
-        return replace(mean, caveats=(*mean.caveats, *self._count_again(count, records[0])))
+        others = [caveat for caveat in mean.caveats if caveat.code != "calls_differ"]
+        shown = self._count_again(count, records[0])  # which says more than a suspicion does
+        return replace(mean, caveats=(*others, *shown)) if shown else mean
 
     def _count_again(self, count: Callable[[Calls], Operators], first: Operators) -> list[Caveat]:
         "A caveat if later calls on the first item do other work than the `first` one did."

@@ -332,11 +332,11 @@ def _packed_rows(arrays: Sequence[tuple[str, Any]]) -> Batch | None:
     return None
 
 
-_SMALLEST_IMAGE, _SHORTEST_WAVEFORM = 32, 8000
+_SMALLEST_IMAGE, _SHORTEST_WAVEFORM, _SHORTEST_STEREO = 32, 1000, 8000
 
 
 def looks_like_one_sample(array: Any) -> bool:
-    "Whether the shape of `array` is that of one vector, one recording or one image."
+    "Whether the shape of `array` is that of one recording or one image."
     shape = tuple(array.shape)
     if len(shape) == 3:
         return (
@@ -345,10 +345,9 @@ def looks_like_one_sample(array: Any) -> bool:
             and 3 in (shape[0], shape[2])
             and max(shape) <= 3 * sorted(shape)[1]
         )
-    is_stereo = len(shape) == 2 and min(shape) == 2 and max(shape) >= _SHORTEST_WAVEFORM
-    return is_stereo or (
-        len(shape) == 1 and ("float" in str(array.dtype) or shape[0] >= _SHORTEST_WAVEFORM)
-    )
+    if len(shape) == 2:
+        return min(shape) == 2 and max(shape) >= _SHORTEST_STEREO
+    return len(shape) == 1 and shape[0] >= _SHORTEST_WAVEFORM
 
 
 def _doubt_about(x: Any, others: Sequence[Any]) -> str | None:
@@ -505,6 +504,16 @@ def axis_of(array: Any, batch: Batch) -> int | None:
     return next((axis for axis in axes if array.shape[axis : axis + 1] == (batch.size,)), None)
 
 
+def _repeated(array: Tensor | NDArray[np.generic], dim: int, size: int, fake: bool) -> object:
+    "`array`, repeated or cut to `size` along `dim`. Among fakes, no index of that size is made."
+    if fake and isinstance(array, Tensor):
+        times = [-(-size // array.size(dim)) if axis == dim else 1 for axis in range(array.ndim)]
+        return array.repeat(times).narrow(dim, 0, size).contiguous()
+    picks = np.arange(size) % array.shape[dim]
+    index: Any = (*[slice(None)] * dim, picks)
+    return array[index]
+
+
 def with_batch_size(inputs: Inputs, batch: Batch, size: int) -> Inputs:
     "A copy of `inputs`, which hold `batch`, whose samples are repeated or cut to `size`."
     values = list(_data_arguments(inputs).values())
@@ -515,17 +524,18 @@ def with_batch_size(inputs: Inputs, batch: Batch, size: int) -> Inputs:
     arrays = arrays_in([inputs.args, inputs.kwargs])
     among_fakes = optional(in_dispatch_mode, False)()
     real = [array for array in arrays if not (isinstance(array, Tensor) and among_fakes)]
-    check_fits(max(sum(array.nbytes for array in real) // batch.size, 8) * size)
-    picks = np.arange(size) % batch.size
+    is_list = bool(values) and isinstance(values[0], list)
+    if real or is_list:
+        check_fits(max(sum(array.nbytes for array in real) // batch.size, 8) * size)
     replaced: dict[int, object] = {}
-    if values and isinstance(values[0], list):
+    if is_list:
         for value in values:
             if isinstance(value, list) and len(value) == batch.size:
-                replaced[id(value)] = [copy_sample(value[i]) for i in picks]
+                replaced[id(value)] = [copy_sample(value[i % batch.size]) for i in range(size)]
     else:
         for array in arrays:
             if (axis := axis_of(array, batch)) is not None:
-                replaced[id(array)] = array[(*[slice(None)] * axis, picks)]
+                replaced[id(array)] = _repeated(array, axis, size, among_fakes)
     if not replaced:
         raise ValueError(NO_BATCH)
     args, kwargs = copy_sample((inputs.args, inputs.kwargs), replaced=replaced)

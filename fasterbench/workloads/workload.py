@@ -28,7 +28,7 @@ from .traversal import arrays_in, tensors_in
 
 # %% auto #0
 __all__ = ['StepRecord', 'Workload', 'Inference', 'InferenceWithGradients', 'as_workload', 'Phase', 'TrainStep', 'OwnStep',
-           'Generate']
+           'caches_in', 'Generate']
 
 # %% ../../nbs/workloads/workload.ipynb #c330c555
 @dataclass
@@ -478,13 +478,19 @@ class _Steps:
         return ids[:, len(start) :] if whole else ids
 
 # %% ../../nbs/workloads/workload.ipynb #9f0c2928
+def caches_in(keywords: Mapping[str, object]) -> dict[str, Any]:
+    "Those of the `keywords` of `generate` that hold a cache, whose name varies between releases."
+    return {name: value for name, value in keywords.items() if hasattr(value, "get_seq_length")}
+
+
 class Generate(Workload):
     """One generation by a transformers model, to pass wherever a model goes.
 
     The sample is what the model's `generate` takes: token ids, or the output of a tokenizer or a
     processor of audio or images. Decoding is greedy and exactly `new_tokens` long, whatever the
     model's own settings. Other keywords go to `generate` and may say otherwise, as `do_sample`,
-    `num_beams`, `eos_token_id` and `assistant_model` do.
+    `num_beams`, `eos_token_id` and `assistant_model` do. A cache among them, as in
+    `past_key_values=cache`, is never changed: each call starts from a copy of it.
 
     Whenever it is timed, the result also has `generation`, with `GenerationMetrics` for each
     device. Its output error is the share of new tokens that differ from the baseline's. Called
@@ -551,7 +557,11 @@ class Generate(Workload):
         from transformers import LogitsProcessorList, StoppingCriteriaList
 
         steps = _Steps(listener)
-        keywords = cast(dict[str, Any], self.keywords | inputs)
+        caches = caches_in(self.keywords)
+        keywords = cast(dict[str, Any], {k: v for k, v in self.keywords.items() if k not in caches})
+        keywords |= inputs
+        if caches and not caches_in(inputs):  # a measurement passes a copy, made off the clock
+            keywords |= copy_sample(caches)
         processors = [*(keywords.pop("logits_processor", None) or ()), steps.process]
         criteria = [*(keywords.pop("stopping_criteria", None) or ()), steps.stop]
         settings = _settings(self.new_tokens, keywords)

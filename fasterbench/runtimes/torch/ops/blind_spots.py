@@ -128,11 +128,14 @@ def trace_model(
     return trace
 
 # %% ../../../../nbs/runtimes/torch/ops/blind_spots.ipynb #ea03bcea
+_SETTLE_S = 0.02
+
+
 class HelperWatch:
     "Tells whether child processes that were asleep, or are new, have run since it was made."
 
     def __init__(self) -> None:
-        self._before = self._read()
+        self._before, self._start_s = self._read(), time.monotonic()
 
     @staticmethod
     def _read() -> dict[int, tuple[int, bool]]:
@@ -149,22 +152,26 @@ class HelperWatch:
                     children[child.pid] = sum(child.num_ctx_switches()), child.status() == "running"
         return children
 
-    def has_run(self) -> bool:
-        "Whether any such child has run."
-        return any(
-            pid not in self._before or (now != self._before[pid] and not self._before[pid][1])
+    def have_run(self) -> set[int]:
+        "The process ids of those children."
+        return {
+            pid
             for pid, now in self._read().items()
-        )
+            if pid not in self._before or (now != self._before[pid] and not self._before[pid][1])
+        }
 
     def confirmed_by(self, new_call: Callable[[], tuple[Call, object]]) -> bool:
-        "Whether a child has run, and one does so again in each of two more calls."
-        if not self.has_run():
+        "Whether a child has run, does so again in two more calls, and rests between them."
+        took_s = time.monotonic() - self._start_s
+        if not self.have_run():
             return False
         for _ in range(2):
             call, _ = new_call()
-            time.sleep(0.02)  # for a helper to go back to sleep
-            again = HelperWatch()
+            time.sleep(_SETTLE_S)  # for a helper to go back to sleep
+            control = HelperWatch()
+            time.sleep(min(max(took_s, _SETTLE_S), 1))
+            by_themselves, trial = control.have_run(), HelperWatch()
             call()
-            if not again.has_run():
+            if not trial.have_run() - by_themselves:
                 return False
         return True
