@@ -197,6 +197,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                   'fasterbench/analysis/metric.py'),
                                              'fasterbench.analysis.metric._derived': ( 'analysis/metric.html#_derived',
                                                                                        'fasterbench/analysis/metric.py'),
+                                             'fasterbench.analysis.metric._with_cached_work': ( 'analysis/metric.html#_with_cached_work',
+                                                                                                'fasterbench/analysis/metric.py'),
                                              'fasterbench.analysis.metric.chosen_metrics': ( 'analysis/metric.html#chosen_metrics',
                                                                                              'fasterbench/analysis/metric.py'),
                                              'fasterbench.analysis.metric.metric_named': ( 'analysis/metric.html#metric_named',

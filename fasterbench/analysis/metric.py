@@ -109,8 +109,24 @@ def _derived(metric: DerivedMetric[M], result: BenchmarkResult, device: str) -> 
     return replace(derived, caveats=(*derived.caveats, *caveats))
 
 
+def _with_cached_work(result: BenchmarkResult) -> BenchmarkResult:
+    "`result`, whose timed and measured calls say so if the count showed that they hit a cache."
+    cached = [c for c in getattr(result.compute, "caveats", ()) if c.code == "cached_work"]
+    if not cached:
+        return result
+    marked = {
+        name: {
+            key: replace(entry, caveats=(*entry.caveats, *cached))
+            for key, entry in result._entries(name).items()
+        }
+        for name in ("speed", "memory", "energy")
+    }
+    return with_entries(result, marked)
+
+
 def with_derived(result: BenchmarkResult, metrics: Iterable[AnyMetric]) -> BenchmarkResult:
-    "`result`, with those of `metrics` that are derived."
+    "`result`, with those of `metrics` that are derived, and what one metric shows of another."
+    result = _with_cached_work(result)
     for metric in metrics:
         if isinstance(metric, DerivedMetric):
             devices = list(result._entries(metric.needs[0])) or [""]

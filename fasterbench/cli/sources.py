@@ -206,6 +206,15 @@ def _check_distinct_names(folder: Path) -> None:
 def _import_file(path: Path) -> ModuleType:
     "Run the file at the resolved `path`, under its dotted name if it is in a package."
     root = next(folder for folder in path.parents if not (folder / "__init__.py").exists())
+    # A file may import its siblings in any form, with or without an `__init__.py` beside it.
+    as_package = rf"^\s*from\s+(\.|{re.escape(root.name)}\b)".encode()
+    is_own_name = _has_code(root, root.name)  # which then is what that name means
+    if (
+        root == path.parent
+        and not is_own_name
+        and re.search(as_package, path.read_bytes(), re.MULTILINE)
+    ):
+        root = root.parent
     parts = path.relative_to(root).with_suffix("").parts
     name = ".".join(parts)
     _check_distinct_names(root)
@@ -216,16 +225,14 @@ def _import_file(path: Path) -> ModuleType:
             f"{path} cannot be imported as {name}: rename the file or its package, so that the "
             "name has no dot and no other module has it"
         )
+    siblings = "|".join(re.escape(file.stem) for file in path.parent.glob("*.py"))
+    if root != path.parent and re.search(
+        rf"^\s*(import|from)\s+({siblings})\b".encode(), path.read_bytes(), re.MULTILINE
+    ):
+        _check_distinct_names(path.parent)
+        sys.path.append(str(path.parent))
     sys.modules.pop(name, None)  # it runs again, so that two models never share one object
-    try:
-        module = import_module(name)
-    except ImportError as error:
-        if error.name not in (None, root.name, *(file.stem for file in path.parent.iterdir())):
-            raise  # a library is missing
-        raise ValueError(
-            f"{path} failed to import: {error}. With an __init__.py beside it, a file imports its "
-            "siblings as in 'from . import blocks', and without one as in 'import blocks'"
-        ) from error
+    module = import_module(name)
     # Without __init__.py, "from pkg import blocks" finds the working directory's pkg.
     namesake = Path.cwd() / root.name
     if len(parts) == 1 and root.name in sys.modules and any(namesake.glob("*.py")):

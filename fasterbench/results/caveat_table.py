@@ -45,6 +45,7 @@ CAVEAT_RULES = {
     "uncertain_params": Rule(Effect.NO_EVIDENCE, "the count is uncertain", ("params",)),
     "unverified_file": Rule(Effect.NO_EVIDENCE, "the session's file may hold another model"),
     "calls_differ": Rule(Effect.NO_EVIDENCE, "other calls may cost more"),
+    "cached_work": Rule(Effect.NO_EVIDENCE, "the calls were answered from a cache"),
     "cut_samples": Rule(Effect.NO_EVIDENCE, "samples were left out: pass Samples(..., limit=)"),
     "guessed_batch": Rule(
         Effect.NO_EVIDENCE,

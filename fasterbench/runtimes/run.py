@@ -60,6 +60,10 @@ __all__ = ['T', 'Run', 'retrying']
 T = TypeVar("T")
 # The MACs are counted at least twice. A quick model gets more calls, to show work that is periodic.
 _MOST_RECOUNTS, _RECOUNT_S = 16, 0.05
+_CACHED = Caveat(
+    "calls after the first skip most of its work, as when an answer to the same input is cached",
+    "cached_work",
+)
 _SAME_WORK = 0.01  # a first call may fill a small table, as of positions
 
 
@@ -243,14 +247,19 @@ class Run:
         if not isinstance(self.runtime, LiveModel) or self.devices[0].type == "meta":
             return []  # a file keeps no state, and says itself whether it is random
         calls, macs, end_s = self.calls.each()[0], first.macs.total(), now_s() + _RECOUNT_S
-        caveats = []
+        later = []
         for _ in range(_MOST_RECOUNTS):
-            later = count(calls).macs.total()
-            if abs(later - macs) > _SAME_WORK * macs:
-                counts = f"{format_count(macs)} MACs, and a later one {format_count(later)}"
-                caveats.append(Caveat(f"the first call has {counts}", "calls_differ"))
-            if any(self.ranks.anywhere([bool(caveats) or now_s() > end_s])):
+            later.append(count(calls).macs.total())
+            if any(self.ranks.anywhere([now_s() > end_s])):
                 break
+        furthest = max(later, key=lambda other: abs(other - macs))
+        if abs(furthest - macs) <= _SAME_WORK * macs:
+            return []
+        counts = f"{format_count(macs)} MACs, and a later one {format_count(furthest)}"
+        caveats = [Caveat(f"the first call has {counts}", "calls_differ")]
+        is_random = any(caveat.code == "calls_differ" for caveat in first.caveats)
+        if max(later) < macs / 2 and not is_random:
+            caveats.append(_CACHED)
         return caveats
 
     def allocations(self, steps: int = 1) -> Allocations:
