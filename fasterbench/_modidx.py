@@ -253,6 +253,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                      'fasterbench/analysis/output_error.py'),
                                                    'fasterbench.analysis.output_error.StepNumbers': ( 'analysis/output_error.html#stepnumbers',
                                                                                                       'fasterbench/analysis/output_error.py'),
+                                                   'fasterbench.analysis.output_error._are_log_probabilities': ( 'analysis/output_error.html#_are_log_probabilities',
+                                                                                                                 'fasterbench/analysis/output_error.py'),
                                                    'fasterbench.analysis.output_error._in_double': ( 'analysis/output_error.html#_in_double',
                                                                                                      'fasterbench/analysis/output_error.py'),
                                                    'fasterbench.analysis.output_error._masked': ( 'analysis/output_error.html#_masked',

@@ -162,6 +162,11 @@ def _scores(array: Tensor) -> Tensor | None:
     return None
 
 
+def _are_log_probabilities(array: Tensor) -> bool:
+    "Whether each row of `array` is the logarithm of a distribution, whose offset hides its shape."
+    return float(array.max()) <= 0 and bool(array.logsumexp(-1).abs().max() < 0.05)
+
+
 def _on_their_scales(first: Tensor, second: Tensor) -> dict[str, tuple[Tensor, Tensor]]:
     "The parts of a pair of arrays that have a scale of their own in `first`, by name."
     is_plain = first.is_floating_point() and not (first.is_sparse or second.is_sparse)
@@ -169,6 +174,8 @@ def _on_their_scales(first: Tensor, second: Tensor) -> dict[str, tuple[Tensor, T
         is_plain and first.numel() > 1 and first.element_size() > 1 and second.is_floating_point()
     ):
         return {"": (first, second)}
+    if _are_log_probabilities(first):
+        return {"": (_in_double(first).exp(), _in_double(second).exp())}
     if max(-float(first.min()), float(first.max())) < 2 * _GAP:
         return {"": (first, second)}
     first, second = first.cpu(), second.cpu()
