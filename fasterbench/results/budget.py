@@ -186,8 +186,8 @@ class Budget:
         is_open = any(f.outcome == "inconclusive" and f.estimate.is_evidence for f in timed)
         for quantity in self._on_tail:  # no interval allows for a stall that has not yet come
             metrics = quantity.metrics(result)
-            calls = quantity.calls(metrics) if metrics and quantity.calls else ()
-            is_open |= 0 < len(calls) < _BURST_SAMPLES
+            if metrics and quantity.calls and estimate_of(quantity, result).is_evidence:
+                is_open |= 0 < len(quantity.calls(metrics)) < _BURST_SAMPLES
         return "inconclusive" if is_open else "passed"
 
 

@@ -148,7 +148,8 @@ class Run:
             samples = samples.map(self.runtime.with_cache)
         calls = Calls(self.runtime, samples, self.devices, self.ranks)
         self._open.enter_context(self.runtime.open(self.device))
-        self._open.enter_context(current_device(self.devices[0]))  # a sample alone may decide it
+        if isinstance(self.runtime, LiveModel):  # a sample alone may decide its device
+            self._open.enter_context(current_device(self.devices[0]))
         return calls
 
     @cached_property
