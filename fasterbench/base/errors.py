@@ -26,8 +26,8 @@ _REFUSALS = (
     "can't allocate memory",
     "not enough memory",
     "bad_alloc",
-    "_ALLOC_FAILED",  # a status of cuBLAS, cuDNN and their kin, which allocate for themselves
-    "_ALLOCATION_FAILED",  # as cuDNN 9 spells it
+    "STATUS_ALLOC_FAILED",  # a status of cuBLAS, cuDNN and their kin, which allocate for themselves
+    "ALLOCATION_FAILED",  # as cuDNN 9 spells it
     "Invalid buffer size: ",  # MPS, for one tensor that is larger than the device allows
 )
 

@@ -353,7 +353,7 @@ class SpeedMetrics(Metrics):
     threads: int | float = nan
     items: int = 1
     total_throughput_s: float = nan
-    batch_size: float = nan
+    batch_size: int | float = nan
     counted: str = ""
     page_faults: float = nan
 
