@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 _NAMES = {
     "benchmark": "BenchmarkResult Caveat DeviceError Inputs Samples Unavailable benchmark",
     "budgets": "Budget",
-    "compare": "Comparison InconclusiveError QualityChange RegressionError Speedup compare",
+    "compare": "ChildError Comparison InconclusiveError QualityChange RegressionError Source "
+    "Speedup compare",
     "compute": "ComputeMetrics compute_compute register_op_cost",
     "core": "_measuring _on_device",
     "doctor": "Diagnosis doctor",
@@ -64,6 +65,8 @@ __all__ = [
     "SpeedMetrics",
     "Speedup",
     "QualityChange",
+    "Source",
+    "ChildError",
     "StartupMetrics",
     "Sweep",
     "TrainStep",
@@ -128,10 +131,12 @@ if TYPE_CHECKING:  # for editors and type checkers, which run none of the above
     from .benchmark import BenchmarkResult, Caveat, DeviceError, Inputs, Samples, Unavailable, benchmark
     from .budgets import Budget
     from .compare import (
+        ChildError,
         Comparison,
         InconclusiveError,
         QualityChange,
         RegressionError,
+        Source,
         Speedup,
         compare,
     )

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import torch
 
-from .analysis.measuring import measure_all, together
+from .analysis.measuring import measure_whole, samples_for, together
 from fasterbench.analysis.metric import (
     MetricChoice,
     chosen_metrics,
@@ -22,7 +22,7 @@ from .quality import Score, Scorer
 from .results.budget import Budget, as_budget
 from .results.metrics import warn_unavailable
 from .results.result import BenchmarkResult, entries_of, result_of
-from .runtimes.environment import describe_environment
+from .runtimes.capabilities import InAnotherProcess
 from .runtimes.registry import runtime_for
 from .timing.stopping import MAX_TIME_S, Timing
 from .workloads.callables import Model
@@ -46,7 +46,7 @@ def _listed(devices: Devices, home: list[torch.device]) -> list[Device | None] |
 
 # %% ../nbs/benchmark.ipynb #2129817c
 def benchmark(
-    model: Model,  # a module, a callable, a `TrainStep`, a `Generate`, a path or a session
+    model: Model,  # a module, a callable, a workload, a path, a session or a `Source`
     sample: Sample,  # a tensor, a tuple of arguments, a mapping of keywords, `Inputs`, `Samples`
     *,
     metrics: MetricChoice = ("size", "speed", "compute", "memory", "energy"),
@@ -73,6 +73,9 @@ def benchmark(
     What a `budget` names is added to `metrics`, and timing stops as soon as it is decided.
     `result.check(budget)` then gives the answer. `quality` gets the model on the first of
     `devices`, or where it is, in eval mode and without gradients, and fills `result.quality`.
+
+    A `Source` is timed in five fresh processes, and its intervals cover the spread between them.
+    Its `sample` may be `None`, if its builder returns one.
     """
     budget, runtime, samples = as_budget(budget), runtime_for(model), as_samples(sample)
     timing = Timing.of(warmup, steps, max_time_s, budget, usual_s=MAX_TIME_S)
@@ -95,9 +98,11 @@ def benchmark(
         for kind, metric in chosen.items()
     ]
     is_timed = any(metric.per_device for metric in chosen.values())
-    with together([runtime] if is_timed else []), progress_line(progress) as report:
-        measured, used = measure_all(runtime, samples, wanted, timing, report)
-        environment = describe_environment(runtime, samples, used) | {"name": name}
+    is_together = is_timed or isinstance(runtime, InAnotherProcess)
+    with together([runtime] if is_together else []), progress_line(progress) as report:
+        samples = samples_for(runtime, None) if sample is None else samples
+        measured, environment = measure_whole(runtime, samples, wanted, timing, report)
+    environment["name"] = name
     result = with_derived(result_of(measured, environment), chosen.values())
     warn_unavailable(entries_of(result))
     return result

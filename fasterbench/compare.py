@@ -5,15 +5,18 @@
 # %% ../nbs/compare.ipynb #25e64dbd
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+import math
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from itertools import compress
 from math import isnan
 from statistics import median
+from typing import cast
 
 from fasterbench.analysis.measuring import (
+    PROCESSES,
     Measurements,
     attempt,
     budget_outcome,
@@ -30,12 +33,15 @@ from fasterbench.analysis.metric import (
     with_derived,
 )
 from fasterbench.analysis.turns import (
+    LastCalls,
     first_gaps,
     last_calls,
     open_together,
     output_errors,
+    paired_samples,
     with_inputs,
 )
+from .base.errors import ChildError  # noqa: F401
 from .display.progress import no_progress, progress_line
 from .quality import Score, Scorer
 from .results.budget import Budget, as_budget
@@ -48,6 +54,7 @@ from fasterbench.results.comparison import (
 from .results.gate import InconclusiveError, RegressionError
 from .results.judge import Outcome, overall
 from .results.metrics import DRIFT, warn_unavailable
+from .results.processes import pooled_speed, speedup_across, with_stalls
 from .results.result import BenchmarkResult, entries_of, result_of, with_entries
 from fasterbench.results.speedup import (
     MARGIN,
@@ -56,28 +63,39 @@ from fasterbench.results.speedup import (
     speedup_of,
 )
 from .runtimes.base import held_bytes
+from .runtimes.capabilities import InAnotherProcess
 from .runtimes.environment import describe_environment
+from .runtimes.process import Source  # noqa: F401
 from .runtimes.registry import runtime_for
-from .runtimes.run import Run, retrying
+from .runtimes.run import Run, retrying, where_it_runs
 from .timing.clock import now_s
 from .timing.machine import threads_compete
 from .timing.scheduler import PairedTurns, Slices, Subject, schedule
 from .timing.stopping import MAX_TIME_S, Timing, until_settled
-from .utils import check_number
+from .utils import check_count, check_number
 from .workloads.callables import Model
 from .workloads.devices import Device, choose_devices
 from .workloads.inputs import Sample
 
-_all_ = ["Speedup", "QualityChange", "Comparison", "InconclusiveError", "RegressionError"]
+_all_ = [
+    "Source",
+    "ChildError",
+    "Speedup",
+    "QualityChange",
+    "Comparison",
+    "InconclusiveError",
+    "RegressionError",
+]
 
 # %% auto #0
-__all__ = ['compare', 'Speedup', 'QualityChange', 'Comparison', 'InconclusiveError', 'RegressionError']
+__all__ = ['compare', 'Source', 'ChildError', 'Speedup', 'QualityChange', 'Comparison', 'InconclusiveError', 'RegressionError']
 
 # %% ../nbs/compare.ipynb #976ea212
 def _warm_up_together(runs: Collection[Run]) -> bool:
     "Warm the open `runs` up, and tell whether each turn must wait for another's threads."
-    ranks = next(iter(runs)).ranks
-    return any(ranks.anywhere([threads_compete(run.warm_up for run in runs)]))
+    first = next(iter(runs))
+    compete = threads_compete(run.warm_up for run in runs)
+    return any(first.ranks.anywhere([compete or first.elsewhere is not None]))
 
 
 def _timed_entries(run: Run, timed: Subject) -> Measurements:
@@ -88,25 +106,34 @@ def _timed_entries(run: Run, timed: Subject) -> Measurements:
     return {name: {device: attempt(metric_named(name), run)} for name in names}
 
 
+@where_it_runs
+def _timed_result(run: Run, timed: Subject) -> BenchmarkResult:
+    environment = describe_environment(run.runtime, run.samples, run.devices)
+    return result_of(_timed_entries(run, timed), environment)
+
+
 def _time_in_turns(
-    runs: Mapping[str, Run], margin: float, steps: int | None, max_time_s: float
+    runs: Mapping[str, Run],
+    margin: float,
+    steps: int | None,
+    max_time_s: float,
+    checks_outputs: bool = True,
 ) -> Comparison:
     "A comparison of the models' times and outputs."
     results, speedups, mean_speedups, baseline = {}, {}, {}, next(iter(runs.values()))
     with ExitStack() as stack:
         open_together(stack, runs.values())
-        first = first_gaps(runs)
+        first = first_gaps(runs) if checks_outputs else {}
         waits = _warm_up_together(runs.values())
         subjects = [Subject(run.timer) for run in runs.values()]
         turns = PairedTurns(subjects, [held_bytes(run.runtime) for run in runs.values()], waits)
         rule = until_settled(max_time_s, margin, least_rounds=turns.rounds_for(steps or 0))
         schedule(subjects, rule, turns, "comparing")
         for (name, run), timed in zip(runs.items(), subjects, strict=True):
-            environment = describe_environment(run.runtime, run.samples, run.devices)
-            results[name] = result_of(_timed_entries(run, timed), environment)
+            results[name] = _timed_result(run, timed)
             paired = subjects[0].rounds(), timed.rounds(), margin, len(run.samples)
             speedups[name], mean_speedups[name] = speedup_of(*paired), mean_speedup(*paired)
-        last = last_calls(baseline, first)
+        last = last_calls(baseline, first) if first else LastCalls({})
     by_run = output_errors(baseline, first, last)
     errors = {name: by_run.get(run, (0.0, None)) for name, run in runs.items()}
     notes = {name: note for name, (_, note) in errors.items() if note}
@@ -116,12 +143,69 @@ def _time_in_turns(
     )
 
 
+@where_it_runs
 def _other_entries(run: Run, metrics: Iterable[AnyMetric], timing: Timing) -> Measurements:
     "The metrics that need no pairing, from a newly loaded model."
     others = [metric for metric in metrics if metric.name not in timed_metric_names(run.runtime)]
     wanted = [(metric, [run.device]) for metric in others]
     runtime, timing = runtime_for(run.runtime.model), timing_for_others(timing, others)
     return measure_all(runtime, run.samples, wanted, timing, no_progress)[0]
+
+# %% ../nbs/compare.ipynb #d571595c
+_PROCESSES_S = 50.0  # with the processes' starts, so that the whole answer comes within a minute
+_SET_S, _TAIL_SETS = 0.75, 8  # each model's time in a set; a limit on the tail has fewer and longer
+_MOST_PROCESSES = 100
+_EARLY_WIDENING = 1.25  # stopping at the first verdict would raise the false alarms
+
+
+def _across(sets: Sequence[Comparison], runs: Mapping[str, Run]) -> Comparison:
+    "One comparison from those of several `sets` of processes. The first has the output errors."
+    first, results, speedups, means = sets[0], {}, {}, {}
+    for name, result in first.results.items():
+        speed = {
+            device: pooled_speed([one.results[name].speed[device] for one in sets])
+            for device in result.speed
+        }
+        conditions = cast(InAnotherProcess, runs[name].elsewhere).conditions()
+        results[name] = replace(result, speed=speed, environment=result.environment | conditions)
+        of_means = [one.throughput_speedup[name] for one in sets]
+        speedups[name] = with_stalls([one.speedup[name] for one in sets], of_means, first.margin)
+        means[name] = speedup_across(of_means, first.margin)
+    return replace(first, results=results, speedup=speedups, throughput_speedup=means)
+
+
+def _is_decided(sets: Sequence[Comparison], pooled: Comparison, budget: Budget) -> bool:
+    "Whether every verdict is sure, and more processes could not decide the `budget`."
+    for name, result in pooled.results.items():
+        wide = speedup_across([one.speedup[name] for one in sets], pooled.margin, _EARLY_WIDENING)
+        verdicts = wide.verdict, pooled.speedup[name].verdict, budget.timed.outcome_so_far(result)
+        if "inconclusive" in verdicts:
+            return False
+    return True
+
+
+def _time_in_processes(
+    runs: Mapping[str, Run], margin: float, timing: Timing, processes: int | None, start_s: float
+) -> Comparison:
+    "Compare the models in one set of fresh processes after another, each with one for each model."
+    least = processes or PROCESSES
+    set_s = timing.max_time_s * min(_SET_S * len(runs) / _PROCESSES_S, 1 / least)
+    if timing.budget.judges_tail:
+        set_s = timing.max_time_s / max(_TAIL_SETS, least)
+    steps, sets = timing.steps and math.ceil(timing.steps / least), list[Comparison]()
+    while True:
+        began_s = now_s()
+        sets.append(_time_in_turns(runs, margin, steps, set_s, checks_outputs=not sets))
+        if len(sets) >= least:
+            pooled = _across(sets, runs)
+            is_late = 2 * now_s() - began_s > start_s + timing.max_time_s  # for one more set
+            if (
+                processes
+                or is_late
+                or len(sets) == _MOST_PROCESSES
+                or _is_decided(sets, pooled, timing.budget)
+            ):
+                return pooled
 
 # %% ../nbs/compare.ipynb #8257111f
 _TURNS_S = 5.0
@@ -181,6 +265,7 @@ def compare(
     steps: int | None = None,  # the least timed calls of each model, however long they take
     max_time_s: float | None = None,  # for all the models together: 5, 60 for a budget
     budget: Budget | None = None,  # limits to measure on each model, until they are decided
+    processes: int | None = None,  # fresh ones for each model; for a `Source`, from the data
 ) -> Comparison:
     """Time `models` in turns against the first of them, and return a `Comparison`.
 
@@ -190,6 +275,10 @@ def compare(
     What a `budget` names is added to `metrics`. The summary then says why each model that misses
     it does, and `best()` and `check()` use it. A `max_time_s` that you give for a budget counts
     from the start of the call, with scoring and the other metrics.
+
+    With a `Source` or `processes`, every model is run in fresh processes that take turns, and the
+    intervals are taken across them. Each gets five at least. `max_time_s` is then 50 by default,
+    and counts from the start of the call.
     """
     start_s, budget = now_s(), as_budget(budget)
     timing = Timing.of(None, steps, max_time_s, budget, usual_s=_TURNS_S)
@@ -197,7 +286,9 @@ def compare(
     chosen, score = chosen_metrics(metrics, *budget.metrics), Score(quality, repeats, device)
     if quality is not None:
         chosen["quality"] = score
-    given = with_inputs(models, sample)
+    check_count("processes", processes, least=2, most=_MOST_PROCESSES)
+    given = with_inputs(models, sample, in_processes=processes is not None)
+    in_processes = any(isinstance(runtime, InAnotherProcess) for runtime, _ in given.values())
     turns_s = timing.max_time_s
     if budget.is_timed:
         turns_s = _TURNS_S if max_time_s is None else max_time_s * _SHARE_FOR_TURNS
@@ -206,20 +297,25 @@ def compare(
     each = Timing(max_time_s=min(MAX_TIME_S, turns_s / len(given)))  # for a model's warm-up
     with together(runtime for runtime, _ in given.values()) as ranks, progress_line() as progress:
         runs = {
-            name: Run(*model, device, each, progress, ["speed"], ranks=ranks)
-            for name, model in given.items()
+            name: Run(given[name][0], samples, device, each, progress, ["speed"], ranks=ranks)
+            for name, samples in paired_samples(given).items()
         }
-        comparison = retrying(partial(_time_in_turns, runs, margin, steps, turns_s))
+        if in_processes:
+            whole = replace(timing, max_time_s=max_time_s or _PROCESSES_S)
+            comparison = _time_in_processes(runs, margin, whole, processes, start_s)
+        else:
+            comparison = retrying(partial(_time_in_turns, runs, margin, steps, turns_s))
         results: dict[str, BenchmarkResult] = {}
         scores = {}
         for name, run in runs.items():
             progress(f"measuring {name}", len(results) / len(runs))
-            results[name] = with_entries(
-                comparison.results[name], _other_entries(run, chosen.values(), each)
-            )
+            results[name] = comparison.results[name]
+            if others := [metric for metric in chosen.values() if metric.name != "speed"]:
+                with run:
+                    results[name] = with_entries(results[name], _other_entries(run, others, each))
             if quality is not None:
                 scores[name] = Quality(results[name].quality.mean, results[name].quality.std)
-        if budget.is_timed and steps is None:
+        if budget.is_timed and steps is None and not in_processes:
             judged = replace(comparison, results=results, budget=budget)
             results = _pursue_budget(judged, runs, timing, start_s)
     for name in results:

@@ -24,7 +24,7 @@ from fasterbench.analysis.layer_rows import (
 )
 from .analysis.measuring import together
 from .analysis.operator_rows import BreakRows, OperatorRows, chrome_trace, operator_rows
-from .analysis.turns import with_inputs
+from .analysis.turns import paired_samples, with_inputs
 from .compute import summarise_compute
 from .display.documents import Document, Shown
 from .display.progress import progress_line
@@ -240,10 +240,13 @@ def diff_layers(
     """
     seconds = 5.0 if max_time_s is None else max_time_s
     check_calls(None, None, seconds)
-    models = with_inputs({"before": before, "after": after}, sample).values()
+    models = with_inputs({"before": before, "after": after}, sample)
     timing = Timing(max_time_s=min(MAX_TIME_S, seconds / 2))
-    with together(runtime for runtime, _ in models) as ranks, progress_line() as progress:
-        runs = [Run(*model, device, timing, progress, ranks=ranks) for model in models]
+    with together(runtime for runtime, _ in models.values()) as ranks, progress_line() as progress:
+        runs = [
+            Run(models[name][0], samples, device, timing, progress, ranks=ranks)
+            for name, samples in paired_samples(models).items()
+        ]
         return retrying(partial(layer_changes, runs, seconds))
 
 

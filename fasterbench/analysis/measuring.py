@@ -5,8 +5,9 @@
 # %% ../../nbs/analysis/measuring.ipynb #631c78ea
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple, cast
@@ -33,11 +34,14 @@ from ..display.progress import Progress, progress_line
 from ..results.budget import Budget
 from ..results.judge import Outcome
 from ..results.metrics import Metrics, SpeedMetrics, warn_unavailable
+from ..results.processes import pooled_speed
 from ..results.registry import M
 from ..results.result import Entries, result_of
 from ..runtimes.base import LiveModel, Runtime, process_groups_of
+from ..runtimes.capabilities import InAnotherProcess
+from ..runtimes.environment import describe_environment
 from ..runtimes.registry import runtime_for
-from ..runtimes.run import Run, retrying
+from ..runtimes.run import Run, retrying, where_it_runs
 from ..timing.ranks import Ranks, scope
 from ..timing.scheduler import Subject
 from ..timing.stopping import AUTOMATIC, MAX_TIME_S, Timing, first_call
@@ -46,16 +50,18 @@ from ..workloads.devices import Device, Devices, choose_devices, device_name
 from ..workloads.inputs import Sample, Samples, as_samples, cannot_resize
 
 # %% auto #0
-__all__ = ['Measurements', 'Wanted', 'together', 'measure_one', 'attempt', 'budget_outcome', 'measure_all', 'timing_for_others',
-           'measure_on_devices', 'with_stated_batches']
+__all__ = ['Measurements', 'Wanted', 'PROCESSES', 'together', 'measure_one', 'attempt', 'budget_outcome', 'measure_all',
+           'timing_for_others', 'samples_for', 'measure_whole', 'measure_on_devices', 'with_stated_batches']
 
 # %% ../../nbs/analysis/measuring.ipynb #779951b6
 @contextmanager
 def together(runtimes: Iterable[Runtime]) -> Iterator[Ranks]:
     "A context for a whole measurement, which the ranks of these models all leave in the same way."
     ranks = Ranks()
-    with exclusively(), ranks.together():
+    with exclusively(), ranks.together(), ExitStack() as stack:
         for runtime in runtimes:
+            if isinstance(runtime, InAnotherProcess):
+                stack.enter_context(runtime.prepared())
             ranks.join(process_groups_of(runtime, timed=True))
         yield ranks
 
@@ -86,6 +92,8 @@ def measure_one(
 ) -> M:
     "`metric` on one device, with a warning if it is unavailable."
     runtime, is_timed = runtime_for(model), metric.per_device
+    if isinstance(runtime, InAnotherProcess):
+        return next(iter(measure_on_devices(metric, model, sample, [device], timing).values()))
     with (
         together([runtime] if is_timed else []),
         progress_line(is_timed) as progress,
@@ -198,13 +206,64 @@ def timing_for_others(timing: Timing, metrics: Iterable[AnyMetric]) -> Timing:
     )
 
 
+def samples_for(runtime: Runtime, sample: Sample) -> Samples:
+    "`sample` as `Samples`. Without one, a model in another process may bring its own."
+    if sample is not None or not isinstance(runtime, InAnotherProcess):
+        return as_samples(sample)
+    if samples := runtime.built_samples():
+        return samples
+    raise ValueError(f"{runtime.label} has no sample: pass one, or return (model, sample) from it")
+
+
+@where_it_runs
+def _measured_there(
+    run: Run, wanted: Wanted, timing: Timing
+) -> tuple[Measurements, dict[str, Any]]:
+    "`measure_whole` for the model of `run`, which may turn out to have more timed metrics."
+    more = set(timed_metric_names(run.runtime)) - {metric.name for metric, _ in wanted}
+    added = [
+        (metric_named(name), devices)
+        for metric, devices in wanted
+        if metric.name == "speed"
+        for name in more
+    ]
+    return measure_whole(run.runtime, run.samples, [*wanted, *added], timing, run.progress)
+
+
+PROCESSES = 5  # fewer would give Student's interval a factor above 3
+
+
+def measure_whole(
+    runtime: Runtime, samples: Samples, wanted: Wanted, timing: Timing, progress: Progress
+) -> tuple[Measurements, dict[str, Any]]:
+    "The wanted entries and their environment. A model in another process is timed in several."
+    if not isinstance(runtime, InAnotherProcess):
+        measured, used = measure_all(runtime, samples, wanted, timing, progress)
+        return measured, describe_environment(runtime, samples, used)
+    timed = [pair for pair in wanted if pair[0].name == "speed"]
+    if timed:  # the processes share the calls that were asked for, and a budget's time
+        steps = timing.steps and math.ceil(timing.steps / PROCESSES)
+        share_s = timing.max_time_s / PROCESSES if timing.budget.is_timed else timing.max_time_s
+        timing = replace(timing, steps=steps, max_time_s=share_s)
+    found = []
+    for metrics in [wanted, *[timed] * (PROCESSES - 1)] if timed else [wanted]:
+        with Run(runtime, samples, progress=progress) as run:
+            found.append(_measured_there(run, metrics, timing))
+    measured, environment = found[0]
+    for device in measured.get("speed", ()):
+        speeds = [cast(SpeedMetrics, entries["speed"][device]) for entries, _ in found]
+        measured["speed"][device] = pooled_speed(speeds)
+    return measured, environment | runtime.conditions()
+
+
 def measure_on_devices(
     metric: Metric[M], model: Model, sample: Sample, devices: Devices, timing: Timing
 ) -> dict[str, M]:
     "`metric` on each of `devices`, by name, with a warning for each reason that one failed."
-    runtime, samples = runtime_for(model), as_samples(sample)
+    runtime = runtime_for(model)
     with together([runtime]), progress_line() as progress:
-        measured, _ = measure_all(runtime, samples, [(metric, devices)], timing, progress)
+        samples = samples_for(runtime, sample)
+        measured, _ = measure_whole(runtime, samples, [(metric, devices)], timing, progress)
     warn_unavailable(measured[metric.name].items())
     return cast(dict[str, M], measured[metric.name])
 

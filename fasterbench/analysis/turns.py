@@ -13,6 +13,7 @@ from functools import partial
 from itertools import compress
 from typing import NamedTuple, cast
 
+from .measuring import samples_for
 from fasterbench.analysis.output_error import (
     Gap,
     StepNumbers,
@@ -27,44 +28,66 @@ from ..base.caveats import Caveat
 from ..results.caveat_table import BROKEN_OUTPUT
 from ..results.comparison import ROUNDING
 from ..runtimes.base import LiveModel, Runtime
-from ..runtimes.capabilities import Generates, MayTrain
+from ..runtimes.capabilities import Generates, InAnotherProcess, MayTrain
+from ..runtimes.process import ProcessRuntime, Source
 from ..runtimes.registry import runtime_for
-from ..runtimes.run import Run
+from ..runtimes.run import Run, where_it_runs
 from ..runtimes.torch.guard.settings import preserve_global_state
 from ..workloads.callables import Model
 from ..workloads.inputs import Inputs, Sample, Samples, as_samples
 from ..workloads.outputs import Numbers, numbers_in
 
 # %% auto #0
-__all__ = ['Models', 'OutputError', 'with_inputs', 'open_together', 'first_gaps', 'LastCalls', 'last_calls', 'output_errors']
+__all__ = ['Models', 'OutputError', 'with_inputs', 'paired_samples', 'open_together', 'first_gaps', 'LastCalls', 'last_calls',
+           'output_errors']
 
 # %% ../../nbs/analysis/turns.ipynb #db376b37
-Models = dict[str, tuple[Runtime, Samples]]
+Models = dict[str, tuple[Runtime, Samples | None]]
 
 
-def with_inputs(models: Mapping[str, Model], sample: Sample) -> Models:
-    "The runtime and the samples of each model."
+def with_inputs(models: Mapping[str, Model], sample: Sample, in_processes: bool = False) -> Models:
+    "The runtime of each model, and its samples unless it must be built to give them."
     if not isinstance(models, Mapping) or len({str(name) for name in models}) < max(len(models), 2):
         raise ValueError(
             "models must map two or more different names to models, the baseline first"
         )
-    shared, pairs = None if sample is None else as_samples(sample), {}
-    for name, entry in models.items():
-        model, samples = entry, shared
-        if isinstance(entry, tuple) and len(entry) == 2:
-            model, samples = entry[0], as_samples(entry[1])
-        if samples is None:
+    shared = None if sample is None else as_samples(sample)
+    given = {
+        str(name): (entry[0], as_samples(entry[1]))
+        if isinstance(entry, tuple) and len(entry) == 2
+        else (entry, shared)
+        for name, entry in models.items()
+    }
+    # If one model has a process of its own, all do, so that they meet the same allocator.
+    in_processes |= any(isinstance(model, Source) for model, _ in given.values())
+    pairs: Models = {}
+    for name, (model, samples) in given.items():
+        if samples is None and not isinstance(model, Source):
             raise ValueError(f"{name!r} has no sample: pass one for all, or a (model, sample) pair")
-        pairs[str(name)] = runtime_for(model), samples
-    counts = {name: len(samples) for name, (_, samples) in pairs.items()}
+        if in_processes:
+            pairs[name] = (runtime := ProcessRuntime(model, samples and samples.items[0])), samples
+            runtime.label = repr(name)
+        else:
+            pairs[name] = runtime_for(model), samples
+    return pairs
+
+
+def paired_samples(models: Models) -> dict[str, Samples]:
+    "The samples of each of the `models`, which are `together`."
+    for runtime, samples in models.values():
+        if samples is None and isinstance(runtime, InAnotherProcess):
+            runtime.launch()
+    by_name = {name: samples_for(*model) for name, model in models.items()}
+    counts = {name: len(samples) for name, samples in by_name.items()}
     if len(set(counts.values())) > 1:
         raise ValueError(f"items are paired, so every model needs as many, but they have {counts}")
-    return pairs
+    return by_name
 
 # %% ../../nbs/analysis/turns.ipynb #672e4019
 _SAME_INPUT = 0.02  # above the rounding of bfloat16
 
 
+@where_it_runs
 def _output_on(run: Run, item: int, copy: bool, calls: int = 1) -> Numbers:
     "The last output of `calls` calls from `item` on, with the same random numbers for every model."
     outputs = deque[object](maxlen=1)
@@ -168,6 +191,7 @@ def _replayed(run: Run, calls: int) -> Numbers:
         return _output_on(run, 0, True, calls)
 
 
+@where_it_runs
 def _step_on(run: Run, item: int) -> StepNumbers:
     "What one training step on `item` computes from the original weights."
     run.calls  # noqa: B018 (which opens it)

@@ -36,12 +36,16 @@ def running(command: Sequence[str | Path], **options: Any) -> Iterator[subproces
             process.wait()
 
 
-def output_of(command: Sequence[str], timeout_s: float = 5) -> str | None:
+def output_of(command: Sequence[str], timeout_s: float = 5, **options: Any) -> str | None:
     "What a short command prints, or `None` if it is missing, fails or hangs."
     with (
         suppress(OSError, subprocess.TimeoutExpired),
         running(
-            command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            **options,
         ) as process,
     ):
         output, _ = process.communicate(timeout=timeout_s)
@@ -124,14 +128,14 @@ class Scratch(NamedTuple):
     ) -> Iterator[subprocess.Popen[bytes]]:
         """A context that gives a child process, which the supervisor ends if this process cannot.
 
-        The child should start by reading its standard input, and exit if that is empty: this
+        The child should start by reading a line of its input, and exit if there is none: this
         process has then died before the supervisor knew of the child.
         """
         with running(command, stdin=subprocess.PIPE, bufsize=0, **options) as process:
             self.pipe.write(b"%d\n" % process.pid)
             try:
-                with suppress(BrokenPipeError), cast(IO[bytes], process.stdin) as stdin:
-                    stdin.write(b"go\n")
+                with suppress(BrokenPipeError):
+                    cast(IO[bytes], process.stdin).write(b"go\n")
                 yield process
             finally:
                 self.pipe.write(b"%d\n" % process.pid)

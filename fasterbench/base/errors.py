@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['DeviceError', 'Unavailable', 'TryAgain', 'is_out_of_memory', 'first_line', 'out_of_memory']
+__all__ = ['DeviceError', 'Unavailable', 'ChildError', 'TryAgain', 'is_out_of_memory', 'first_line', 'out_of_memory']
 
 # %% ../../nbs/base/errors.ipynb #94ce90be
 class DeviceError(RuntimeError, ValueError):
@@ -15,6 +15,14 @@ class DeviceError(RuntimeError, ValueError):
 
 class Unavailable(ValueError):
     "The model's runtime cannot give what was asked of it. The message is the reason."
+
+
+class ChildError(RuntimeError):
+    """A model's own process failed to build it, raised an error, crashed or hung.
+
+    The message names the model and the cause, and ends with what the process last printed, which
+    is its traceback.
+    """
 
 
 class TryAgain(Exception):

@@ -21,7 +21,7 @@ from torch import Tensor, nn
 
 from ..base.file_kinds import first_bytes, size_and_start
 from .options import MAX_ITEMS, InputFiles, InputShape
-from .sources import Source
+from .sources import Named
 from ..display.formats import some_of
 from ..utils import warn
 from ..workloads.inputs import Inputs, Samples
@@ -69,7 +69,7 @@ def _argument_names(model: object) -> tuple[list[str], bool]:
     return [], True
 
 
-def _matched(source: Source, path: Path, arrays: Mapping[str, Array]) -> Arguments:
+def _matched(source: Named, path: Path, arrays: Mapping[str, Array]) -> Arguments:
     "The arrays that the model takes, by their position or their name."
     names, takes_others = _argument_names(source.model)
     if len(arrays) == 1 and not arrays.keys() & names:
@@ -91,7 +91,7 @@ def _matched(source: Source, path: Path, arrays: Mapping[str, Array]) -> Argumen
     return {places.get(name, name): array for name, array in arrays.items()}
 
 
-def _chosen(source: Source, spec: InputFiles, path: Path) -> Arguments:
+def _chosen(source: Named, spec: InputFiles, path: Path) -> Arguments:
     "The arguments in the file at `path`: the array that `spec` names, or all that the model takes."
     arrays = _read(path)
     if spec.array is None and not spec.name:
@@ -123,7 +123,7 @@ def _converted(model: object, array: Array, where: str) -> Array:
 
 
 def _calls_in(
-    source: Source, spec: InputFiles, path: Path, split: int | None
+    source: Named, spec: InputFiles, path: Path, split: int | None
 ) -> Iterator[Arguments]:
     "The arguments in a file, whole or cut into calls of `split` rows."
     arrays = _chosen(source, spec, path)
@@ -167,7 +167,7 @@ def _joined(parts: Sequence[Arguments]) -> Inputs:
 
 
 def make_samples(
-    source: Source,
+    source: Named,
     specs: Sequence[InputShape | InputFiles],
     split: int | None = None,  # the rows of a file that make one call
     items: int | None = None,  # the most calls to read

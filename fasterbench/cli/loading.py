@@ -5,16 +5,19 @@
 # %% ../../nbs/cli/loading.ipynb #eaf07b86
 from __future__ import annotations
 
+import sys
 from argparse import Namespace
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from .inputs import make_samples
 from .options import InputFiles
-from .sources import Source, as_torch_module, load_source
+from .sources import Named, as_torch_module, load_source, split_arguments
+from ..runtimes.process import Source
 from ..runtimes.registry import runtime_for
 from ..workloads.callables import Model
 from ..workloads.inputs import Inputs, Sample, Samples, as_samples, copy_sample
@@ -23,7 +26,7 @@ from ..workloads.weights import stored_tensors
 from ..workloads.workload import Generate, TrainStep
 
 # %% auto #0
-__all__ = ['Loaded', 'load_one', 'load_several']
+__all__ = ['WORKING_TREE', 'Loaded', 'load_one', 'load_several', 'load_sources']
 
 # %% ../../nbs/cli/loading.ipynb #43465952
 def _convert_weights(model: nn.Module, dtype: torch.dtype, name: str) -> None:
@@ -89,7 +92,7 @@ class Loaded:
     def __init__(self, name: str, args: Namespace, weights: bool = True) -> None:
         _check_options(args)
         source = load_source(name, weights)
-        self.source = Source(runtime_for(source.model).model, source.sample)
+        self.source = Named(runtime_for(source.model).model, source.sample)
         self.name, self.args = name, args
         if args.dtype:
             _convert_weights(as_torch_module(self.source.model, name, "--dtype"), args.dtype, name)
@@ -133,4 +136,48 @@ def load_several(names: Sequence[str], args: Namespace) -> dict[str, tuple[Model
     for label, (model, _) in models.items():
         if module_samples and not isinstance(model, nn.Module):
             models[label] = model, module_samples[0]
+    return models
+
+# %% ../../nbs/cli/loading.ipynb #fdf4ecf2
+WORKING_TREE = "."
+
+
+def _sides(args: Namespace) -> Iterator[tuple[str, str, dict[str, Any]]]:
+    "The name of each side, its builder, and its `commit` or its `python`."
+    if not (args.commits or args.python):
+        yield from ((name, name, {}) for name in args.models)
+        return
+    if len(args.models) > 1 or (args.commits and args.python):
+        raise ValueError("name one builder, and either its --commits or its --python interpreters")
+    if args.commits:  # one commit alone is the baseline of the working tree
+        for commit in args.commits if len(args.commits) > 1 else [*args.commits, WORKING_TREE]:
+            is_tree = commit == WORKING_TREE
+            yield (
+                "working tree" if is_tree else commit,
+                args.models[0],
+                {} if is_tree else {"commit": commit},
+            )
+    else:
+        for python in args.python if len(args.python) > 1 else [sys.executable, *args.python]:
+            yield python, args.models[0], {"python": python}
+
+
+def load_sources(args: Namespace) -> dict[str, Model]:
+    "Each side as a `Source`, with the sample of `--input` if there is one."
+    _check_options(args)
+    if args.train or args.dtype or args.new_tokens:
+        raise ValueError(
+            "a builder in a process of its own takes no --train, --dtype or --new-tokens: "
+            "return a TrainStep, a converted model or a Generate from it"
+        )
+    samples = None
+    if args.input:
+        samples = make_samples(Named(None), args.input, args.split, args.items)
+        samples = samples.map(lambda inputs: replace(inputs, batch_axis=args.batch_axis))
+    models: dict[str, Model] = {}
+    for name, text, where in _sides(args):
+        builder, arguments = split_arguments(text)
+        source = Source(builder, args=arguments, **where)
+        label = f"{name} ({len(models) + 1})" if name in models else name
+        models[label] = source if samples is None else (source, samples)
     return models

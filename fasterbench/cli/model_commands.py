@@ -9,6 +9,7 @@ import io
 import logging
 import sys
 from argparse import Namespace
+from collections.abc import Mapping
 from contextlib import redirect_stdout
 from dataclasses import asdict, replace
 from itertools import pairwise
@@ -19,7 +20,7 @@ from torch import nn
 from ..analysis.measuring import with_stated_batches
 from ..analysis.sweeping import repeated
 from ..benchmark import benchmark
-from .loading import Loaded, load_one, load_several
+from .loading import Loaded, load_one, load_several, load_sources
 from .options import InputShape
 from fasterbench.cli.output import (
     Output,
@@ -31,7 +32,7 @@ from fasterbench.cli.output import (
     sweep_budget_of,
     sweep_output,
 )
-from .sources import as_torch_module, load_function, load_source
+from .sources import SameNames, as_torch_module, load_function, load_source
 from ..compare import compare
 from ..display.documents import as_text
 from ..display.formats import format_mib
@@ -47,6 +48,7 @@ from ..runtimes.environment import describe_environment
 from ..runtimes.registry import runtime_for
 from ..runtimes.torch.private.dispatcher import PYTREE_LOGGER
 from ..sweeps import sweep
+from ..workloads.callables import Model
 from ..workloads.devices import resolve_device
 from ..workloads.inputs import Samples
 from ..workloads.random_samples import random_sample
@@ -219,6 +221,13 @@ def sweep_and_check(args: Namespace) -> Output:
 def compare_models(args: Namespace) -> Output:
     needed = [gates()[name].metric for name, _ in args.limit or () if name in gates()]
     metrics = [*(args.metrics or ["size", "compute", "memory"]), *needed]
-    options = _given(args, "device", "steps", "max_time_s") | _judging(args)
-    comparison = compare(load_several(args.models, args), metrics=metrics, **options)
+    options = _given(args, "device", "steps", "max_time_s", "processes") | _judging(args)
+    models: Mapping[str, Model]
+    try:
+        models = (
+            load_sources(args) if args.commits or args.python else load_several(args.models, args)
+        )
+    except SameNames:
+        models = load_sources(args)
+    comparison = compare(models, metrics=metrics, **options)
     return comparison_output(comparison, args)

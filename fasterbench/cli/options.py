@@ -282,6 +282,17 @@ def _options() -> dict[str, dict[str, Any]]:
             "LIMIT=VALUE",
             action="extend",
         ),
+        "--commits": _option(
+            "compare the builder at these git commits, the baseline first; . is the working tree",
+            metavar="COMMIT",
+            nargs="+",
+        ),
+        "--python": _option(
+            "compare the builder in these interpreters, the baseline first",
+            metavar="PATH",
+            nargs="+",
+        ),
+        "--processes": _option("fresh processes for each model", _whole_number(2, 100), "N"),
         "--quality": _option("a function from a model to a score", metavar="FILE.py:NAME"),
         "--name": _option("what the result is called in a history; by default MODEL"),
         "--save": _file("write the result, for show, compare or history", "a saved result"),
@@ -319,9 +330,9 @@ COMMANDS = {
     ),
     "compare": (
         "saved_commands:compare_and_check",
-        "compare models or saved results, and check limits",
+        "compare models, commits, environments or saved results, and check limits",
         f"models {_RUNNING} --metrics --steps --max-time --limit --budget --quality "
-        f"--save {_REPORTS} --plot",
+        f"--commits --python --processes --save {_REPORTS} --plot",
         "old.pt2 new.pt2 --input 1x3x224x224 --limit latency=5% --limit macs=0",
     ),
     "sweep": (

@@ -16,6 +16,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
+from ..base.errors import ChildError
 from .options import parser
 from ..display.formats import for_terminal, printable
 from ..results.files import strict_json
@@ -114,6 +115,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130  # as a shell reports SIGINT
     except (Exception, SystemExit) as error:
+        if isinstance(error, ChildError):  # its message ends in the child's traceback
+            print(f"fasterbench: error: {error}", file=sys.stderr)
+            return 2
         if args.traceback:
             traceback.print_exc()
         is_plain = isinstance(error, ValueError | OSError | MemoryError) and bool(str(error))

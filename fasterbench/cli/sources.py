@@ -5,10 +5,11 @@
 # %% ../../nbs/cli/sources.ipynb #eb646751
 from __future__ import annotations
 
+import ast
 import json
 import re
 import sys
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from importlib.util import find_spec
@@ -37,10 +38,10 @@ if TYPE_CHECKING:
     from transformers import PreTrainedConfig, PreTrainedModel
 
 # %% auto #0
-__all__ = ['Source', 'load_function', 'as_torch_module', 'load_source']
+__all__ = ['Named', 'SameNames', 'load_function', 'split_arguments', 'as_torch_module', 'load_source']
 
 # %% ../../nbs/cli/sources.ipynb #34a07dec
-class Source(NamedTuple):
+class Named(NamedTuple):
     "A model, and its input if its source states one."
 
     model: Model
@@ -57,7 +58,7 @@ def _library(name: str) -> ModuleType:
         raise ValueError(f"this model needs {name}: pip install {name}") from None
 
 
-def _from_torchvision(name: str) -> Source:
+def _from_torchvision(name: str) -> Named:
     models = _library("torchvision").models
     # Detection and segmentation models would download a backbone unless told not to.
     built_on_backbone = any(
@@ -65,15 +66,15 @@ def _from_torchvision(name: str) -> Source:
     )
     model = models.get_model(name, **({"weights_backbone": None} if built_on_backbone else {}))
     if name not in models.list_models(models):  # no classifier, so its input is not known
-        return Source(model)
+        return Named(model)
     weights = getattr(models.get_model_weights(name), "DEFAULT", None)
     side = weights.transforms().crop_size[0] if weights else 224
-    return Source(model, random_sample(model, (1, 3, side, side)))
+    return Named(model, random_sample(model, (1, 3, side, side)))
 
 
-def _from_timm(name: str) -> Source:
+def _from_timm(name: str) -> Named:
     model = _library("timm").create_model(name)
-    return Source(model, random_sample(model, (1, *model.pretrained_cfg["input_size"])))
+    return Named(model, random_sample(model, (1, *model.pretrained_cfg["input_size"])))
 
 # %% ../../nbs/cli/sources.ipynb #732f27ff
 def _transformers_sample(model: PreTrainedModel) -> dict[str, Tensor] | None:
@@ -134,7 +135,7 @@ def _configured(name: str) -> tuple[PreTrainedConfig, Any]:
     return config, named if known else None
 
 
-def _without_weights(name: str) -> Source:
+def _without_weights(name: str) -> Named:
     "The transformers model `name`, built on the meta device from its configuration."
     config, kind = _configured(name)
     if getattr(config, "quantization_config", None):
@@ -145,10 +146,10 @@ def _without_weights(name: str) -> Source:
     with torch.device("meta"):
         model = kind(config) if kind else _library("transformers").AutoModel.from_config(config)
     model.to(config.dtype or torch.float32).eval()
-    return Source(model, _transformers_sample(model))
+    return Named(model, _transformers_sample(model))
 
 
-def _from_transformers(name: str) -> Source:
+def _from_transformers(name: str) -> Named:
     kind = _configured(name)[1] or _library("transformers").AutoModel
     model, report = kind.from_pretrained(
         name,
@@ -158,10 +159,10 @@ def _from_transformers(name: str) -> Source:
         ignore_mismatched_sizes=True,  # its own error refers to a log that is switched off
     )
     _check_loaded(name, model, report)
-    return Source(model, _transformers_sample(model))
+    return Named(model, _transformers_sample(model))
 
 
-def _from_disk(path: Path, load: Callable[[str], Source]) -> Source:
+def _from_disk(path: Path, load: Callable[[str], Named]) -> Named:
     "The model of a transformers folder, or of its configuration alone."
     config = path if path.is_file() else path / "config.json"
     if not config.is_file():
@@ -191,14 +192,18 @@ def _has_code(folder: Path, name: str) -> bool:
     return (folder / f"{name}.py").is_file() or any((folder / name).rglob("*.py"))
 
 
+class SameNames(ValueError):
+    "Two folders have code of the same name, which one process cannot import."
+
+
 def _check_distinct_names(folder: Path) -> None:
     "Record `folder`, unless it has code of the same name as an earlier one has."
     names = sorted(path.stem for path in folder.glob("[!.]*") if not path.match("__*__*"))
     for earlier, name in product(_code_folders - {folder}, names):
         if _has_code(earlier, name) and _has_code(folder, name):
-            raise ValueError(
+            raise SameNames(
                 f"{earlier} and {folder} both have {name}, and Python can import only one: rename "
-                "one, or measure each model with fasterbench run --save and compare the results"
+                "one, or use fasterbench compare, which gives each a process of its own"
             )
     _code_folders.add(folder)
 
@@ -278,20 +283,34 @@ def load_function(text: str) -> Callable[..., float]:
         return function
 
 
-def _from_code(where: str, name: str) -> Source:
+def split_arguments(text: str) -> tuple[str, tuple[object, ...]]:
+    "The name and the arguments of a builder, as in `nets.py:build('small.pt', 2)`."
+    if not (call := re.fullmatch(r"(.+:[\w.]+)\((.*)\)", text, re.DOTALL)):
+        return text, ()
+    try:
+        return call[1], tuple(ast.literal_eval(f"[{call[2]}]"))
+    except (ValueError, SyntaxError):
+        raise ValueError(
+            f"cannot read the arguments of {text}: write numbers and quoted text, as in "
+            "\"nets.py:build('small.pt', 2)\""
+        ) from None
+
+
+def _from_code(where: str, name: str, args: Sequence[object] = ()) -> Named:
     "The module that `name` is in the file or the module `where`, or that calling it makes."
     with _named_in(where, name) as value:
-        model = value() if callable(value) and not isinstance(value, nn.Module) else value
+        model = value(*args) if callable(value) and not isinstance(value, nn.Module) else value
+    model, sample = model if isinstance(model, tuple) and len(model) == 2 else (model, None)
     if not isinstance(model, nn.Module | torch.export.ExportedProgram):
         raise ValueError(
             f"{where}:{name} must be a module or return one, not {type(model).__name__}"
         )
-    return Source(model)
+    return Named(model, sample)
 
 # %% ../../nbs/cli/sources.ipynb #ca211852
-def _from_file(path: Path) -> Source:
+def _from_file(path: Path) -> Named:
     runtime = runtime_for(path.absolute())  # another model's code may change the directory
-    return Source(runtime.model, runtime.example() if isinstance(runtime, HasExample) else None)
+    return Named(runtime.model, runtime.example() if isinstance(runtime, HasExample) else None)
 
 # %% ../../nbs/cli/sources.ipynb #6989fd05
 def as_torch_module(model: Model, name: str, purpose: str) -> nn.Module:
@@ -301,17 +320,18 @@ def as_torch_module(model: Model, name: str, purpose: str) -> nn.Module:
     return model
 
 
-def _compiled(source: Source, name: str) -> Source:
+def _compiled(source: Named, name: str) -> Named:
     model = as_torch_module(runtime_for(source.model).model, name, "compile:")
     model.compile()
-    return Source(model, source.sample)
+    return Named(model, source.sample)
 
 
-def load_source(text: str, weights: bool = True) -> Source:
+def load_source(text: str, weights: bool = True) -> Named:
     "The model that `text` names. Random weights are the same every time."
     torch.manual_seed(0)
     library, _, rest = text.partition(":")
-    where, _, name = text.rpartition(":")
+    builder, args = split_arguments(text)
+    where, _, name = builder.rpartition(":")
     hub = _from_transformers if weights else _without_weights
     libraries = {"torchvision": _from_torchvision, "timm": _from_timm, "hf": hub}
     path = Path(rest if library == "hf" and rest else text).expanduser()
@@ -329,7 +349,7 @@ def load_source(text: str, weights: bool = True) -> Source:
     if where.lower().endswith(".py") or all(
         part.isidentifier() for part in f"{where}.{name}".split(".")
     ):
-        return _from_code(where, name)
+        return _from_code(where, name, args)
     hint = (
         f" For a Hugging Face name, write hf:{text}." if re.fullmatch(r"[\w-]+/[^/]+", text) else ""
     )

@@ -11,8 +11,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NoReturn
 
-from fastcore.imports import in_notebook
-
 from .formats import printable
 
 # %% auto #0
@@ -29,6 +27,8 @@ def no_progress(label: str, share: float) -> None:
 @contextmanager
 def progress_line(show: bool = True, delay_s: float = 2.0) -> Iterator[Progress]:
     "Yield a function of a label and the share of that job that is done."
+    from fastcore.imports import in_notebook  # here, since a model's own process may lack it
+
     stream = sys.stdout if in_notebook() else sys.stderr
     if not (show and stream and (in_notebook() or stream.isatty())):
         yield no_progress

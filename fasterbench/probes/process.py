@@ -6,19 +6,16 @@
 from __future__ import annotations
 
 import os
-import signal
 import subprocess
 import sys
-import time
-from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ..base.children import scratch
 from ..base.errors import Unavailable
-from ..base.exclusive import exclusively, raise_held_interrupt
+from ..base.exclusive import exclusively
 from ..display.formats import MIB, printable
+from .child import RAISED, Child, Ended, child
 
 # %% auto #0
 __all__ = ['CALLS', 'CallRaised', 'Start', 'start_process']
@@ -27,10 +24,9 @@ __all__ = ['CALLS', 'CallRaised', 'Start', 'start_process']
 CALLS = 3  # a runtime's memory pool can still grow on the second call
 
 _PROGRAM = """
-import os, sys, time
+import time
 
-if not sys.stdin.read():  # the parent has died already
-    sys.exit()
+PIECES, PATH, STATUS, TOOL_CPU_S, TOOL_BYTES = receive()
 
 def highest():
     if sys.platform == "win32":
@@ -77,47 +73,22 @@ def had_helper(imports_cpu_s):
 sys.path[:] = PATH
 # On Linux a child inherits its parent's ru_maxrss, so that is believed only once it has risen.
 inherited = highest() if sys.platform == "linux" else 0
-try:  # be the first that Linux kills when memory runs out
-    with open("/proc/self/oom_score_adj", "w") as score:
-        score.write("1000")
-except OSError:
-    pass
-
 namespace, children_cpu_s = {"__name__": "cold_start"}, []
-with open(REPORT, "w") as report:
-    for piece in [compile(source, "<cold start>", "exec") for source in PIECES]:
-        began = time.perf_counter()
-        try:
-            exec(piece, namespace)
-        except Exception as error:
-            print(f"\\n{type(error).__name__}:", " ".join(str(error).split())[:300])
-            os._exit(RAISED)
-        ended = time.perf_counter()
-        print(began, ended, peak_bytes(), file=report, flush=True)
-        children_cpu_s.append(ended_children()[0])
-    if had_helper(children_cpu_s[0]):
-        print("helper", file=report, flush=True)
+for piece in [compile(source, "<cold start>", "exec") for source in PIECES]:
+    began = time.perf_counter()
+    try:
+        exec(piece, namespace)
+    except Exception as error:
+        print(f"\\n{type(error).__name__}:", " ".join(str(error).split())[:300])
+        os._exit(RAISED)
+    reply((began, time.perf_counter(), float(peak_bytes())))
+    children_cpu_s.append(ended_children()[0])
+reply(had_helper(children_cpu_s[0]))
 os._exit(0)  # a thread that the model left running would keep the process alive
 """
 _STATUS = "/proc/self/status"
 # A tool such as uname or ldconfig takes about 2 ms, and an empty Python 10 ms or more.
 _TOOL_CPU_S, _TOOL_BYTES = 0.02, 4 * MIB
-_RAISED = 70  # the program's exit code when a piece raises an exception
-
-
-def _program(pieces: Sequence[str], report: Path) -> str:
-    "The source of a program that runs each of `pieces`, and writes its times to `report`."
-    path = [os.path.abspath(entry) for entry in sys.path]
-    constants = {
-        "PIECES": list(pieces),
-        "PATH": path,
-        "REPORT": str(report),
-        "STATUS": _STATUS,
-        "RAISED": _RAISED,
-        "TOOL_CPU_S": _TOOL_CPU_S,
-        "TOOL_BYTES": _TOOL_BYTES,
-    }
-    return "".join(f"{name} = {value!a}\n" for name, value in constants.items()) + _PROGRAM
 
 # %% ../../nbs/probes/process.ipynb #1f3b3034
 _STAGES = ("its imports", "loading", "the first call")
@@ -127,38 +98,13 @@ class CallRaised(Unavailable):
     "The first call in the fresh process raised an exception."
 
 
-def _exit_code(process: subprocess.Popen[bytes], report: Path, timeout_s: float) -> int | None:
-    "Wait for the exit code. It is `None` if `report` stops growing for `timeout_s` first."
-    report_bytes, last_progress_s = 0, time.monotonic()
-    while process.poll() is None and time.monotonic() < last_progress_s + timeout_s:
-        raise_held_interrupt()
-        time.sleep(0.05)
-        if (now_bytes := report.stat().st_size) > report_bytes:
-            report_bytes, last_progress_s = now_bytes, time.monotonic()
-    return process.returncode
-
-
-def _cause(code: int | None, timeout_s: float) -> str:
-    "How a process with this exit `code` ended, in words."
-    if code is None:
-        return f"hung, and was stopped after {timeout_s:g} s,"
-    if code == _RAISED:
-        return "raised an error"
-    if code >= 0:
-        return f"exited with code {code}"
-    name = next((known.name for known in signal.Signals if known == -code), f"signal {-code}")
-    if name == "SIGKILL":
-        return "was killed by SIGKILL, as happens when memory runs out,"
-    return f"crashed with {name}"
-
-
-def _last_output(output: Path) -> str:
-    "The last three lines that a process printed, as part of a sentence."
-    with output.open("rb") as file:
-        file.seek(max(output.stat().st_size - 600, 0))
-        lines = [line.strip() for line in file.read().decode(errors="replace").splitlines()]
-    last = [line for line in lines if line][-3:]
-    return f"its last output: {printable(' | '.join(last))}" if last else "it printed nothing"
+def _failure(process: Child, ended: Ended, pieces_done: int) -> Unavailable:
+    "The error for a `process` that `ended` after this many pieces."
+    stage = _STAGES[pieces_done] if pieces_done < len(_STAGES) else "a later call"
+    last = [line.strip() for line in process.printed(600).splitlines() if line.strip()][-3:]
+    output = f"its last output: {printable(' | '.join(last))}" if last else "it printed nothing"
+    kind = CallRaised if ended.code == RAISED and stage == _STAGES[2] else Unavailable
+    return kind(f"the fresh process {ended.cause} during {stage}; {output}")
 
 # %% ../../nbs/probes/process.ipynb #928fc0f0
 class Start(NamedTuple):
@@ -185,35 +131,20 @@ def _group_lives(process: subprocess.Popen[bytes]) -> bool:
 def start_process(imports: str, load: str, call: str, folder: Path, timeout_s: float) -> Start:
     "Run the three pieces of source in a fresh process in `folder`, or raise `Unavailable`."
     pieces = [imports, load, *[call] * CALLS]
-    with exclusively(), scratch() as workspace:
-        program, report, output = (
-            workspace.folder / name for name in ("start.py", "report", "output")
-        )
-        program.write_text(_program(pieces, report))
-        report.touch()
-        command = [sys.executable, "-u", str(program)]
-        env = os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(workspace.folder))
-        launched = time.perf_counter()
-        with (
-            output.open("wb") as file,
-            workspace.running(command, cwd=folder, env=env, stdout=file, stderr=file) as process,
-        ):
-            code = _exit_code(process, report, timeout_s)
-            left_helper = _group_lives(process)
-        lines = report.read_text().split("\n")[:-1]  # a full disk may have cut the last one short
-        if len(lines) < len(pieces):
-            stage = _STAGES[len(lines)] if len(lines) < len(_STAGES) else "a later call"
-            in_first_call = len(lines) == 2  # the imports and the loading have reported
-            failure = CallRaised if code == _RAISED and in_first_call else Unavailable
-            raise failure(
-                f"the fresh process {_cause(code, timeout_s)} during {stage}; "
-                f"{_last_output(output)}"
-            )
-    had_helper, lines = left_helper or lines[-1] == "helper", lines[: len(pieces)]
-    began, ended, peak_bytes = zip(*(map(float, line.split()) for line in lines), strict=True)
+    path, reports = [os.path.abspath(entry) for entry in sys.path], []
+    with exclusively(), child(_PROGRAM, folder) as fresh:
+        fresh.send((pieces, path, _STATUS, _TOOL_CPU_S, _TOOL_BYTES))
+        try:
+            for _ in pieces:
+                reports.append(fresh.receive(timeout_s))
+            had_helper = fresh.receive(timeout_s)
+        except Ended as error:
+            raise _failure(fresh, error, len(reports)) from None
+        fresh.process.wait()
+        had_helper |= _group_lives(fresh.process)
+    began, ended, peak_bytes = zip(*reports, strict=True)
     import_ms, load_ms, first_call_ms = (1e3 * (ended[piece] - began[piece]) for piece in range(3))
-    # `perf_counter` reads the same clock in every process.
-    ready_ms = 1e3 * (ended[2] - launched)
+    ready_ms = 1e3 * (ended[2] - fresh.launched_s)
     return Start(
         import_ms,
         load_ms,

@@ -20,7 +20,7 @@ from typing import Protocol
 
 import torch
 
-from ..base.errors import DeviceError
+from ..base.errors import DeviceError, Unavailable
 from ..workloads.devices import cpu_name
 
 # %% auto #0
@@ -129,7 +129,7 @@ def _codecarbon_data(name: str) -> str:
     "The text of one of codecarbon's data files, read without importing it."
     spec = find_spec("codecarbon")
     if spec is None or spec.origin is None:
-        raise ModuleNotFoundError("energy needs codecarbon: pip install codecarbon")
+        raise Unavailable("energy needs codecarbon: pip install codecarbon")
     return (Path(spec.origin).parent / "data" / name).read_text(encoding="utf-8")
 
 

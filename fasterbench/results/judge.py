@@ -12,7 +12,7 @@ from typing import Literal
 
 from ..display.formats import MISSING, format_share, significant
 from .caveat_table import Effect, rule_for
-from .metrics import label_on, rarest_stall_text
+from .metrics import SpeedMetrics, label_on, rarest_stall_text
 from .registry import AnyQuantity, Measured
 from ..stats.intervals import Interval, ratio_interval
 
@@ -135,12 +135,19 @@ def estimate_of(quantity: AnyQuantity, result: Measured, device: str | None = No
     if metrics is None or isnan(value):
         return replace(estimate, obstacle=(metrics and metrics.unavailable) or "not measured")
     _, low, high = quantity.interval(metrics) if quantity.interval else (value, value, value)
+    if isinstance(metrics, SpeedMetrics) and metrics.process_p50_ms:
+        factors = [bound_ms / metrics.p50_ms for bound_ms in metrics.ci_ms]
+        if not quantity.lower_is_better:
+            factors = [1 / factor for factor in reversed(factors)]
+        low, high = min(low, value * factors[0]), max(high, value * factors[1])
     remark = "the machine was busy" if metrics._has("busy") else ""
     if quantity.calls and not isfinite(high):
         count = len(quantity.calls(metrics))
         remark = f"{count:,} samples are too few to bound it: raise max_time_s, or set steps="
     elif quantity.calls and quantity.percentile != 50:
-        remark = "; ".join(filter(None, [remark, rarest_stall_text(len(quantity.calls(metrics)))]))
+        processes = len(getattr(metrics, "process_p50_ms", ()))
+        missed = rarest_stall_text(len(quantity.calls(metrics)), processes)
+        remark = "; ".join(filter(None, [remark, missed]))
     shown = quantity.text(result, device)
     estimate = replace(estimate, interval=Interval(value, low, high), remark=remark, shown=shown)
     return with_caveats(estimate, quantity.name, metrics._codes)

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from math import isnan, nan
+from math import inf, isnan, nan
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
@@ -310,9 +310,9 @@ class EnergyMetrics(Metrics):
 _RULE_OF_THREE = 3  # an event that n calls did not show comes less than 3 times in n, at 95%
 
 
-def rarest_stall_text(calls: int) -> str:
+def rarest_stall_text(calls: int, processes: int = 1) -> str:
     "How rare a stall this many calls could have missed."
-    period = calls // _RULE_OF_THREE
+    period = calls // max(_RULE_OF_THREE, processes)
     return f"a stall rarer than 1 in {period:,} may be missed" if period > 1 else ""
 
 
@@ -331,6 +331,8 @@ class SpeedMetrics(Metrics):
     - `rarest_stall`: the mean and the p99 may miss a stall that comes less often than once in
       this many calls.
     - `page_faults`: those of the mean call, with a caveat if they take a tenth of its time.
+    - `process_p50_ms`: for a `Source`, the median in each of its processes. The intervals then
+      cover the spread between them.
     - `total_throughput_s`: under `torchrun`, the same for the distinct samples of all ranks.
     - `samples_ms`: every timed call, in order.
     - `first_call_ms`: the first call, with compilation and whatever else happens once.
@@ -356,11 +358,13 @@ class SpeedMetrics(Metrics):
     batch_size: int | float = nan
     counted: str = ""
     page_faults: float = nan
+    process_p50_ms: tuple[float, ...] = ()
 
     @property
     def rarest_stall(self) -> int:
         "A stall that comes once in this many calls was seen, with 95% confidence."
-        return len(self.samples_ms) // _RULE_OF_THREE
+        # One that comes at a fixed period is seen only by a process that lives that long.
+        return len(self.samples_ms) // max(_RULE_OF_THREE, len(self.process_p50_ms))
 
     @property
     def _passes(self) -> int:
@@ -383,12 +387,13 @@ class SpeedMetrics(Metrics):
         if not self._has("few_samples"):
             details.append(f"p99 {format_ms(self.p99_ms)}")
         first = f"first call {format_ms(self.first_call_ms)}"
-        seen = rarest_stall_text(count)
+        processes = f" in {len(self.process_p50_ms)} processes" if self.process_p50_ms else ""
+        seen = rarest_stall_text(count, len(self.process_p50_ms))
         counted = f"{self.batch_size:,g} a call: {self.counted}" if self.counted else ""
         rows = [
             ("Latency", format_ms(self.p50_ms), ", ".join(details)),
             ("Throughput", format_rate(self.throughput_s), counted),
-            ("Timed calls", f"{count:,}", ", ".join(filter(None, [first, seen]))),
+            ("Timed calls", f"{count:,}{processes}", ", ".join(filter(None, [first, seen]))),
         ]
         if self._has("all_ranks"):
             total = format_rate(self.total_throughput_s)
@@ -527,10 +532,12 @@ def summarise_speed(
     threads: float = nan,
     known: Iterable[Caveat] = (),  # caveats that the samples do not show
     items: int = 1,  # the inputs that the calls went round, in whole passes
+    across_ms: tuple[float, float] = (inf, 0),  # the median's interval across processes
 ) -> SpeedMetrics:
     "The statistics of `samples_ms`, with caveats where they are too few or too noisy."
     count, mean_ms, caveats = len(samples_ms), float(np.mean(samples_ms)), list(known)
     median_ms, low_ms, high_ms = median_interval(samples_ms, items)
+    low_ms, high_ms = min(low_ms, across_ms[0]), max(high_ms, across_ms[1])
     spread, needed = _spread(median_ms, (low_ms, high_ms)), max(MIN_SAMPLES, _STABLE_PASSES * items)
     if count < needed:
         why = f"needs {needed} calls, so raise max_time_s or set steps={needed}"

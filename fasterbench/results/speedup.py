@@ -25,7 +25,8 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['MARGIN', 'Verdict', 'Speedup', 'speed_verdict', 'typical_speedup', 'mean_speedup', 'speedup_of', 'is_settled']
+__all__ = ['MARGIN', 'Verdict', 'Speedup', 'speed_verdict', 'typical_speedup', 'mean_speedup', 'speedup_of', 'with_mean',
+           'is_settled']
 
 # %% ../../nbs/results/speedup.ipynb #8cb83e22
 MARGIN = 0.015
@@ -117,6 +118,11 @@ def speedup_of(baseline: Rounds, other: Rounds, margin: float, items: int = 1) -
     if evidence < _SURE:
         high = max(mean.high, typical.high)
         mean = replace(mean, high=high, verdict=_verdict(mean.low, high, margin))
+    return with_mean(typical, mean)
+
+
+def with_mean(typical: Speedup, mean: Speedup) -> Speedup:
+    "The `typical` speed-up of a pair in which one stalls, with the `mean` and the verdict of both."
     verdict = typical.verdict
     if mean.ratio < typical.ratio:
         verdict = min(typical.verdict, mean.verdict, key=_WORST_FIRST.index)

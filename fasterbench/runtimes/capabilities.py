@@ -5,7 +5,7 @@
 # %% ../../nbs/runtimes/capabilities.ipynb #609ea469
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from math import inf
@@ -16,6 +16,7 @@ import torch
 
 from ..base.caveats import Caveat
 from ..base.errors import Unavailable
+from ..display.progress import Progress
 from .base import Runtime
 from .calls import Calls
 from fasterbench.runtimes.records import (
@@ -33,12 +34,14 @@ from .torch.guard.writes import Args, Kwargs
 from ..timing.clock import Call, Timer
 from ..timing.scheduler import Subject
 from ..timing.stopping import Timing
-from ..workloads.inputs import Batch, Inputs
+from ..workloads.devices import Device
+from ..workloads.inputs import Batch, Inputs, Samples
 from ..workloads.workload import StepRecord
 
 # %% auto #0
 __all__ = ['T', 'Profile', 'HasExample', 'HasWeights', 'HasOperators', 'HasMemory', 'HasLayers', 'HasSpans', 'HasLayerValues',
-           'HasColdStart', 'HasGraphBreaks', 'PredictsMemory', 'MayTrain', 'StatesBatch', 'Generates', 'require']
+           'HasColdStart', 'HasGraphBreaks', 'PredictsMemory', 'Trains', 'MayTrain', 'InAnotherProcess', 'StatesBatch',
+           'Generates', 'require']
 
 # %% ../../nbs/runtimes/capabilities.ipynb #e054eb19
 T = TypeVar("T")
@@ -130,15 +133,51 @@ class PredictsMemory(Protocol):
 
 
 @runtime_checkable
-class MayTrain(Protocol):
+class Trains(Protocol):
     def trains(self) -> bool:
         "Whether a call is a training step."
 
+
+@runtime_checkable
+class MayTrain(Trains, Protocol):
     def recording_step(self) -> AbstractContextManager[StepRecord]:
         "A context for one training step of the open model, which gives a record of it."
 
     def inferring(self) -> AbstractContextManager[object]:
         "A context in which a call of the open model is only its forward pass, in eval mode."
+
+
+@runtime_checkable
+class InAnotherProcess(Protocol):
+    label: str  # what errors call the model
+
+    def prepared(self) -> AbstractContextManager[object]:
+        "A context for a whole measurement, in which processes can be started."
+
+    def launch(self) -> None:
+        "Start the process that the next `open` will use, without waiting for it."
+
+    def built_samples(self) -> Samples | None:
+        "The arrays of the sample that the model's builder returns with it, if it does."
+
+    def begin(
+        self,
+        samples: Samples,
+        device: Device | None,
+        timing: Timing,
+        metrics: Collection[str],
+        progress: Progress,
+    ) -> None:
+        "Make the open model's process hold a `Run` with these settings."
+
+    def ask(self, function: Callable[..., T], *args: object) -> T:
+        "What `function` returns in the open model's process, given its `Run` and `args`."
+
+    def conditions(self) -> dict[str, object]:
+        "What the environment of a result gains."
+
+    def timer(self, items: int, progress: Progress) -> Timer:
+        "A timer whose calls are made, and timed, in the open model's process."
 
 
 @runtime_checkable

@@ -60,6 +60,10 @@ class RuntimeEntry(NamedTuple):
 
 RUNTIMES = [
     RuntimeEntry(
+        "fasterbench.runtimes.process:ProcessRuntime",
+        lambda model: is_instance_of(model, "fasterbench", "Source"),
+    ),
+    RuntimeEntry(
         "fasterbench.runtimes.onnx.runtime:OnnxRuntime",
         file_or_instance(".onnx .ort", "onnxruntime", "InferenceSession"),
         ".onnx, .ort",

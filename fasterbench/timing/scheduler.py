@@ -33,14 +33,16 @@ class Turn(NamedTuple):
     waits: bool = False  # whether it first waits for the threads of the last subject to go idle
 
 
+def _as_it_is(turn: Callable[[], None]) -> None:
+    turn()
+
+
 @dataclass(eq=False)
 class Subject:
     "Something to time, and the calls that have been kept of it."
 
     timer: Timer
-    around: Callable[[Callable[[], None]], object] = lambda turn: (
-        turn()
-    )  # is given each turn to run
+    around: Callable[[Callable[[], None]], object] = _as_it_is  # is given each turn to run
     group: Hashable = None  # the subjects of a group have their turns one after another
     pool: object = None  # whose worker threads it uses
     earlier_ms: Sequence[float] = ()  # whole passes from another schedule, which count with these
