@@ -9,8 +9,8 @@ import math
 from collections.abc import Callable, Collection
 from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass, field, replace
-from functools import partial
-from typing import Any, TypeVar, cast
+from functools import partial, wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 import torch
 
@@ -27,8 +27,10 @@ from fasterbench.runtimes.capabilities import (
     HasLayers,
     HasMemory,
     HasOperators,
+    InAnotherProcess,
     MayTrain,
     StatesBatch,
+    Trains,
     require,
 )
 from .means import largest_allocations, mean_layers, mean_operators
@@ -54,7 +56,7 @@ from ..workloads.inputs import Inputs, Sample, as_samples
 from ..workloads.workload import as_workload
 
 # %% auto #0
-__all__ = ['T', 'Run', 'retrying']
+__all__ = ['T', 'P', 'where_it_runs', 'Run', 'retrying']
 
 # %% ../../nbs/runtimes/run.ipynb #29cdc34f
 T = TypeVar("T")
@@ -65,6 +67,22 @@ _CACHED = Caveat(
     "cached_work",
 )
 _SAME_WORK = 0.01  # a first call may fill a small table, as of positions
+
+
+P = ParamSpec("P")
+
+
+def where_it_runs(function: Callable[Concatenate[Run, P], T]) -> Callable[Concatenate[Run, P], T]:
+    "Make a function of a `Run` execute in the model's own process, if it has one."
+
+    @wraps(function)
+    def there(run: Run, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        if run.elsewhere is None:
+            return function(run, *args, **kwargs)
+        run.calls  # noqa: B018 (which opens it)
+        return run.elsewhere.ask(partial(there, **kwargs), *args)
+
+    return there
 
 
 @dataclass(eq=False)
@@ -84,6 +102,7 @@ class Run:
     def __post_init__(self) -> None:
         self.samples = as_samples(self.sample)
         self.batches = [self.runtime.batch(inputs) for inputs in self.samples]
+        self.elsewhere = self.runtime if isinstance(self.runtime, InAnotherProcess) else None
         self._whole, self._open = ExitStack(), ExitStack()
         self.timed_calls: Subject | None = None  # a schedule of several runs sets this itself
         self._warm = self._protected = self._batches_checked = False
@@ -122,7 +141,7 @@ class Run:
     @property
     def trains(self) -> bool:
         "Whether a call is a training step."
-        return isinstance(self.runtime, MayTrain) and self.runtime.trains()
+        return isinstance(self.runtime, Trains) and self.runtime.trains()
 
     @cached_property
     def devices(self) -> list[torch.device]:
@@ -135,6 +154,8 @@ class Run:
     def protect(self) -> None:
         "Record the state that `restore` goes back to, unless that is done."
         self.ranks.join(process_groups_of(self.runtime, timed=False))
+        if self.elsewhere and "calls" not in vars(self):
+            self.elsewhere.launch()  # so that several can import torch at once
         if isinstance(self.runtime, LiveModel) and not self._protected:
             every = Inputs(self.samples.items)
             self._whole.enter_context(self.runtime.protect(every, self.traced_only))
@@ -150,12 +171,18 @@ class Run:
         self._open.enter_context(self.runtime.open(self.device))
         if isinstance(self.runtime, LiveModel):  # a sample alone may decide its device
             self._open.enter_context(current_device(self.devices[0]))
+        if self.elsewhere:
+            self.elsewhere.begin(
+                self.samples, self.device, self.timing, self.metrics, self.progress
+            )
         return calls
 
     @cached_property
     def timer(self) -> Timer:
         self.ranks.join(process_groups_of(self.runtime, timed=True))
         timer = self.calls.timer(self.report)
+        if self.elsewhere:
+            return self.elsewhere.timer(len(self.samples), self.progress)
         return (
             self.runtime.token_timer(timer, self.calls)
             if isinstance(self.runtime, Generates)
@@ -204,6 +231,7 @@ class Run:
             self.batches = tested_batches(self._output_for, self.samples, self.batches, module)
         self._batches_checked = True
 
+    @where_it_runs
     def warm_up(self) -> None:
         "Warm the model up, unless it is warm."
         if not self._warm:
