@@ -65,8 +65,9 @@ def with_inputs(models: Mapping[str, Model], sample: Sample, in_processes: bool 
         if samples is None and not isinstance(model, Source):
             raise ValueError(f"{name!r} has no sample: pass one for all, or a (model, sample) pair")
         if in_processes:
-            pairs[name] = (runtime := ProcessRuntime(model, samples and samples.items[0])), samples
+            runtime = ProcessRuntime(model, samples.items[0] if samples else None)
             runtime.label = repr(name)
+            pairs[name] = runtime, samples
         else:
             pairs[name] = runtime_for(model), samples
     return pairs

@@ -131,10 +131,10 @@ def for_check(given: Limits | None) -> dict[str, Limit]:
 def parse_seconds(text: str) -> float:
     "Read `2`, `2s`, `500ms` or `1min` as seconds."
     number, unit = _number_and_unit(text)
-    seconds = {"": 1, "s": 1, "sec": 1, "ms": Decimal("0.001"), "m": 60, "min": 60, "h": 3600}
+    seconds = {"": 1, "s": 1, "sec": 1, "ms": 0.001, "m": 60, "min": 60, "h": 3600}
     if number.is_nan() or unit.lower() not in seconds:
         raise ArgumentTypeError(f"cannot read {text!r}: try 2, 2s, 500ms or 1min")
-    return float(number * seconds[unit.lower()])
+    return float(number) * seconds[unit.lower()]
 
 
 def parse_size(text: str) -> float:

@@ -50,7 +50,7 @@ def _as_tensor(array: Any) -> Tensor:
 
 def _with_arrays(inputs: Inputs, changes: Iterable[tuple[Any, Tensor]]) -> Inputs:
     "A copy of `inputs` in which each array of `changes` has its new values."
-    replaced = {}
+    replaced: dict[int, object] = {}
     for array, values in changes:
         if isinstance(array, Tensor):  # the same strides, or compiled code would compile again
             replaced[id(array)] = (

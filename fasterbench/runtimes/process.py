@@ -197,7 +197,8 @@ class ProcessRuntime(Runtime, InAnotherProcess, Trains):
         self._running = ExitStack()
         self._child: Child | None = None
         self._is_built = self._has_own_sample = False
-        self._last, self._progress = Reply(None), no_progress
+        self._last = Reply(None)
+        self._progress: Progress = no_progress
 
     @contextmanager
     def prepared(self) -> Iterator[None]:

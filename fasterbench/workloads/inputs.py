@@ -337,7 +337,7 @@ _SMALLEST_IMAGE, _SHORTEST_WAVEFORM, _SHORTEST_STEREO = 32, 1000, 8000
 
 def looks_like_one_sample(array: Any) -> bool:
     "Whether the shape of `array` is that of one recording or one image."
-    shape = tuple(array.shape)
+    shape: tuple[int, ...] = tuple(array.shape)
     if len(shape) == 3:
         return (
             min(shape) <= 4
