@@ -16,6 +16,7 @@ _NAMES = {
     "core": "_measuring _on_device",
     "doctor": "Diagnosis doctor",
     "energy": "EnergyMetrics compute_energy compute_energy_multi",
+    "explain": "Cause Explanation explain",
     "generation": "Generate GenerationMetrics benchmark_generation",
     "history": "History history load",
     "memory": "MemoryMetrics compute_memory compute_memory_multi largest_batch predict_memory",
@@ -36,6 +37,7 @@ _MODULE_OF = {name: module for module, names in _NAMES.items() for name in names
 __all__ = [
     "BenchmarkResult",
     "Budget",
+    "Cause",
     "Caveat",
     "Comparison",
     "ComparisonReport",
@@ -43,6 +45,7 @@ __all__ = [
     "DeviceError",
     "Diagnosis",
     "EnergyMetrics",
+    "Explanation",
     "Generate",
     "GenerationMetrics",
     "HardwarePeaks",
@@ -89,6 +92,7 @@ __all__ = [
     "create_radar_plot",
     "diff_layers",
     "doctor",
+    "explain",
     "get_model_size",
     "get_num_parameters",
     "history",
@@ -144,6 +148,7 @@ if TYPE_CHECKING:  # for editors and type checkers, which run none of the above
     from .core import _measuring, _on_device
     from .doctor import Diagnosis, doctor
     from .energy import EnergyMetrics, compute_energy, compute_energy_multi
+    from .explain import Cause, Explanation, explain
     from .generation import Generate, GenerationMetrics, benchmark_generation
     from .history import History, history, load
     from .memory import MemoryMetrics, compute_memory, compute_memory_multi, largest_batch, predict_memory

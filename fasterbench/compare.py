@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
@@ -15,10 +15,10 @@ from math import isnan
 from statistics import median
 from typing import cast
 
+from .analysis.comparing import compare_in_turns, timed_entries, warm_up_together
 from fasterbench.analysis.measuring import (
     PROCESSES,
     Measurements,
-    attempt,
     budget_outcome,
     measure_all,
     timing_for_others,
@@ -28,16 +28,11 @@ from fasterbench.analysis.metric import (
     AnyMetric,
     MetricChoice,
     chosen_metrics,
-    metric_named,
     timed_metric_names,
     with_derived,
 )
 from fasterbench.analysis.turns import (
-    LastCalls,
-    first_gaps,
-    last_calls,
     open_together,
-    output_errors,
     paired_samples,
     with_inputs,
 )
@@ -55,26 +50,21 @@ from .results.gate import InconclusiveError, RegressionError
 from .results.judge import Outcome, overall
 from .results.metrics import DRIFT, warn_unavailable
 from .results.processes import pooled_speed, speedup_across, with_stalls
-from .results.result import BenchmarkResult, entries_of, result_of, with_entries
+from .results.result import BenchmarkResult, entries_of, with_entries
 from fasterbench.results.speedup import (
     MARGIN,
     Speedup,  # noqa: F401
-    mean_speedup,
-    speedup_of,
 )
-from .runtimes.base import held_bytes
 from .runtimes.capabilities import InAnotherProcess
-from .runtimes.environment import describe_environment
 from .runtimes.process import Source  # noqa: F401
 from .runtimes.registry import runtime_for
 from .runtimes.run import Run, retrying, where_it_runs
 from .timing.clock import now_s
-from .timing.machine import threads_compete
-from .timing.scheduler import PairedTurns, Slices, Subject, schedule
-from .timing.stopping import MAX_TIME_S, Timing, until_settled
+from .timing.scheduler import Slices, Subject, schedule
+from .timing.stopping import MAX_TIME_S, Timing
 from .utils import check_count, check_number
 from .workloads.callables import Model
-from .workloads.devices import Device, choose_devices
+from .workloads.devices import Device
 from .workloads.inputs import Sample
 
 _all_ = [
@@ -91,58 +81,6 @@ _all_ = [
 __all__ = ['compare', 'Source', 'ChildError', 'Speedup', 'QualityChange', 'Comparison', 'InconclusiveError', 'RegressionError']
 
 # %% ../nbs/compare.ipynb #976ea212
-def _warm_up_together(runs: Collection[Run]) -> bool:
-    "Warm the open `runs` up, and tell whether each turn must wait for another's threads."
-    first = next(iter(runs))
-    compete = threads_compete(run.warm_up for run in runs)
-    return any(first.ranks.anywhere([compete or first.elsewhere is not None]))
-
-
-def _timed_entries(run: Run, timed: Subject) -> Measurements:
-    "The metrics of the calls in `timed`, while `run` is still open."
-    run.timed_calls = timed
-    (device,) = choose_devices([run.device], run.devices)
-    names = timed_metric_names(run.runtime)
-    return {name: {device: attempt(metric_named(name), run)} for name in names}
-
-
-@where_it_runs
-def _timed_result(run: Run, timed: Subject) -> BenchmarkResult:
-    environment = describe_environment(run.runtime, run.samples, run.devices)
-    return result_of(_timed_entries(run, timed), environment)
-
-
-def _time_in_turns(
-    runs: Mapping[str, Run],
-    margin: float,
-    steps: int | None,
-    max_time_s: float,
-    checks_outputs: bool = True,
-) -> Comparison:
-    "A comparison of the models' times and outputs."
-    results, speedups, mean_speedups, baseline = {}, {}, {}, next(iter(runs.values()))
-    with ExitStack() as stack:
-        open_together(stack, runs.values())
-        first = first_gaps(runs) if checks_outputs else {}
-        waits = _warm_up_together(runs.values())
-        subjects = [Subject(run.timer) for run in runs.values()]
-        turns = PairedTurns(subjects, [held_bytes(run.runtime) for run in runs.values()], waits)
-        rule = until_settled(max_time_s, margin, least_rounds=turns.rounds_for(steps or 0))
-        schedule(subjects, rule, turns, "comparing")
-        for (name, run), timed in zip(runs.items(), subjects, strict=True):
-            results[name] = _timed_result(run, timed)
-            paired = subjects[0].rounds(), timed.rounds(), margin, len(run.samples)
-            speedups[name], mean_speedups[name] = speedup_of(*paired), mean_speedup(*paired)
-        last = last_calls(baseline, first) if first else LastCalls({})
-    by_run = output_errors(baseline, first, last)
-    errors = {name: by_run.get(run, (0.0, None)) for name, run in runs.items()}
-    notes = {name: note for name, (_, note) in errors.items() if note}
-    distances = {name: error for name, (error, _) in errors.items()}
-    return Comparison(
-        results, speedups, distances, {}, notes, margin, throughput_speedup=mean_speedups
-    )
-
-
 @where_it_runs
 def _other_entries(run: Run, metrics: Iterable[AnyMetric], timing: Timing) -> Measurements:
     "The metrics that need no pairing, from a newly loaded model."
@@ -195,7 +133,7 @@ def _time_in_processes(
     steps, sets = timing.steps and math.ceil(timing.steps / least), list[Comparison]()
     while True:
         began_s = now_s()
-        sets.append(_time_in_turns(runs, margin, steps, set_s, checks_outputs=not sets))
+        sets.append(compare_in_turns(runs, margin, steps, set_s, checks_outputs=not sets))
         if len(sets) >= least:
             pooled = _across(sets, runs)
             is_late = 2 * now_s() - began_s > start_s + timing.max_time_s  # for one more set
@@ -235,7 +173,7 @@ def _pursue_budget(
         return results
     with ExitStack() as stack:
         open_together(stack, runs.values())
-        waits = _warm_up_together(runs.values())
+        waits = warm_up_together(runs.values())
         names = {
             Subject(run.timer, pool=run if waits else None): name for name, run in runs.items()
         }
@@ -249,7 +187,7 @@ def _pursue_budget(
             # The short turns count too, with any stall in them, unless they slowed every call.
             if earlier.p50_ms <= (1 + DRIFT) * median(timed.samples_ms):
                 timed.earlier_ms = earlier.samples_ms
-            results[name] = with_entries(results[name], _timed_entries(runs[name], timed))
+            results[name] = with_entries(results[name], timed_entries(runs[name], timed))
     return results
 
 # %% ../nbs/compare.ipynb #1d52a7a3
@@ -304,7 +242,7 @@ def compare(
             whole = replace(timing, max_time_s=max_time_s or _PROCESSES_S)
             comparison = _time_in_processes(runs, margin, whole, processes, start_s)
         else:
-            comparison = retrying(partial(_time_in_turns, runs, margin, steps, turns_s))
+            comparison = retrying(partial(compare_in_turns, runs, margin, steps, turns_s))
         results: dict[str, BenchmarkResult] = {}
         scores = {}
         for name, run in runs.items():

@@ -27,15 +27,10 @@ from .probes.sensors import open_sensor
 from .profiling import LayerProfiler
 from .results.diagnosis import Diagnosis
 from .results.registry import M
-from fasterbench.runtimes.environment import (
-    available_cores,
-    cpu_quota,
-    hardware_name,
-    instruction_sets,
-)
+from .runtimes.environment import cpu_quota, hardware_name, instruction_sets
 from .runtimes.torch.guard.settings import preserve_global_state
 from .speed import compute_speed
-from .timing.machine import page_faults
+from .timing.machine import available_cores, page_faults
 from .workloads.devices import CPU, Device, device_name, resolve_device
 from .workloads.workload import TrainStep
 

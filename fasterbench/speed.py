@@ -20,10 +20,9 @@ from .analysis.sweeping import Point, made_for, measure_points, repeated
 from .display.formats import shape_text
 from .results.metrics import SpeedMetrics, summarise_speed, warn_unavailable
 from .runtimes.base import LiveModel, Runtime
-from .runtimes.environment import available_cores
 from .runtimes.registry import runtime_for
 from .runtimes.run import Run
-from .timing.machine import page_fault_caveats
+from .timing.machine import available_cores, page_fault_caveats
 from .timing.ranks import scope
 from .timing.scheduler import Subject
 from .timing.stopping import MAX_TIME_S, Timing

@@ -42,7 +42,7 @@ website:
               - core.ipynb
               - doctor.ipynb
           - { section: Compare and gate, contents: [compare.ipynb, budgets.ipynb, sweeps.ipynb] }
-          - { section: Find the cost, contents: [profiling.ipynb, roofline.ipynb] }
+          - { section: Find the cost, contents: [profiling.ipynb, explain.ipynb, roofline.ipynb] }
           - { section: Train, contents: [training.ipynb] }
           - { section: Generate, contents: [generation.ipynb] }
           - section: Report

@@ -16,6 +16,7 @@ from .layer_times import RowTime, row_times, time_in_turns
 from .output_error import error_over
 from .turns import first_gaps, open_together
 from ..base.caveats import Caveat
+from ..results.comparison import ROUNDING
 from ..results.layer_diff import DiffRow, LayerDiff
 from ..results.speedup import MARGIN, speedup_of
 from ..runtimes.run import Run
@@ -48,6 +49,15 @@ def _idle_note(pair: LayerPair) -> str:
     return f"it has no time of its own {'before' if after.works else 'after'}"
 
 
+def _nodes(pair: LayerPair) -> list[str]:
+    "The names of a row's nodes in the float file, which ONNX Runtime's quantizer goes by."
+    before, after = ([node for layer in side.layers for node in layer.nodes] for side in pair)
+    after = [node.removesuffix("_quant") for node in after]
+    # Dynamic quantization renames a Gemm before it reads the names to exclude.
+    renamed = [node for node in after if node.removesuffix("_MatMul") in before]
+    return list(dict.fromkeys(before + renamed if before else after))
+
+
 def _rows(
     pairs: Sequence[LayerPair], times: Sequence[RowTime], errors: Sequence[RowError]
 ) -> Iterator[DiffRow]:
@@ -71,6 +81,7 @@ def _rows(
             error=error.error,
             own_error=error.own_error,
             note="; ".join(filter(None, [*_changes(pair), _idle_note(pair), error.reason])),
+            nodes=_nodes(pair),
         )
 
 # %% ../../nbs/analysis/layer_changes.ipynb #5902ff46
@@ -101,6 +112,21 @@ def _row_caveats(
     ]
 
 # %% ../../nbs/analysis/layer_changes.ipynb #c03617d0
+_LEAST_SAVING = 0.01  # of the baseline's call; layers that save less are ranked by error alone
+
+
+def _keep_in_float(rows: Sequence[DiffRow], pairs: Sequence[LayerPair]) -> list[str]:
+    "The rows that multiply and add an error, with the most error for each ms saved first."
+    least_ms = _LEAST_SAVING * sum(row["before_ms"] for row in rows)
+    harmful = [
+        row
+        for row, pair in zip(rows[1:], pairs[1:], strict=True)
+        if row["own_error"] > ROUNDING and any(layer.macs for layer in pair.before.layers)
+    ]
+    harmful.sort(key=lambda row: -row["own_error"] / max(row["saved_ms"], least_ms))
+    return [row["name"] for row in harmful]
+
+
 def layer_changes(runs: Sequence[Run], max_time_s: float) -> LayerDiff:
     "The difference between two `runs` that are not yet open."
     with ExitStack() as stack:
@@ -108,6 +134,7 @@ def layer_changes(runs: Sequence[Run], max_time_s: float) -> LayerDiff:
         output_error, why = error_over(first_gaps({"before": runs[0], "after": runs[1]})[runs[1]])
         (first, second), caveats = time_in_turns(runs, max_time_s)
         caveats += [caveat for run in runs for caveat in run.caveats()]
+        precisions = {run.runtime.describe().precision for run in runs}
         for run in reversed(runs):
             run.restore()
         before, after = ObservedModel(runs[0], first.layers), ObservedModel(runs[1], second.layers)
@@ -136,4 +163,5 @@ def layer_changes(runs: Sequence[Run], max_time_s: float) -> LayerDiff:
             for row, pair in zip(rows, pairs, strict=True)
             if (change := next(_changes(pair), None))
         },
+        keep_in_float=_keep_in_float(rows, pairs) if len(precisions) > 1 else [],
     )

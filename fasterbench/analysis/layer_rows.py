@@ -19,7 +19,7 @@ from fasterbench.display.formats import (
     shape_text,
     some_of,
 )
-from ..runtimes.records import Layer, Layers
+from ..runtimes.records import LABEL, Layer, Layers
 from ..runtimes.run import Run
 from ..timing.ranks import scope
 
@@ -164,7 +164,8 @@ def tree(layers: Sequence[Layer], metrics: Sequence[str], depth: int | None) -> 
     for row, layer in enumerate(layers):
         levels.append(0 if layer.parent is None else levels[layer.parent] + 1)
         if row in totals and (depth is None or levels[row] <= depth):
-            name = "  " * levels[row] + layer.name.rpartition(".")[2] + (" *" if layer.note else "")
+            name = layer.name if layer.type == LABEL else layer.name.rpartition(".")[2]
+            name = "  " * levels[row] + name + (" *" if layer.note else "")
             kind = f"{layer.type} ×{layer.calls}" if layer.calls > 1 else layer.type
             cells = map(_cells, columns, totals[row], totals[0])
             lines.append([name, kind, shapes[row], *(cell for pair in cells for cell in pair)])

@@ -9,7 +9,7 @@ import json
 import linecache
 import textwrap
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
@@ -19,7 +19,15 @@ from ..base.file_kinds import SIGNATURE
 from ..display.documents import Displayed, Document, Shown, Table
 from ..display.formats import format_ms, format_share
 from ..runtimes.records import ROOT
-from ..runtimes.spans import END_TO_END, Span, Spans
+from fasterbench.runtimes.spans import (
+    END_TO_END,
+    Span,
+    Spans,
+    calls_by_item,
+    mean_spans,
+    total_ns,
+    unprofiled_rest_ms,
+)
 from ..timing.ranks import scope
 from ..utils import check_count
 
@@ -33,30 +41,6 @@ __all__ = ['NO_OPERATOR', 'operator_rows', 'OperatorRows', 'BreakRows', 'chrome_
 # %% ../../nbs/analysis/operator_rows.ipynb #f8c30cf9
 NO_OPERATOR = "(no operator)"
 _REST = NO_OPERATOR, ROOT
-
-
-def _total_ns(spans: Iterable[Span]) -> int:
-    return sum(span.ns for span in spans)
-
-
-def _by_total(spans: Spans) -> list[list[list[Span]]]:
-    "The calls on each input, the quickest first."
-    by_item = filter(None, (spans.calls[item :: spans.items] for item in range(spans.items)))
-    return [sorted(calls, key=_total_ns) for calls in by_item]
-
-
-def _mean_call(spans: Spans) -> dict[tuple[str, str], tuple[float, float]]:
-    "The runs and the milliseconds of each operator in each layer, over the middle half of calls."
-    totals: dict[tuple[str, str], tuple[float, float]] = {}
-    by_item = _by_total(spans)
-    for calls in by_item:
-        middle = calls[len(calls) // 4 : len(calls) - len(calls) // 4]
-        weight = 1 / len(middle) / len(by_item)
-        for span in chain.from_iterable(middle):
-            key = (span.name, ".".join(span.layer) or ROOT) if span.name else _REST
-            runs, ms = totals.get(key, (0, 0))
-            totals[key] = runs + weight, ms + weight * span.ns / 1e6
-    return totals
 
 
 def _overhead_caveats(
@@ -80,13 +64,11 @@ def _overhead_caveats(
 
 def operator_rows(spans: Spans) -> OperatorRows:
     "A row for each operator in each layer and one for the time in none, the slowest first."
-    totals = _mean_call(spans)
-    _, between_ms = totals.pop(_REST, (1, 0.0))
+    means = mean_spans(spans)
+    totals = {(name, ".".join(path) or ROOT): means[name, path] for name, path in means if name}
+    between_ms = sum(ms for (name, _), (_, ms) in means.items() if not name)
     operators_ms = sum(ms for _, ms in totals.values())
-    left_ms = max(spans.plain_ms - operators_ms, 0.0)
-    # The profiler mostly adds time between operators, so unless that is small anyway, it is cut to
-    # what the operators leave of a plain call.
-    rest_ms = between_ms if between_ms < operators_ms / 20 else min(between_ms, left_ms)
+    rest_ms = unprofiled_rest_ms(between_ms, operators_ms, spans.plain_ms)
     totals[_REST] = 1, rest_ms
     total_ms = operators_ms + rest_ms
     rows = [
@@ -202,7 +184,7 @@ def _events(spans: Iterable[Span], start_ns: int = 0, depth: int = 0) -> Iterato
     for level, group in groupby(spans, lambda span: _levels(span)[depth : depth + 1]):
         inside = list(group)
         if level:
-            layer_ns = _total_ns(inside)
+            layer_ns = total_ns(inside)
             yield event(level[0], "layer", layer_ns)
             yield from _events(inside, start_ns, depth + 1)
             start_ns += layer_ns
@@ -216,9 +198,9 @@ def _events(spans: Iterable[Span], start_ns: int = 0, depth: int = 0) -> Iterato
 def chrome_trace(spans: Spans) -> str:
     "The median call on each input as JSON, with its operators inside its layers."
     events, start_ns = list[LayerRow](), 0
-    for call in (calls[len(calls) // 2] for calls in _by_total(spans)):
+    for call in (calls[len(calls) // 2] for calls in calls_by_item(spans)):
         events += _events(call, start_ns)
-        start_ns += _total_ns(call)
+        start_ns += total_ns(call)
     events[0]["args"] = {"caveats": list(spans.caveats)}
     return json.dumps(
         {"traceEvents": events, "displayTimeUnit": "ms", "otherData": {"generator": SIGNATURE}}

@@ -26,6 +26,7 @@ from fasterbench.cli.output import (
     Output,
     budget_of,
     comparison_output,
+    explanation_output,
     plot_writer,
     report_writers,
     result_output,
@@ -37,6 +38,7 @@ from ..compare import compare
 from ..display.documents import as_text
 from ..display.formats import format_mib
 from ..doctor import doctor
+from ..explain import explain
 from ..generation import benchmark_generation
 from ..memory import find_batch, predict_memory
 from ..profiling import LayerProfiler, diff_layers
@@ -54,8 +56,8 @@ from ..workloads.inputs import Samples
 from ..workloads.random_samples import random_sample
 
 # %% auto #0
-__all__ = ['demo', 'check_machine', 'run', 'generate', 'predict', 'layers', 'operators', 'breaks', 'diff', 'roofline',
-           'sweep_and_check', 'compare_models']
+__all__ = ['demo', 'check_machine', 'run', 'generate', 'predict', 'layers', 'operators', 'breaks', 'diff', 'explain_time',
+           'roofline', 'sweep_and_check', 'compare_models']
 
 # %% ../../nbs/cli/model_commands.ipynb #8118aa9f
 logging.getLogger(PYTREE_LOGGER).setLevel(logging.ERROR)  # torchao trips it
@@ -176,6 +178,15 @@ def diff(args: Namespace) -> Output:
     top = _given(args, "top")
     plot = plot_writer(lambda: changes.plot(**top))
     return Output(as_text(changes._document(**top)), lambda: asdict(changes), plot)
+
+
+def explain_time(args: Namespace) -> Output:
+    names = [args.baseline, args.model] if args.baseline else [args.model]
+    *baseline, (model, sample) = load_several(names, args).values()
+    options = _given(args, "device", "max_time_s")
+    return explanation_output(
+        explain(model, sample, baseline=next(iter(baseline), None), **options)
+    )
 
 
 def roofline(args: Namespace) -> Output:

@@ -292,6 +292,7 @@ def _options() -> dict[str, dict[str, Any]]:
             metavar="PATH",
             nargs="+",
         ),
+        "--baseline": _option("the model that it should beat", metavar="MODEL"),
         "--processes": _option("fresh processes for each model", _whole_number(2, 100), "N"),
         "--quality": _option("a function from a model to a score", metavar="FILE.py:NAME"),
         "--name": _option("what the result is called in a history; by default MODEL"),
@@ -378,6 +379,12 @@ COMMANDS = {
         "show which layers a change made faster, slower or wrong",
         f"models/pair {_RUNNING} --max-time --top --plot",
         "nets.py:build nets.py:quantized --input images.npz --plot diff.png",
+    ),
+    "explain": (
+        "model_commands:explain_time",
+        "say why a model is not faster, and try the remedies",
+        f"model --baseline {_RUNNING} --max-time --save {_REPORTS} --plot",
+        "int8.onnx --baseline float.onnx",
     ),
     "roofline": (
         "model_commands:roofline",

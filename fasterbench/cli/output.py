@@ -18,6 +18,7 @@ from ..display.documents import Document, Published, Table, as_markdown, as_page
 from ..report import Report
 from ..results.budget import Budget
 from ..results.comparison import Comparison, check_findings
+from ..results.explanation import Explanation
 from fasterbench.results.gate import (
     CHECK_TITLES,
     InconclusiveError,
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
 
 # %% auto #0
 __all__ = ['Writers', 'Output', 'plot_writer', 'report_writers', 'Check', 'check_of', 'report_output', 'budget_of',
-           'result_output', 'comparison_output', 'sweep_budget_of', 'sweep_output']
+           'result_output', 'comparison_output', 'explanation_output', 'sweep_budget_of', 'sweep_output']
 
 # %% ../../nbs/cli/output.ipynb #d0a493af
 Writers = Mapping[str, Callable[[Path], object]]  # by the name of the option, such as "plot"
@@ -130,6 +131,17 @@ def comparison_output(comparison: Comparison, args: Namespace) -> Output:
         lambda: {"models": comparison.to_dataframe().to_dict("index")},
         {**plot_writer(comparison.plot), "save": comparison.save},
     )
+
+
+def explanation_output(explanation: Explanation) -> Output:
+    "The output of an explanation. Its reports need a title, which a terminal does not."
+    titled = replace(explanation._document(), title="Why it is not faster")
+    writers = {
+        **report_writers(titled, explanation._charts),
+        **plot_writer(explanation.plot),
+        "save": explanation.save,
+    }
+    return Output(str(explanation), explanation.as_dict, writers)
 
 
 def sweep_budget_of(args: Namespace) -> Budget | None:

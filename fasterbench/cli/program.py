@@ -39,6 +39,7 @@ def _check_paths(args: Namespace) -> None:
     "Refuse an output path that is also an input, or another output."
     named = getattr(args, "models", None) or [getattr(args, "model", "")]
     named = [*named, *getattr(args, "files", ()), getattr(args, "file", "")]
+    named.append(getattr(args, "baseline", None) or "")
     parts = (part for name in named for part in (name, name.rpartition(":")[0]))  # file.py:NAME
     taken = {Path(part).expanduser().resolve() for part in parts}
     for path in _output_paths(args).values():

@@ -17,6 +17,7 @@ from fasterbench.cli.output import (
     budget_of,
     check_of,
     comparison_output,
+    explanation_output,
     plot_writer,
     report_output,
     report_writers,
@@ -28,6 +29,7 @@ from ..history import history
 from ..report import ComparisonReport
 from ..results.changes import findings_of
 from ..results.comparison import Comparison
+from ..results.explanation import Explanation
 from ..results.files import load
 from ..results.result import BenchmarkResult
 from ..results.sweep import Sweep
@@ -45,8 +47,10 @@ def show(args: Namespace) -> Output:
     if isinstance(saved, Sweep):
         judged = replace(saved, budget=sweep_budget_of(args) or saved.budget)
         return sweep_output(judged, is_checked=bool(budget))
+    if isinstance(saved, Explanation) and not budget:
+        return explanation_output(saved)
     if args.plot:
-        raise ValueError(f"--plot needs a comparison or a sweep, and {args.file} is neither")
+        raise ValueError(f"--plot needs a comparison, a sweep or an explanation, not {args.file}")
     if isinstance(saved, BenchmarkResult):
         return result_output(saved, str(saved.environment.get("name") or args.file), budget)
     if budget:

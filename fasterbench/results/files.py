@@ -39,6 +39,7 @@ KINDS: dict[str, str | type[Saved]] = {
     "sweep": "fasterbench.results.sweep:Sweep",
     "loop": "fasterbench.results.loop:LoopMetrics",
     "diagnosis": "fasterbench.results.diagnosis:Diagnosis",
+    "explanation": "fasterbench.results.explanation:Explanation",
 }
 _FIRST_KIND = "result"  # a file that names no kind holds one of these
 

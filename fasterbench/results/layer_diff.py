@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass, field
+from dataclasses import dataclass, field
 from itertools import zip_longest
 from math import isnan
 from typing import TYPE_CHECKING, TypedDict
@@ -16,9 +16,9 @@ import numpy as np
 from ..base.caveats import Caveat
 from ..display.charts import LayerBar, change_chart
 from ..display.documents import Displayed, Document, Shown, Table
-from ..display.formats import MISSING, format_ms, significant
+from ..display.formats import MISSING, format_ms, some_of
 from .comparison import ROUNDING
-from .speedup import Speedup, Verdict
+from .speedup import Speedup, Verdict, speedup_text
 from ..utils import check_count
 
 if TYPE_CHECKING:
@@ -43,6 +43,7 @@ class DiffRow(TypedDict):
     error: float
     own_error: float
     note: str
+    nodes: list[str]
 
 
 def _notable(rows: Sequence[DiffRow], top: int) -> list[DiffRow]:
@@ -87,11 +88,14 @@ class LayerDiff(Displayed):
         - `error`: the relative L2 distance of the layer's output in a whole pass
         - `own_error`: the same when the layer is given the first model's input
         - `note`: whether it was fused, added or removed, and why an error is NaN
+        - `nodes`: the names of its operators in a file, as a quantizer takes them
     - `before_ms`, `after_ms`: the models' times, which the rows add up to
     - `speedup`: the whole `ratio`, its interval from `low` to `high`, and its `verdict`
     - `output_error`: the relative L2 distance of the models' outputs
     - `caveats`: what qualifies the numbers
     - `changes`: for each row that was fused, added or removed, by name, the words shown beside it
+    - `keep_in_float`: if the number format has changed, the names of the rows that multiply,
+      with the most own error for each millisecond saved first
     """
 
     rows: list[DiffRow]
@@ -101,16 +105,22 @@ class LayerDiff(Displayed):
     output_error: float
     caveats: tuple[Caveat, ...] = ()
     changes: dict[str, str] = field(default_factory=dict)
+    keep_in_float: list[str] = field(default_factory=list)
+
+    def nodes_to_exclude(self, layers: int = 1) -> list[str]:
+        "The nodes of the first `layers` of `keep_in_float`, for ONNX Runtime's quantizer."
+        check_count("layers", layers)
+        nodes = {row["name"]: row["nodes"] for row in self.rows}
+        return [node for name in self.keep_in_float[:layers] for node in nodes[name]]
 
     def _label(self, row: DiffRow) -> str:
         name = row["name"]
         return f"{name} ({self.changes[name]})" if name in self.changes else name
 
     def _headline(self) -> str:
-        ratio, low, high, verdict, _ = astuple(self.speedup)
         return (
             f"{format_ms(self.before_ms)} before and {format_ms(self.after_ms)} after: "
-            f"{significant(ratio)}× ({significant(low)} to {significant(high)}), {verdict}. "
+            f"{speedup_text(self.speedup)}, {self.speedup.verdict}. "
             f"The output error is {_error_text(self.output_error)}."
         )
 
@@ -125,7 +135,11 @@ class LayerDiff(Displayed):
                 )
                 lines.append([name, *map(format_ms, sums), "", "", "", ""])
         headers = ["Layer", "Before", "After", "Saved", "±", "Verdict", "Error", "Own error"]
-        notes = [caveat.within("", ".") for caveat in self.caveats]
+        notes: list[str] = [caveat.within("", ".") for caveat in self.caveats]
+        if self.keep_in_float:
+            text = f"Keep in float, by error for each ms saved: {some_of(self.keep_in_float, 3)}."
+            nodes = self.nodes_to_exclude()
+            notes.insert(0, f"{text} The first has the nodes {nodes}." if nodes else text)
         return Document("", [self._headline()], [Table(headers, lines, "lrrrrl")], notes)
 
     def summary(self, *, top: int = _TOP) -> None:

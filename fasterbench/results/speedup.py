@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
+from ..display.formats import significant
 from .judge import direction
 from ..stats.intervals import STALL_SAMPLES, Interval
 from fasterbench.stats.pairing import (
@@ -25,8 +26,8 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['MARGIN', 'Verdict', 'Speedup', 'speed_verdict', 'typical_speedup', 'mean_speedup', 'speedup_of', 'with_mean',
-           'is_settled']
+__all__ = ['MARGIN', 'Verdict', 'Speedup', 'speedup_text', 'speed_verdict', 'typical_speedup', 'mean_speedup', 'speedup_of',
+           'with_mean', 'is_settled']
 
 # %% ../../nbs/results/speedup.ipynb #8cb83e22
 MARGIN = 0.015
@@ -50,6 +51,12 @@ class Speedup:
     high: float
     verdict: Verdict
     mean: Speedup | None = None
+
+
+def speedup_text(speedup: Speedup) -> str:
+    "The ratio of `speedup` with its interval."
+    ratio, low, high = map(significant, (speedup.ratio, speedup.low, speedup.high))
+    return f"{ratio}× ({low} to {high})"
 
 
 def speed_verdict(low: float, high: float, margin: float) -> Verdict:

@@ -19,6 +19,7 @@ from ..base.errors import Unavailable
 from ..display.progress import Progress
 from .base import Runtime
 from .calls import Calls
+from .kernels import Adjustment, Kernels, Variant
 from fasterbench.runtimes.records import (
     Allocations,
     ColdStart,
@@ -39,9 +40,9 @@ from ..workloads.inputs import Batch, Inputs, Samples
 from ..workloads.workload import StepRecord
 
 # %% auto #0
-__all__ = ['T', 'Profile', 'HasExample', 'HasWeights', 'HasOperators', 'HasMemory', 'HasLayers', 'HasSpans', 'HasLayerValues',
-           'HasColdStart', 'HasGraphBreaks', 'PredictsMemory', 'Trains', 'MayTrain', 'InAnotherProcess', 'StatesBatch',
-           'Generates', 'require']
+__all__ = ['T', 'Profile', 'HasExample', 'HasWeights', 'HasOperators', 'HasMemory', 'HasLayers', 'HasSpans', 'HasKernels',
+           'HasVariants', 'HasLayerValues', 'HasColdStart', 'HasGraphBreaks', 'PredictsMemory', 'Trains', 'MayTrain',
+           'InAnotherProcess', 'StatesBatch', 'Generates', 'require']
 
 # %% ../../nbs/runtimes/capabilities.ipynb #e054eb19
 T = TypeVar("T")
@@ -95,6 +96,21 @@ class HasLayers(Protocol):
 class HasSpans(Protocol):
     def spans(self, calls: Calls, timer: Timer, timing: Timing) -> Spans:
         "When each operator ran in the calls of `timer`, which has made none yet."
+
+
+@runtime_checkable
+class HasKernels(Protocol):
+    def kernels(self, calls: Calls, timer: Timer, steps: int) -> Kernels:
+        "What a warm model runs, timed over `steps` calls."
+
+
+@runtime_checkable
+class HasVariants(Protocol):
+    def with_threads(self, threads: int) -> Variant:
+        "The model on this many CPU threads."
+
+    def changed(self, change: Adjustment, kernels: Kernels) -> Variant | None:
+        "The model with `change`, if that applies to it. It is not open, and ran `kernels`."
 
 
 @runtime_checkable
@@ -207,6 +223,8 @@ _LACKING: dict[type, str] = {
     HasMemory: "does not report its allocations",
     HasLayers: "does not list its layers",
     HasSpans: "does not time its operators",
+    HasKernels: "does not show its kernels",
+    HasVariants: "cannot change its settings",
     HasLayerValues: "does not show the values between its layers",
     HasColdStart: "cannot start its model in a fresh process",
     HasGraphBreaks: "has no graph breaks: only torch.compile makes them",

@@ -5,13 +5,13 @@
 # %% ../../nbs/runtimes/environment.ipynb #91b63763
 from __future__ import annotations
 
-import os
 import platform
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime, timezone
 from functools import cache
+from math import inf
 from pathlib import Path
 from statistics import mean
 from typing import TYPE_CHECKING, Any
@@ -25,6 +25,7 @@ from ..base.children import output_of
 from ..display.formats import shape_text
 from ..results.result import LABELS
 from .base import Runtime
+from ..timing.machine import available_cores
 from ..timing.ranks import world_size
 from ..workloads.devices import cpu_name, device_name
 from ..workloads.inputs import Inputs, Sample, Samples, as_samples
@@ -34,32 +35,49 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['available_cores', 'cpu_quota', 'instruction_sets', 'hardware_name', 'describe_tensors', 'labels',
+__all__ = ['cpu_quota', 'usable_cores', 'cpu_flags', 'instruction_sets', 'hardware_name', 'describe_tensors', 'labels',
            'describe_environment']
 
 # %% ../../nbs/runtimes/environment.ipynb #e7bfb6c5
-def available_cores() -> int:
-    "The number of cores that this process may run on."
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+_CGROUP = Path("/sys/fs/cgroup")
 
 
-def cpu_quota(group: Path = Path("/sys/fs/cgroup")) -> str:
+def _quota_cores(group: Path = _CGROUP) -> float:
     "The cores that a container may use, from the files of cgroup v2 or v1."
     for names in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
         with suppress(OSError):
             quota, period = " ".join((group / name).read_text() for name in names).split()
-            return "none" if quota in ("max", "-1") else f"{int(quota) / int(period):g} cores"
-    return "none"
+            return inf if quota in ("max", "-1") else int(quota) / int(period)
+    return inf
+
+
+def cpu_quota(group: Path = _CGROUP) -> str:
+    "The container's limit on cores, as text."
+    cores = _quota_cores(group)
+    return "none" if cores == inf else f"{cores:g} cores"
+
+
+def usable_cores() -> int:
+    "The number of threads that can each have a physical core at once."
+    import psutil
+
+    physical = psutil.cpu_count(logical=False) or inf
+    return max(int(min(available_cores(), physical, _quota_cores())), 1)
+
+
+@cache
+def cpu_flags() -> frozenset[str]:
+    "The words with which Linux describes the CPU. On other systems there are none."
+    with suppress(OSError):
+        return frozenset(Path("/proc/cpuinfo").read_text().split())
+    return frozenset()
 
 
 @cache
 def instruction_sets() -> str:
     "The vector and matrix instructions that the CPU has, and the set that torch uses."
     wanted = "avx2 avx512f avx512_vnni avx_vnni avx512_bf16 amx_int8 amx_bf16 asimddp i8mm bf16 sve"
-    flags: list[str] = []
-    with suppress(OSError):  # only Linux lists them
-        flags = Path("/proc/cpuinfo").read_text().split()
-    listed = " ".join(flag for flag in wanted.split() if flag in flags)
+    listed = " ".join(flag for flag in wanted.split() if flag in cpu_flags())
     return f"{listed} (torch uses {torch.backends.cpu.get_cpu_capability()})".strip()
 
 

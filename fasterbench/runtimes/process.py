@@ -25,12 +25,11 @@ from ..display.formats import printable
 from ..display.progress import Progress, no_progress
 from ..probes.child import Child, Ended, child
 from .base import Runtime
-from .capabilities import InAnotherProcess, Trains
+from .capabilities import HasColdStart, InAnotherProcess, Trains, require
 from .registry import path_of, runtime_for
 from .run import Run
 from .serving import Progressed, Recipe, Reply, built_by, loaded_from, own_timer
 from .torch.guard.writes import Args, Kwargs
-from .torch.runtime import TorchRuntime
 from ..timing.clock import Call, Cycle, Timer
 from ..timing.machine import STEADY_HEAP
 from ..timing.stopping import Timing
@@ -118,21 +117,17 @@ def _plan_source(source: Source, workspace: Path, recipe: Recipe) -> _Plan:
     return _Plan(recipe, cwd, {"source": text, "commit": commit})
 
 
-def _plan_sending(model: Model, inputs: Inputs, workspace: Path, recipe: Recipe) -> _Plan:
+def _plan_sending(
+    model: Model, inputs: Inputs, first: str, workspace: Path, recipe: Recipe
+) -> _Plan:
     "The plan for a model of this process, which is written into `workspace`, or for a file."
     if path := path_of(model):
         return _Plan(recipe._replace(build=partial(Path, path)), Path.cwd(), {})
     runtime = runtime_for(model)
-    if not isinstance(runtime, TorchRuntime):
-        raise ValueError(
-            f"a live model of {runtime.name} cannot go to another process: pass its path"
-        )
-    imports, load, _ = runtime.cold_start(
-        workspace, inputs.args, dict(inputs.kwargs), runtime.devices(inputs)[0]
-    )
-    return _Plan(
-        recipe._replace(build=partial(loaded_from, workspace, f"{imports}\n{load}")), Path.cwd(), {}
-    )
+    cold_start, device = require(runtime, HasColdStart).cold_start, runtime.devices(inputs)[0]
+    imports, load, _ = cold_start(workspace, inputs.args, dict(inputs.kwargs), device)
+    build = partial(loaded_from, workspace, f"{first}\n{imports}\n{load}")
+    return _Plan(recipe._replace(build=build), Path.cwd(), {})
 
 # %% ../../nbs/runtimes/process.ipynb #5d7a785a
 _TOTALS = "calls", "busy_ms", "page_faults", "first_call_ms", "pace_s"
@@ -184,10 +179,16 @@ class ProcessRuntime(Runtime, InAnotherProcess, Trains):
 
     name = "a model in another process"
 
-    def __init__(self, model: Model, inputs: Inputs | None = None) -> None:
+    def __init__(
+        self,
+        model: Model,
+        inputs: Inputs | None = None,
+        env: Mapping[str, str] | None = None,  # variables to set, unless `model` is a `Source`
+        first: str = "",  # source to run before a live model is loaded
+    ) -> None:
         super().__init__(model)
-        self._inputs = inputs or Inputs()
-        self._source = model if isinstance(model, Source) else Source("sent:model")
+        self._inputs, self._first = inputs or Inputs(), first
+        self._source = model if isinstance(model, Source) else Source("sent:model", env=env)
         self.label = str(self._source.builder) if isinstance(model, Source) else "the model"
         self._env = {
             **STEADY_HEAP,
@@ -212,7 +213,7 @@ class ProcessRuntime(Runtime, InAnotherProcess, Trains):
             if isinstance(self.model, Source):
                 self._plan = _plan_source(self.model, workspace, recipe)
             else:
-                self._plan = _plan_sending(self.model, self._inputs, workspace, recipe)
+                self._plan = _plan_sending(self.model, self._inputs, self._first, workspace, recipe)
             try:
                 yield
             finally:

@@ -22,7 +22,7 @@ from .torch.ops.traffic import Traffic
 from .torch.storage_tracker import Curve
 
 # %% auto #0
-__all__ = ['OUTSIDE', 'Tracing', 'ROOT', 'Visit', 'Weights', 'Operators', 'Allocations', 'Layer', 'Layers', 'Decoding',
+__all__ = ['OUTSIDE', 'Tracing', 'ROOT', 'LABEL', 'Visit', 'Weights', 'Operators', 'Allocations', 'Layer', 'Layers', 'Decoding',
            'TokenTimes', 'LayerTensors', 'LayerValues', 'ColdStart']
 
 # %% ../../nbs/runtimes/records.ipynb #33215fb4
@@ -77,6 +77,7 @@ class Allocations:
 
 # %% ../../nbs/runtimes/records.ipynb #6b1ee275
 ROOT = "(root)"
+LABEL = "record_function"  # the type of a row that is such a range, and no module
 
 
 @dataclass(eq=False)
@@ -98,6 +99,7 @@ class Layer:
     traffic: Traffic = field(default_factory=Traffic)
     uncounted: set[str] = field(default_factory=set)
     absorbed: list[str] = field(default_factory=list)
+    nodes: list[str] = field(default_factory=list)  # the names of its operators in a file
     samples_ms: list[float] = field(default_factory=list)  # in each kept call, if that is known
 
     @property
@@ -159,7 +161,7 @@ class LayerValues(NamedTuple):
 
 # %% ../../nbs/runtimes/records.ipynb #3e32a81b
 class ColdStart(NamedTuple):
-    "Python source that imports a runtime, loads a model and its inputs, and calls it."
+    "Python source that imports a runtime, loads `model` and its inputs, and calls it."
 
     imports: str
     load: str

@@ -37,7 +37,7 @@ from .means import largest_allocations, mean_layers, mean_operators
 from .records import Allocations, Layers, Operators
 from .torch.guard.settings import preserve_global_state
 from ..stats.intervals import TAIL_SAMPLES
-from ..timing.clock import Timer, now_s
+from ..timing.clock import InSetting, Timer, now_s
 from ..timing.ranks import Ranks
 from ..timing.scheduler import StoppingRule, Subject, schedule
 from fasterbench.timing.stopping import (
@@ -98,6 +98,7 @@ class Run:
     traced_only: bool = False  # every call is traced, so a weight is copied only if written
     ranks: Ranks = field(default_factory=Ranks)
     outcome_of: OutcomeOf | None = None  # that of a budget, which the timed calls then pursue
+    setting: InSetting = nullcontext  # a context around its timer's calls
 
     def __post_init__(self) -> None:
         self.samples = as_samples(self.sample)
@@ -181,6 +182,7 @@ class Run:
     def timer(self) -> Timer:
         self.ranks.join(process_groups_of(self.runtime, timed=True))
         timer = self.calls.timer(self.report)
+        timer.setting = self.setting
         if self.elsewhere:
             return self.elsewhere.timer(len(self.samples), self.progress)
         return (

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -19,8 +20,9 @@ from ..timing.stopping import MAX_TIME_S, Timing, exactly, warm_up
 from ..workloads.private.modules import WRAPPED
 
 # %% auto #0
-__all__ = ['LayerPath', 'Part', 'PROFILED_CALLS', 'END_TO_END', 'Span', 'Spans', 'GraphBreak', 'layer_path', 'prefixes',
-           'tree_order', 'kernel_span', 'time_briefly', 'typical_ms', 'plain_time_ms', 'end_to_end']
+__all__ = ['LayerPath', 'Part', 'PROFILED_CALLS', 'END_TO_END', 'Span', 'Spans', 'GraphBreak', 'total_ns', 'calls_by_item',
+           'mean_spans', 'unprofiled_rest_ms', 'layer_path', 'prefixes', 'tree_order', 'kernel_span', 'time_briefly',
+           'typical_ms', 'plain_time_ms', 'end_to_end']
 
 # %% ../../nbs/runtimes/spans.ipynb #64ba55a0
 LayerPath = tuple[str, ...]  # the parts of a layer's name; the root has none
@@ -51,6 +53,39 @@ class GraphBreak(NamedTuple):
     reason: str
     file: str
     line: int
+
+# %% ../../nbs/runtimes/spans.ipynb #6e3f6657
+def total_ns(spans: Iterable[Span]) -> int:
+    return sum(span.ns for span in spans)
+
+
+def calls_by_item(spans: Spans) -> list[list[list[Span]]]:
+    "The calls on each input, the quickest first."
+    by_item = filter(None, (spans.calls[item :: spans.items] for item in range(spans.items)))
+    return [sorted(calls, key=total_ns) for calls in by_item]
+
+
+def mean_spans(spans: Spans) -> dict[tuple[str, LayerPath], tuple[float, float]]:
+    "The runs and the milliseconds of each operator in each layer, over the middle half of calls."
+    totals: dict[tuple[str, LayerPath], tuple[float, float]] = {}
+    by_item = calls_by_item(spans)
+    for calls in by_item:
+        middle = calls[len(calls) // 4 : len(calls) - len(calls) // 4]
+        weight = 1 / len(middle) / len(by_item)
+        for span in chain.from_iterable(middle):
+            key = span.name, span.layer
+            runs, ms = totals.get(key, (0, 0))
+            totals[key] = runs + weight, ms + weight * span.ns / 1e6
+    return totals
+
+
+def unprofiled_rest_ms(between_ms: float, operators_ms: float, plain_ms: float) -> float:
+    "The time in no operator of a plain call, from a profile that has `between_ms` of it."
+    # The profiler mostly adds time between operators, so unless that is small anyway, it is cut to
+    # what the operators leave of a plain call.
+    if between_ms < operators_ms / 20:
+        return between_ms
+    return min(between_ms, max(plain_ms - operators_ms, 0.0))
 
 # %% ../../nbs/runtimes/spans.ipynb #8852ea98
 def layer_path(name: str) -> LayerPath:

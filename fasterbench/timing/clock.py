@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from itertools import pairwise
 from time import perf_counter_ns
@@ -24,11 +25,12 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['Call', 'Clock', 'now_s', 'Cycle', 'Timer', 'has_events', 'Timestamps']
+__all__ = ['Call', 'Clock', 'InSetting', 'now_s', 'Cycle', 'Timer', 'has_events', 'Timestamps']
 
 # %% ../../nbs/timing/clock.ipynb #510025ae
 Call = Callable[[], object]
 Clock = Callable[[], int]  # in nanoseconds
+InSetting = Callable[[], AbstractContextManager[object]]
 
 
 def now_s() -> float:
@@ -60,6 +62,7 @@ class Timer:
     clock: Clock = field(default_factory=lambda: perf_counter_ns)
     excluded_ns: Clock = lambda: 0  # the time so far that fell inside a call and is not the model's
     compilations: Callable[[], int] = lambda: 0  # the graphs compiled so far
+    setting: InSetting = nullcontext  # a context around each batch of calls
 
     def __post_init__(self) -> None:
         self.calls, self.busy_ms = 0, 0.0
@@ -69,24 +72,25 @@ class Timer:
 
     def for_calls(self, next_call: Callable[[], Call], cycle: Cycle | None = None) -> Timer:
         "A new timer for other calls, with the same ranks, progress line and clock."
-        hooks = self.clock, self.excluded_ns, self.compilations
+        hooks = self.clock, self.excluded_ns, self.compilations, self.setting
         return Timer(next_call, cycle or self.cycle, self.ranks, self.progress, *hooks)
 
     def run(self, count: int, keep: Callable[[object], None] | None = None) -> list[float]:
         "The milliseconds of each of `count` calls, on the slowest rank. `keep` gets each output."
         clock, samples_ms = self.clock, []
         batch_start, faults = clock(), 0.0
-        for _ in range(count):
-            call, excluded_before = self.next_call(), self.excluded_ns()
-            faults -= page_faults()
-            start = clock()
-            output = call()
-            end = clock()
-            faults += page_faults()
-            samples_ms.append((end - start - self.excluded_ns() + excluded_before) / 1e6)
-            if keep:
-                keep(output)
-            del output  # or it would be freed inside the next call's time
+        with self.setting():
+            for _ in range(count):
+                call, excluded_before = self.next_call(), self.excluded_ns()
+                faults -= page_faults()
+                start = clock()
+                output = call()
+                end = clock()
+                faults += page_faults()
+                samples_ms.append((end - start - self.excluded_ns() + excluded_before) / 1e6)
+                if keep:
+                    keep(output)
+                del output  # or it would be freed inside the next call's time
         *samples_ms, seconds = self.ranks.max_over_ranks(
             [*samples_ms, (clock() - batch_start) / 1e9]
         )

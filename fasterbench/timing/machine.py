@@ -29,8 +29,8 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['NEVER_IDLE', 'STEADY_HEAP', 'Load', 'count_busy_threads', 'threads_compete', 'wait_until_idle', 'page_faults',
-           'page_fault_ms', 'page_fault_caveats']
+__all__ = ['NEVER_IDLE', 'STEADY_HEAP', 'Load', 'count_busy_threads', 'threads_compete', 'available_cores', 'wait_until_idle',
+           'page_faults', 'page_fault_ms', 'page_fault_caveats']
 
 # %% ../../nbs/timing/machine.ipynb #ebc01644
 def _cpu_seconds() -> tuple[float, float, int]:
@@ -105,7 +105,13 @@ def threads_compete(jobs: Iterable[Callable[[], object]]) -> bool:
     return count_busy_threads(jobs) > torch.get_num_threads()
 
 # %% ../../nbs/timing/machine.ipynb #81674588
+def available_cores() -> int:
+    "The number of cores that this process may run on."
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 _LONGEST_WAIT_S = 0.3
+_SPIN_S = 0.15  # twice what a worker of ONNX Runtime spins for, when it has a core to itself
 NEVER_IDLE = Caveat(
     "threads of this process stay busy between calls, and may slow some models more than others",
     "busy",
@@ -114,7 +120,11 @@ NEVER_IDLE = Caveat(
 
 def wait_until_idle() -> bool:
     "Sleep until no thread of this process runs. It is false if that does not happen soon."
-    for _ in range(round(_LONGEST_WAIT_S / _TICK_S)):
+    import psutil
+
+    # Workers that outnumber the cores spin one after another.
+    longest_s = max(_LONGEST_WAIT_S, _SPIN_S * psutil.Process().num_threads() / available_cores())
+    for _ in range(round(longest_s / _TICK_S)):
         before_s = time.process_time()
         time.sleep(_TICK_S)
         if time.process_time() - before_s < _TICK_S / 10:

@@ -12,7 +12,8 @@ import torch
 
 import fasterbench
 from fasterbench.display.documents import Document, Shown, Table
-from fasterbench.runtimes.environment import available_cores, hardware_name
+from fasterbench.runtimes.environment import hardware_name
+from fasterbench.timing.machine import available_cores
 
 
 def conditions(*packages):

@@ -1,9 +1,9 @@
 """Moves between two devices, on the simulated one. Run as a script."""
 
-import sys
 import time
 import warnings
 from functools import partial
+from importlib import import_module
 from types import SimpleNamespace
 from unittest.mock import patch
 
@@ -81,7 +81,7 @@ assert fb.compute_speed(aimed, sample, device="sim", steps=2).p50_ms > 0
 assert aimed.targets[0] is target and target["y"].is_cpu
 
 # The doctor notices a device that is not waited for. Here a product is queued, and takes 20 ms.
-doctor, queue = sys.modules["fasterbench.doctor"], []
+doctor, queue = import_module("fasterbench.doctor"), []
 
 
 def drain(*_):

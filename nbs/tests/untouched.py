@@ -100,6 +100,7 @@ ENTRY_POINTS = {
     "sweep_latency": lambda m, x, d: fb.sweep_latency(m, [(3, 4)], device=d, **QUICK),
     "LayerProfiler": lambda m, x, d: fb.LayerProfiler(m, x).profile(device=d or "cpu", **QUICK),
     "diff_layers": lambda m, x, d: fb.diff_layers(m, m, x, device=d, max_time_s=0.01),
+    "explain": lambda m, x, d: fb.explain(m, x, baseline=m, device=d, max_time_s=0.01),
     "RooflineAnalyzer": roofline,
     "compare": lambda m, x, d: fb.compare(
         {"a": m, "b": m}, x, device=d, max_time_s=0.01, quality=callable

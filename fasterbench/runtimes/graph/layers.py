@@ -51,6 +51,7 @@ class GraphNode(NamedTuple):
     params: int = 0
     output: NodeOutput | None = None
     dtype: torch.dtype | None = None  # that a kernel multiplied it in
+    name: str = ""  # in the file, unless a quantizer added it
 
 
 class GraphKernel(NamedTuple):
@@ -107,6 +108,8 @@ def _add_node(rows: Mapping[LayerPath, Layer], node: GraphNode) -> None:
     row.macs += node.cost.macs.total()
     row.params += node.params
     row.uncounted |= node.cost.uncounted
+    if node.name:
+        row.nodes.append(node.name)
     if node.cost.macs and node.dtype:
         row.traffic.product_flops[node.dtype, False] += 2 * node.cost.macs.total()
     if node.output:

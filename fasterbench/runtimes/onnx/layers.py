@@ -9,7 +9,7 @@ import math
 import os
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 import torch
@@ -35,9 +35,14 @@ from ..records import Layers
 from ..spans import LayerPath, layer_path, tree_order
 
 # %% auto #0
-__all__ = ['serves_reader', 'node_modules', 'FusedCalls', 'onnx_layers']
+__all__ = ['rescaling_nodes', 'serves_reader', 'node_modules', 'FusedCalls', 'onnx_layers']
 
 # %% ../../../nbs/runtimes/onnx/layers.ipynb #486b3a9f
+_NO_MODULE = (
+    "_empty_nn_module_stack_from_metadata_hook"  # of a node that a pass of the exporter made
+)
+
+
 def _path(name: str) -> LayerPath:
     return tuple(name.split(".")) if name else ()
 
@@ -47,6 +52,8 @@ def _modules(node: OnnxNode) -> dict[str, str]:
     metadata = {entry.key: entry.value for entry in node.proto.metadata_props}
     keys = "pkg.torch.onnx.name_scopes", "pkg.torch.onnx.class_hierarchy"
     names, types = (re.findall(r"'([^']*)'", metadata.get(key, ""))[:-1] for key in keys)
+    if _NO_MODULE in names:
+        return {}
     return {name: kind.rpartition(".")[2] for name, kind in zip(names, types, strict=False)}
 
 
@@ -101,6 +108,11 @@ def _rescaling(graph: OnnxGraph, product: OnnxNode) -> list[OnnxNode]:
     return chain[1:]
 
 
+def rescaling_nodes(graph: OnnxGraph) -> set[OnnxNode]:
+    "The nodes that turn the result of an integer product back into floats."
+    return {node for product in graph.nodes for node in _rescaling(graph, product)}
+
+
 def serves_reader(graph: OnnxGraph, node: OnnxNode) -> bool:
     "Whether `node` only converts a value, or prepares a constant or a scale."
     if node.op == "Mul" and any(n.op == "DynamicQuantizeLinear" for n in graph.makers_of(node)):
@@ -109,15 +121,38 @@ def serves_reader(graph: OnnxGraph, node: OnnxNode) -> bool:
     return converts or (node.outputs[0] in graph.fixed and node.op not in ONNX_RULES)
 
 
+def _factors(product: OnnxNode) -> list[str]:
+    "The two values that `product` multiplies, without their scales."
+    has_scales = product.op.startswith("QLinear") or product.op == "QGemm"
+    return product.inputs[:4:3] if has_scales else product.inputs[:2]
+
+
+def _around_inputs(
+    graph: OnnxGraph, node: OnnxNode, module_of_node: Mapping[OnnxNode, LayerPath]
+) -> LayerPath:
+    "The innermost module that holds the modules whose results `node` reads."
+    makers = [module_of_node.get(maker, ()) for maker in graph.makers_of(node)]
+    return tuple(os.path.commonprefix(makers))
+
+
 def node_modules(graph: OnnxGraph) -> dict[OnnxNode, LayerPath]:
     "The module of each node. One that only converts or rescales has that of the node it serves."
     module_of_node: dict[OnnxNode, LayerPath] = {}
+    has_modules = any(map(_modules, graph.nodes))
     for number, node in enumerate(graph.nodes):
-        if node not in module_of_node:
-            chain = [node, *_rescaling(graph, node)]
-            stated = (name for link in chain if (name := _stated(graph, link)) is not None)
-            name = next(stated, node.name.replace(".", "_") or f"{node.op}_{number}")
-            module_of_node.update(dict.fromkeys(chain, _path(name)))
+        if node in module_of_node:
+            continue
+        chain = [node, *_rescaling(graph, node)]
+        name = next((name for link in chain if (name := _stated(graph, link)) is not None), None)
+        has_weights = node.op in ONNX_RULES and graph.fixed.intersection(_factors(node))
+        is_exported = has_modules or node.name.startswith("node_")  # as torch names them
+        if name is None and is_exported and not has_weights:
+            # It has lost its module, and its own name means nothing to the model's author.
+            module = _around_inputs(graph, node, module_of_node)
+        else:
+            own_name = node.name.replace(".", "_") or f"{node.op}_{number}"
+            module = _path(own_name if name is None else name)
+        module_of_node.update(dict.fromkeys(chain, module))
     rounding = [
         node for node in graph.nodes if node.op == "QuantizeLinear" and graph.makers_of(node)
     ]
@@ -220,7 +255,7 @@ class FusedCalls:
 
     def __init__(self, graph: OnnxGraph, profile: OnnxProfile) -> None:
         assert profile.optimised is not None
-        self.module_of_node = node_modules(graph)
+        self.profile, self.module_of_node = profile, node_modules(graph)
         kernels = {kernel.name: kernel for call in profile.calls for kernel in call}
         nodes = _optimised_nodes(profile.optimised, [*kernels.values()])
         by_node = _fusions(graph, profile.optimised, self.module_of_node)
@@ -295,6 +330,7 @@ def onnx_layers(
         GraphNode(row_after_fusion[parameter.reader], params=parameter.values)
         for parameter in onnx_parameters(graph)
     ]
+    rescaling = rescaling_nodes(graph)
     for node, runs in runs_of.items():
         row, output = row_after_fusion[node], None
         leaves_row = {row_after_fusion[reader] for reader in graph.readers_of(node)} != {row}
@@ -309,6 +345,7 @@ def onnx_layers(
                 count_onnx(graph, runs),
                 output=output,
                 dtype=timed.dtypes.get(node) if timed else None,
+                name="" if node in rescaling or serves_reader(graph, node) else node.name,
             )
         )
     types = _row_types(graph, module_of_node)

@@ -28,11 +28,13 @@ from ..calls import Calls
 from fasterbench.runtimes.capabilities import (
     HasColdStart,
     HasExample,
+    HasKernels,
     HasLayers,
     HasLayerValues,
     HasMemory,
     HasOperators,
     HasSpans,
+    HasVariants,
     HasWeights,
     Profile,
     StatesBatch,
@@ -47,6 +49,7 @@ from fasterbench.runtimes.graph.feeds import (
     unused_caveats,
 )
 from ..graph.layers import graph_spans
+from ..kernels import Adjustment, Kernels, Variant, has_denormals
 from .costs import ONNX_RULES, onnx_flows
 from fasterbench.runtimes.onnx.graph import (
     OnnxGraph,
@@ -55,6 +58,7 @@ from fasterbench.runtimes.onnx.graph import (
     onnx_weights,
     read_onnx,
 )
+from .kernels import onnx_kernels
 from .layers import FusedCalls, onnx_layers
 from fasterbench.runtimes.onnx.profile import (
     EXTERNAL_FOLDER,
@@ -74,6 +78,7 @@ from fasterbench.runtimes.records import (
     Allocations,
     ColdStart,
     Layers,
+    LayerTensors,
     LayerValues,
     Operators,
     Visit,
@@ -246,8 +251,8 @@ def _entries(session: InferenceSession) -> dict[str, str]:
     return entries
 
 
-def _loading(session: InferenceSession, path: Path, inputs: list[str]) -> str:
-    "Source that makes a session like `session`, and reads its inputs."
+def _loading(session: InferenceSession, change: str = "") -> str:
+    "Source that makes a session like `session` from `source`, after the line `change`."
     lines, settings = ["options = onnxruntime.SessionOptions()"], session.get_provider_options()
     for name in _OPTIONS.split():
         value = getattr(session.get_session_options(), name)
@@ -255,9 +260,9 @@ def _loading(session: InferenceSession, path: Path, inputs: list[str]) -> str:
     lines += [f"options.add_session_config_entry{entry!r}" for entry in _entries(session).items()]
     providers = [(name, settings.get(name, {})) for name in session.get_providers()]
     lines += [
-        f"session = onnxruntime.InferenceSession({str(path)!r}, options, {providers!r})",
-        f"assert session.get_providers() == {session.get_providers()!r}, 'a provider fell back'",
-        f"arrays = {{name: numpy.load(f'{{i}}.npy') for i, name in enumerate({inputs!r})}}",
+        change,
+        f"model = onnxruntime.InferenceSession(source, options, {providers!r})",
+        f"assert model.get_providers() == {session.get_providers()!r}, 'a provider fell back'",
     ]
     return "\n".join(lines)
 
@@ -406,6 +411,8 @@ class OnnxRuntime(
     HasMemory,
     HasLayers,
     HasSpans,
+    HasKernels,
+    HasVariants,
     HasLayerValues,
     HasColdStart,
     StatesBatch,
@@ -664,6 +671,51 @@ class OnnxRuntime(
         caveats = *timed.caveats(), END_TO_END, *self._check_file(), *self._copy_caveats()
         return Spans(spans, plain_ms, caveats, timer.cycle.items)
 
+    def _optimisation_level(self) -> str:
+        return str(self._session.get_session_options().graph_optimization_level.name)
+
+    def kernels(self, calls: Calls, timer: Timer, steps: int) -> Kernels:
+        self._check_on_cpu("the time of kernels")
+        first, with_denormals = calls.each()[0], dict[str, None]()
+        counted = self._counted(first)
+        with self._timed(calls) as profile:
+            timed = time_briefly(timer.for_calls(profile.next_call), steps)
+            fused = profile.read(timed)
+
+        def note(tensors: LayerTensors) -> None:
+            if any(map(has_denormals, tensors.values)):
+                with_denormals[tensors.layer] = None
+
+        with suppress(Unavailable):
+            self.layer_values(first).run(first, note)
+        may_block = self._optimisation_level() == "ORT_ENABLE_ALL"
+        kernels = onnx_kernels(self._graph, counted, fused, timed.samples_ms, may_block)
+        return kernels._replace(with_denormals=[*kernels.with_denormals, *with_denormals])
+
+    def _variant(self, line: str) -> Variant:
+        "A copy of the session whose options have had `line` run on them, as it is advised."
+        if copy_caveats := self._copy_caveats():
+            raise Unavailable(copy_caveats[0])
+        source = _source_of(self._session)
+        names = {"onnxruntime": import_runtime("onnxruntime"), "source": source}
+        exec(_loading(self._session, line), names)
+        return Variant(line, names["model"])
+
+    def with_threads(self, threads: int) -> Variant:
+        return self._variant(f"options.intra_op_num_threads = {threads}")
+
+    def changed(self, change: Adjustment, kernels: Kernels) -> Variant | None:
+        if change == "flush_denormals":
+            # Only the first session of a process applies it to the calling thread.
+            line = 'options.add_session_config_entry("session.set_denormal_as_zero", "1")'
+            return self._variant(line)._replace(line=f"{line}, in the first session", first="")
+        level = "ORT_ENABLE_BASIC" if change == "fold_norms" else "ORT_ENABLE_ALL"
+        if self._optimisation_level() in (level, "ORT_ENABLE_ALL"):
+            return None
+        return self._variant(
+            f"options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.{level}"
+        )
+
     def layer_values(self, calls: Calls) -> LayerValues:
         self._check_on_cpu("the values of layers")
         pieces = OnnxPieces(self._graph)
@@ -686,11 +738,14 @@ class OnnxRuntime(
         for number, array in enumerate(arrays.values()):
             np.save(folder / f"{number}.npy", array.astype(str) if array.dtype == object else array)
         if isinstance(source, bytes):
-            path = Path("model.ort" if is_ort_format(source) else "model.onnx")
-            (folder / path).write_bytes(source)
+            path = folder / ("model.ort" if is_ort_format(source) else "model.onnx")
+            path.write_bytes(source)
         else:
             path = source
         imports = f"{NO_TELEMETRY}import numpy, onnxruntime"
-        return ColdStart(
-            imports, _loading(session, path, list(arrays)), "session.run(None, arrays)"
-        )
+        load = [
+            f"source = {str(path)!r}",
+            _loading(session),
+            f"arrays = {{name: numpy.load(f'{{i}}.npy') for i, name in enumerate({[*arrays]!r})}}",
+        ]
+        return ColdStart(imports, "\n".join(load), "model.run(None, arrays)")

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import prod
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
 import torch
 
 from ..capabilities import Profile
@@ -22,6 +23,7 @@ from fasterbench.runtimes.graph.layers import (
     NodeOutput,
     graph_layers,
 )
+from ..kernels import KernelRole, KernelRun, Kernels, Product, SlowKernel
 from fasterbench.runtimes.openvino.graph import (
     FREE_IN_GRAPH,
     GRAPH_RULES,
@@ -31,7 +33,7 @@ from fasterbench.runtimes.openvino.graph import (
     graph_parameters,
     operator_flows,
 )
-from ..records import ROOT, Layers
+from ..records import ROOT, Layer, Layers
 from ..spans import LayerPath
 from ...timing.clock import Timer
 from ...timing.scheduler import Subject
@@ -43,7 +45,7 @@ if TYPE_CHECKING:
 
 # %% auto #0
 __all__ = ['Operand', 'Kernel', 'kernels_of', 'precision_of', 'kernel_costs', 'kernel_flows', 'kernel_profile', 'mean_call',
-           'kernel_layers']
+           'kernel_layers', 'openvino_kernels']
 
 # %% ../../../nbs/runtimes/openvino/kernels.ipynb #04efea4c
 class Operand(NamedTuple):
@@ -64,6 +66,7 @@ class Kernel(NamedTuple):
     fused: list[str]  # the names of its operators in the file
     inputs: list[Operand]
     outputs: list[Operand]
+    primitive: str = ""  # its implementation, such as `jit_avx2_f32`
 
 
 def _operand(value: Output) -> Operand:
@@ -85,7 +88,10 @@ def kernels_of(compiled: CompiledModel) -> list[Kernel]:
         elif kind not in ("Input", "Output"):
             fused = [part for part in facts.get("originalLayersNames", "").split(",") if part]
             precision = facts.get("runtimePrecision", "")
-            kernels.append(Kernel(name, kind, precision, fused or [name], inputs, outputs))
+            primitive = facts.get("primitiveType", "")
+            kernels.append(
+                Kernel(name, kind, precision, fused or [name], inputs, outputs, primitive)
+            )
     return kernels
 
 # %% ../../../nbs/runtimes/openvino/kernels.ipynb #2f8c3f5e
@@ -211,9 +217,9 @@ def _claimed_row(kernel: Kernel, has_modules: bool, fed_row: LayerPath) -> Layer
     "The row whose work `kernel` does, or `None` if it only serves `fed_row`, which it feeds."
     modules = _modules(kernel)
     # Converted from torch.export, it is named as in `linear_1/aten.linear.default/MatMul`.
-    short_name = kernel.name.partition("/aten.")[0]
+    short_name = kernel.name.partition("/aten.")[0].removesuffix("/WithoutBiases")
     if kernel.type in _PRODUCTS and _module_of(kernel.fused[0]) is None:  # it has lost its name
-        if weight := re.match(r"self\.(.+?)\.weight", kernel.inputs[1].source):
+        if weight := re.match(r"(?:self\.)?([\w.]+?)\.weight", kernel.inputs[1].source):
             return tuple(weight[1].split("."))
         parts = [
             name for name in kernel.fused if re.search(r"::(batch_norm|_?conv|linear|addmm)", name)
@@ -342,6 +348,7 @@ def kernel_layers(
             rows[cost.name],
             cost=total_cost([cost]),
             dtype=_product_dtype(by_row[rows[cost.name]]) if times_ms else None,
+            name=cost.name if graph is not None and cost.macs else "",
         )
         for cost in costs
     ]
@@ -355,3 +362,70 @@ def kernel_layers(
             has_params=graph is not None,
         )
     )
+
+# %% ../../../nbs/runtimes/openvino/kernels.ipynb #d24b3b8c
+_REFERENCE = SlowKernel(
+    "OpenVINO has only its reference implementation for this type and shape",
+    "change the layer's type or shape, or keep it in float32",
+)
+_ADVICE = {
+    "conversions": "keep neighbouring operators in one format, with NNCF's ignored_scope",
+    "overhead": "give each call a larger batch",
+}
+
+
+def _zeros_by_operator(graph: Graph) -> dict[str, float]:
+    "The share of zeros in the weights of each product, by its name and by that of its weights."
+    shares = {}
+    for op in graph.get_ordered_ops():
+        if op.get_type_name() in GRAPH_RULES and op.get_input_size() > 1:
+            source = op.input_value(1).get_node()
+            while source.get_type_name() in ("Convert", "Multiply", "Reshape", "Transpose"):
+                source = source.input_value(0).get_node()
+            if source.get_type_name() == "Constant" and source.data.size:
+                zeros = 1 - np.count_nonzero(source.data) / source.data.size
+                shares[op.get_friendly_name()] = shares[source.get_friendly_name()] = zeros
+    return shares
+
+
+def _role(kernel: Kernel) -> KernelRole:
+    if kernel.type in _PRODUCTS:
+        return "product"
+    if kernel.type == "Reorder":
+        return "layout" if kernel.inputs[0].dtype == kernel.outputs[0].dtype else "conversion"
+    return "conversion" if kernel.type in ("Convert", "FakeQuantize") else "other"
+
+
+def _product(kernel: Kernel, zeros: Mapping[str, float]) -> Product:
+    axis = 1 if "onvolution" in kernel.type else -1
+    shapes = kernel.inputs[0].shape, kernel.outputs[0].shape
+    names = [*kernel.fused, kernel.inputs[1].source]
+    return Product(
+        _kernel_macs(kernel) or 0,
+        _arithmetic(kernel),
+        tuple(shape[axis] for shape in shapes if shape and len(shape) > 1),
+        next((zeros[name] for name in names if name in zeros), 0.0),
+        slow=_REFERENCE if kernel.primitive.startswith("ref") else None,
+    )
+
+
+def openvino_kernels(
+    kernels: Sequence[Kernel],
+    times_ms: Mapping[str, float],  # from `kernel_profile`
+    layers: list[Layer],
+    graph: Graph | None,
+) -> Kernels:
+    "The record of a call that ran `kernels`."
+    rows, _ = _kernel_rows(kernels)
+    zeros = {} if graph is None else _zeros_by_operator(graph)
+    runs = [
+        KernelRun(
+            kernel.type,
+            ".".join(rows[kernel.name]) or ROOT,
+            _role(kernel),
+            times_ms.get(kernel.name, 0.0),
+            product=_product(kernel, zeros) if kernel.type in _PRODUCTS else None,
+        )
+        for kernel in kernels
+    ]
+    return Kernels(layers, [*runs, KernelRun("", ROOT, "none", times_ms[ROOT])], advice=_ADVICE)

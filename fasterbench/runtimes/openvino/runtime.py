@@ -22,9 +22,11 @@ from ..calls import Calls
 from fasterbench.runtimes.capabilities import (
     HasColdStart,
     HasExample,
+    HasKernels,
     HasLayers,
     HasOperators,
     HasSpans,
+    HasVariants,
     HasWeights,
     Profile,
     StatesBatch,
@@ -39,6 +41,7 @@ from fasterbench.runtimes.graph.feeds import (
     unused_caveats,
 )
 from ..graph.layers import graph_spans
+from ..kernels import Adjustment, Kernels, Variant
 from fasterbench.runtimes.openvino.graph import (
     dtype_name,
     graph_costs,
@@ -55,6 +58,7 @@ from fasterbench.runtimes.openvino.kernels import (
     kernel_profile,
     kernels_of,
     mean_call,
+    openvino_kernels,
     precision_of,
 )
 from ..packages import NO_TELEMETRY, import_runtime
@@ -205,13 +209,13 @@ def _stream_caveats(compiled: CompiledModel) -> list[Caveat]:
     return [Caveat(f"{text}, so its throughput may be higher", "one_stream")]
 
 
-def _profiled_copy(compiled: CompiledModel) -> CompiledModel:
-    "A copy that times its kernels. An import forgets the settings, so they are given again."
+def _copy_of(compiled: CompiledModel, **changes: object) -> CompiledModel:
+    "A copy with `changes` to its settings. An import forgets those, so they are given again."
     names = compiled.get_property("SUPPORTED_PROPERTIES")
     settings = {
         name: compiled.get_property(name) for name in _KEPT_SETTINGS.split() if name in names
     }
-    settings |= {"INFERENCE_NUM_THREADS": _threads(compiled), "NUM_STREAMS": 1, "PERF_COUNT": True}
+    settings |= {"INFERENCE_NUM_THREADS": _threads(compiled), "NUM_STREAMS": 1, **changes}
     try:
         return openvino_core().import_model(compiled.export_model(), "CPU", settings)
     except RuntimeError as error:
@@ -223,7 +227,16 @@ _NO_FILES = "a compiled model does not keep its files: pass the path of its .xml
 
 
 class OpenVinoRuntime(
-    Runtime, HasExample, HasWeights, HasOperators, HasLayers, HasSpans, HasColdStart, StatesBatch
+    Runtime,
+    HasExample,
+    HasWeights,
+    HasOperators,
+    HasLayers,
+    HasSpans,
+    HasKernels,
+    HasVariants,
+    HasColdStart,
+    StatesBatch,
 ):
     "A model that OpenVINO runs."
 
@@ -342,11 +355,22 @@ class OpenVinoRuntime(
             return replace(total_cost(self._costs(calls)), caveats=self._random_caveats)
         return self.count_layers(calls).operators
 
+    def _second_model(self, **changes: object) -> CompiledModel:
+        "The model compiled again, with `changes` to its settings."
+        return self._compile(**changes) if self.path else _copy_of(self.model, **changes)
+
+    def with_threads(self, threads: int) -> Variant:
+        line = f'core.compile_model(model, "CPU", {{"INFERENCE_NUM_THREADS": {threads}}})'
+        return Variant(line, self._second_model(INFERENCE_NUM_THREADS=threads))
+
+    def changed(self, change: Adjustment, kernels: Kernels) -> Variant | None:
+        return None  # OpenVINO folds norms, chooses layouts and flushes weights by itself
+
     def _profiled_model(self) -> CompiledModel:
         "A second model, which times its kernels."
         if self._targets() != ["CPU"]:
             raise Unavailable("OpenVINO's kernels are read only on the CPU")
-        return self._compile(PERF_COUNT=True) if self.path else _profiled_copy(self.model)
+        return self._second_model(PERF_COUNT=True)
 
     def _profiled(self, calls: Calls, profiled: CompiledModel) -> tuple[InferRequest, Timer]:
         "A request of `profiled`, and a timer that makes `calls` on it."
@@ -378,6 +402,14 @@ class OpenVinoRuntime(
         caveats = self._random_caveats if self.path else random_caveats(kernel_flows(kernels))
         layers = kernel_layers(kernels, costs, self._graph, times_ms)
         return layers._replace(operators=replace(layers.operators, caveats=caveats))
+
+    def kernels(self, calls: Calls, timer: Timer, steps: int) -> Kernels:
+        request, profiled_timer = self._profiled(calls, self._profiled_model())
+        profile = kernel_profile(request, profiled_timer)
+        times_ms = profile.read(time_briefly(timer.for_calls(profile.next_call), steps))
+        layers = self._layers(calls, request, times_ms).layers
+        kernels = kernels_of(request.get_compiled_model())
+        return openvino_kernels(kernels, times_ms, layers, self._graph)
 
     def count_layers(self, calls: Calls) -> Layers:
         if self._counting is None:

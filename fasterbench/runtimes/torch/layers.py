@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import pairwise
@@ -24,7 +24,7 @@ from ...base.private import optional
 from ...display.formats import MIB
 from ..calls import Calls
 from ..capabilities import Profile
-from ..records import ROOT, Layer, Layers, Operators, Tracing
+from ..records import LABEL, ROOT, Layer, Layers, Operators, Tracing
 from .guard.writes import Args, Kwargs
 from .ops.cost_rules import operator_name
 from .ops.trace import Observer
@@ -46,7 +46,8 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['Holders', 'is_plain_sequence', 'Rows', 'give_names', 'count_layers', 'layer_profile']
+__all__ = ['Holders', 'LayerObserver', 'is_plain_sequence', 'Rows', 'give_names', 'count_layers', 'inspect_layers',
+           'layer_profile']
 
 # %% ../../../nbs/runtimes/torch/layers.ipynb #51182047
 Holders = dict[nn.Module, dict[nn.Module, str]]  # each module's holders, with its name in each
@@ -75,10 +76,16 @@ def _find_holders(workload: Workload) -> Holders:
     return holders
 
 
+class _Label(nn.Module):
+    "Stands for a `record_function` range."
+
+
 def _type_name(module: nn.Module) -> str:
     "The name of the class or the function behind any wrappers of `module`."
     if isinstance(module, Function):
         return str(getattr(module.function, "__name__", type(module.function).__name__))
+    if isinstance(module, _Label):
+        return LABEL
     inner = unwrapped(module)
     return str(getattr(inner, "original_name", type(inner).__name__))
 
@@ -127,6 +134,9 @@ class Rows:
         self.parents: set[int | None] = set()  # the rows that have children
         self._rows: dict[tuple[int | None, nn.Module], int] = {}  # by parent row and module
         self._called: dict[tuple[int, nn.Module], int] = {}  # by calling row and module
+        self._labels: dict[str, nn.Module] = {}
+        # A module's own ranges would only repeat its layers.
+        self.label_module = self._label if isinstance(workload.model, Function) else None
         root, *others = self.holders
         self.first = {root: self._row(None, ROOT, root)}  # each module's row under its first holder
         for module in others:
@@ -141,6 +151,14 @@ class Rows:
             self.layers.append(Layer(key, _type_name(module), parent))
             self.parents.add(parent)
         return self._rows[parent, module]
+
+    def _label(self, name: str) -> nn.Module:
+        "The module that stands for the `record_function` range `name`. The root holds it."
+        if name not in self._labels:
+            module = self._labels[name] = _Label()
+            self.holders[module] = {self.modules[0]: name}
+            self.first[module] = self._row(0, name, module)
+        return self._labels[name]
 
     def lineage(self, row: int | None) -> Iterator[int]:
         "Yield `row` and each row above it."
@@ -204,12 +222,21 @@ def _add_times(rows: Rows, timeline: Timeline, runs: Sequence[NDArray[np.float64
             layer.samples_ms = times_ms[row].sum(axis=1).tolist()
 
 # %% ../../../nbs/runtimes/torch/layers.ipynb #bedafd9b
+LayerObserver = Callable[[Layer, Op, int | None, Args, Kwargs, object], None]
+
+
+def _add_traffic(
+    layer: Layer, op: Op, macs: int | None, args: Args, kwargs: Kwargs, output: object
+) -> None:
+    layer.traffic.add(op, macs, args, kwargs, output)
+
+
 def _add_counts(
     trace: Tracing,
     rows: Rows,
     backward: nn.Module | None,  # the module that runs the backward pass
     timed: Container[int] | None = None,  # the only rows to use: a trace sees more of them
-    with_traffic: bool = False,
+    inspect: LayerObserver | None = None,
 ) -> Operators:
     "Trace one call, and give each row its calls, outputs, MACs and saved tensors."
     returned = WeakIdKeyDictionary()  # the tensors that some module has returned
@@ -242,13 +269,13 @@ def _add_counts(
             rows.layers[row].backward_macs += macs or 0
         if macs is None:
             rows.layers[row].uncounted.add(operator_name(op))
-        if with_traffic:
-            rows.layers[row].traffic.add(op, macs, args, kwargs, output)
+        if inspect:
+            inspect(rows.layers[row], op, macs, args, kwargs, output)
         if backward is not None:
             tracker.row = row
             tracker(op, macs, args, kwargs, output)
 
-    timeline = Timeline(rows.watched, row_of, Timestamps(), backward, on_return)
+    timeline = Timeline(rows.watched, row_of, Timestamps(), backward, on_return, rows.label_module)
     with timeline.installed():
         timeline.switch(Owner(row=0))
         operators = trace(observe)
@@ -329,10 +356,10 @@ def _finished(rows: Rows, workload: Workload, operators: Operators) -> Layers:
     give_names(rows)
     _absorb(rows, parameters_by_module(owned(workload.model)))
     layers = _in_order(rows)
-    # Work that the trace missed could be in the root, or in any row that holds several layers.
+    # Work that the trace missed could be in the root, a label, or a row with several layers.
     unplaced = operators.uncounted.difference(*(layer.uncounted for layer in layers))
     for layer in layers:
-        if layer.absorbed or layer.parent is None:
+        if layer.absorbed or layer.parent is None or layer.type == LABEL:
             layer.uncounted |= unplaced
     return Layers(layers, operators, has_backward=workload.backward_phase() is not None)
 
@@ -365,12 +392,20 @@ def count_layers(workload: Workload, trace: Tracing, fakes: FakeCalls | None = N
     return _finished(rows, workload, operators)
 
 
+def inspect_layers(workload: Workload, trace: Tracing, inspect: LayerObserver) -> Layers:
+    "The records of a warm model, from a call that shows `inspect` each operator and its layer."
+    rows = Rows(workload)
+    operators = _add_counts(trace, rows, workload.backward_phase(), inspect=inspect)
+    return _finished(rows, workload, operators)
+
+
 def layer_profile(
     workload: Workload, calls: Calls, trace: Tracing, with_traffic: bool
 ) -> Profile[Layers]:
     "Calls in which every module is timed. The modules are watched only during each call."
     rows, backward = Rows(workload), workload.backward_phase()
-    timeline = Timeline(rows.watched, rows.row_of, Timestamps(calls.devices[:1]), backward)
+    stamps = Timestamps(calls.devices[:1])
+    timeline = Timeline(rows.watched, rows.row_of, stamps, backward, None, rows.label_module)
     runs: list[NDArray[np.float64]] = []
 
     def watched(call: Call) -> object:
@@ -385,7 +420,8 @@ def layer_profile(
     def read(timed: Subject) -> Layers:
         runs.append(timeline.collect())
         _add_times(rows, timeline, [runs[number] for number in timed.numbers])
-        operators = _add_counts(trace, rows, backward, timeline.entered, with_traffic)
+        inspect = _add_traffic if with_traffic else None
+        operators = _add_counts(trace, rows, backward, timeline.entered, inspect)
         return _finished(rows, workload, operators)
 
     return Profile(next_call, read)

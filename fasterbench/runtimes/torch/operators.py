@@ -238,7 +238,8 @@ def measure_spans(workload: Workload, device: torch.device, timer: Timer, timing
         watching.enter_context(timeline.installed())
 
     modules = [module for module in rows.holders if module not in subgraphs]
-    timeline = Timeline(modules, rows.row_of, Timestamps(clock=stamp), workload.backward_phase())
+    stamps, backward = Timestamps(clock=stamp), workload.backward_phase()
+    timeline = Timeline(modules, rows.row_of, stamps, backward, None, rows.label_module)
     watched = timer.for_calls(lambda: partial(watched_call, timer.next_call()))
     compile_graph = partial(_compile, marks, lambda: rows.modules[timeline.owner.row], caveats)
     check_marks()

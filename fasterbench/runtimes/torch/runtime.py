@@ -25,17 +25,20 @@ from ..calls import Calls
 from fasterbench.runtimes.capabilities import (
     HasColdStart,
     HasGraphBreaks,
+    HasKernels,
     HasLayers,
     HasLayerValues,
     HasMemory,
     HasOperators,
     HasSpans,
+    HasVariants,
     HasWeights,
     MayTrain,
     PredictsMemory,
     Profile,
 )
 from ..graph.counts import weights_precision
+from ..kernels import Adjustment, Kernels, Variant
 from fasterbench.runtimes.records import (
     Allocations,
     ColdStart,
@@ -54,6 +57,7 @@ from fasterbench.runtimes.torch.guard.distributed import (
 from .guard.reach import reach
 from .guard.snapshot import Snapshot, protect
 from .guard.writes import Args, Kwargs, WriteWatcher
+from .kernels import torch_kernels
 from .layers import count_layers, layer_profile
 from .memory import PARTIAL_WEIGHTS, measure_allocations
 from .operators import measure_spans
@@ -75,6 +79,7 @@ from fasterbench.runtimes.torch.prediction import (
 )
 from .start import send_model
 from .values import layer_values
+from .variants import torch_variant, using_threads
 from ...timing.clock import Call, Timer
 from ...timing.stopping import Timing
 from ...workloads.callables import Function, Model, as_module, unwrapped_callable
@@ -193,6 +198,8 @@ class TorchRuntime(
     HasMemory,
     HasLayers,
     HasSpans,
+    HasKernels,
+    HasVariants,
     HasLayerValues,
     HasColdStart,
     HasGraphBreaks,
@@ -394,6 +401,17 @@ class TorchRuntime(
     def spans(self, calls: Calls, timer: Timer, timing: Timing) -> Spans:
         self._check_one_device(calls, "operators")
         return measure_spans(self.workload, calls.devices[0], timer, timing)
+
+    def kernels(self, calls: Calls, timer: Timer, steps: int) -> Kernels:
+        profile = partial(self.spans, calls, timer, Timing(1, steps))
+        return torch_kernels(self.workload, partial(self.operators, calls), profile)
+
+    def with_threads(self, threads: int) -> Variant:
+        line = f"torch.set_num_threads({threads})"
+        return Variant(line, self.model, partial(using_threads, threads))
+
+    def changed(self, change: Adjustment, kernels: Kernels) -> Variant | None:
+        return torch_variant(self.workload, change, kernels)
 
     def graph_breaks(self, calls: Calls) -> tuple[list[GraphBreak], list[Caveat]]:
         self._snapshot.before_compiling()

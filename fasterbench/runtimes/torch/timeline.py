@@ -6,19 +6,21 @@
 from __future__ import annotations
 
 import inspect
+import sys
 import threading
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from functools import cache, partial, wraps
 from operator import itemgetter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 from unittest.mock import patch
 
 import numpy as np
 from torch import nn
 from torch.autograd.graph import Node
+from torch.autograd.profiler import record_function
 from torch.compiler import is_compiling
 
 from .private.autograd import after_backward, node_number
@@ -111,9 +113,10 @@ class Timeline:
         stamps: Timestamps,
         backward: nn.Module | None = None,  # the module that runs the backward pass, in row 0
         on_return: Callable[[int, object], None] | None = None,  # given each forward row and output
+        label_module: Callable[[str], nn.Module] | None = None,  # stands for a `record_function`
     ) -> None:
         self.modules, self.row_of, self.stamps = modules, row_of, stamps
-        self.backward, self.on_return = backward, on_return
+        self.backward, self.on_return, self.label_module = backward, on_return, label_module
         self._wrappers = set(filter(skips_module_call, modules))
         others = [m for m in (*modules, backward) if m is not None and m not in self._wrappers]
         self._interceptor = CallInterceptor(others, self._call)
@@ -183,11 +186,41 @@ class Timeline:
             node.register_prehook(partial(self.switch, _owner(max(row, 0), True)))
 
     @contextmanager
+    def _following_labels(self, label_module: Callable[[str], nn.Module]) -> Iterator[None]:
+        "A context in which the user's `record_function` ranges are rows, as modules are."
+        enter, leave = record_function.__enter__, record_function.__exit__
+        thread = threading.get_ident()
+        open_ranges: list[tuple[record_function, int, Owner]] = []  # each with its row and caller
+
+        def entering(label: record_function) -> object:
+            entered = enter(label)  # type: ignore[no-untyped-call]
+            if is_compiling() or threading.get_ident() != thread:
+                return entered
+            is_torchs = str(sys._getframe(1).f_globals.get("__name__")).startswith("torch.")
+            row = None if is_torchs else self.row_of(label_module(label.name), self.owner)
+            if row is not None:
+                open_ranges.append((label, row, self.owner))
+                self.switch(_owner(row, self.owner.in_backward))
+            return entered
+
+        def leaving(label: record_function, *error: Any) -> object:
+            if open_ranges and open_ranges[-1][0] is label:
+                _, row, outer = open_ranges.pop()
+                if self.on_return:
+                    self.on_return(row, None)
+                self.switch(outer)
+            return leave(label, *error)
+
+        with patch.multiple(record_function, __enter__=entering, __exit__=leaving):
+            yield
+
+    @contextmanager
     def installed(self) -> Iterator[None]:
         "A context in which the calls of `modules` go through this timeline."
         with (
             self._interceptor,
             _intercepting_wrappers(self._wrappers, self.modules, self._call_once),
+            self._following_labels(self.label_module) if self.label_module else nullcontext(),
         ):
             yield
 

@@ -21,7 +21,7 @@ from ....workloads.tensors import distinct, has_values, part_bytes, parts
 from ....workloads.traversal import tensors_in
 
 # %% auto #0
-__all__ = ['Precision', 'has_tf32', 'uses_tf32', 'Traffic']
+__all__ = ['Precision', 'has_tf32', 'uses_tf32', 'product_precision', 'Traffic']
 
 # %% ../../../../nbs/runtimes/torch/ops/traffic.ipynb #846fb7f7
 _NO_TRAFFIC = re.compile(
@@ -124,7 +124,7 @@ def uses_tf32(device: torch.device, dtype: torch.dtype, kind: str = "matmul") ->
     return setting.fp32_precision == "tf32" and has_tf32(device, dtype)
 
 
-def _precision(name: str, args: Args) -> Precision:
+def product_precision(name: str, args: Args) -> Precision:
     "The precision that a product really multiplies in."
     operands = tensors_in(args)[:1] + packed_weights(args)
     is_quantized = name.startswith("bitsandbytes.int8") or any(
@@ -154,7 +154,7 @@ class Traffic:
             self.bytes_by_footprint[footprint] += moved
             self.kernels += 1
         if macs:
-            self.product_flops[_precision(name, args)] += 2 * macs
+            self.product_flops[product_precision(name, args)] += 2 * macs
         elif moved:
             self.other_flops += _other_flops(name, args, outputs)
 
