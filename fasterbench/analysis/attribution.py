@@ -161,7 +161,7 @@ class Inquiry:
             return
         shared = CAUSES[code](self.baseline) if self.baseline else None
         is_open = self.has_gap and self.account.unexplained_ms > NOTABLE * self.model.call_ms
-        if shared and not is_open:
+        if (shared and not is_open) or (suspect.variant and not self.has_gap):
             return
         finding = Cause(code, _costliest_layers(suspect), suspect.text, suspect.remedy)
         if trial := self._tried(code, suspect, self.model):

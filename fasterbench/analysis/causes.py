@@ -78,9 +78,11 @@ def _threads(model: Evidence) -> Suspect | None:
     kernel_ms = model.call_ms / sum(run.runs for run in model.kernels.runs)
     text, better = f"it runs {_some(used, 'threads')} on {_some(cores, 'cores')}", cores
     if used == cores:
-        if used == 1 or kernel_ms > _SMALL_KERNEL_MS:
+        is_busy = any(caveat.code == "busy" for caveat in model.caveats)
+        if used == 1 or not (is_busy or kernel_ms < _SMALL_KERNEL_MS):
             return None
-        text, better = f"{used} threads share kernels of {format_ms(kernel_ms)} each", 1
+        shared = "the cores with other work" if is_busy else f"kernels of {format_ms(kernel_ms)}"
+        text, better = f"{used} threads share {shared}", 1
     runtime = model.run.runtime
     return Suspect(text, variant=lambda: require(runtime, HasVariants).with_threads(better))
 
@@ -153,7 +155,8 @@ def _overhead(model: Evidence) -> Suspect | None:
     working = [*_with_role(model, "product"), *_with_role(model, "other")]
     tiny, between = [run for run in working if run.name and is_tiny(run)], _with_role(model, "none")
     tiny_ms, between_ms = (sum(run.ms for run in runs) for runs in (tiny, between))
-    if tiny_ms + between_ms < _OVERHEAD_BOUND * model.call_ms:
+    # Against a baseline both count in full, or noise could put one of two copies over the bound.
+    if tiny_ms + between_ms <= (0 if model.is_compared else _OVERHEAD_BOUND * model.call_ms):
         return None
     reasons = [f"{format_ms(between_ms)} of a call is in no operator"] if between_ms else []
     if tiny:
@@ -234,13 +237,14 @@ def _memory_format(model: Evidence) -> Suspect | None:
 
 
 # Each takes its time from what the earlier ones have left. Those that slow every kernel come first.
+# Page faults come after the wasted work, whose temporaries are often what causes them.
 CAUSES: dict[str, Callable[[Evidence], Suspect | None]] = {
     "recompiles": _recompiles,
     "threads": _threads,
     "denormals": _denormals,
-    "page_faults": _page_faults,
     "dense_zeros": _dense_zeros,
     "conversions": _conversions,
+    "page_faults": _page_faults,
     "overhead": _overhead,
     "slow_kernel": _slow_kernel,
     "odd_channels": _odd_channels,

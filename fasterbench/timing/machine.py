@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['NEVER_IDLE', 'STEADY_HEAP', 'Load', 'count_busy_threads', 'threads_compete', 'available_cores', 'wait_until_idle',
+__all__ = ['NEVER_IDLE', 'STEADY_HEAP', 'Load', 'available_cores', 'count_busy_threads', 'threads_compete', 'wait_until_idle',
            'page_faults', 'page_fault_ms', 'page_fault_caveats']
 
 # %% ../../nbs/timing/machine.ipynb #ebc01644
@@ -80,6 +80,11 @@ class Load:
         return (Caveat(f"the machine was busy: other work took {share:.0%} of the CPU", "busy"),)
 
 # %% ../../nbs/timing/machine.ipynb #2290c7e0
+def available_cores() -> int:
+    "The number of cores that this process may run on."
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def _thread_seconds() -> dict[int, float]:
     import psutil
 
@@ -95,8 +100,13 @@ def count_busy_threads(jobs: Iterable[Callable[[], object]]) -> int:
     for job in jobs:
         before, start_s = after, time.monotonic()
         job()
-        after, least_s = _thread_seconds(), max((time.monotonic() - start_s) / 4, 1.6 * _TICK_S)
-        busy |= {thread for thread, s in after.items() if s - before.get(thread, 0) >= least_s}
+        after = _thread_seconds()
+        used_s = {thread: s - before.get(thread, 0) for thread, s in after.items()}
+        # Threads that outnumber the cores can each get only their part of the time.
+        running = max(sum(s > 0 for s in used_s.values()), 1)
+        possible_s = (time.monotonic() - start_s) * min(available_cores() / running, 1)
+        least_s = max(possible_s / 4, 1.6 * _TICK_S)
+        busy |= {thread for thread, s in used_s.items() if s >= least_s}
     return len(busy & after.keys())
 
 
@@ -105,11 +115,6 @@ def threads_compete(jobs: Iterable[Callable[[], object]]) -> bool:
     return count_busy_threads(jobs) > torch.get_num_threads()
 
 # %% ../../nbs/timing/machine.ipynb #81674588
-def available_cores() -> int:
-    "The number of cores that this process may run on."
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 _LONGEST_WAIT_S = 0.3
 _SPIN_S = 0.15  # twice what a worker of ONNX Runtime spins for, when it has a core to itself
 NEVER_IDLE = Caveat(

@@ -211,7 +211,10 @@ def _timed_runs(traced: Layers, seen: _Inspection, spans: Spans) -> Iterator[Ker
 
 
 _LAUNCH_MS = 0.025  # a module's call and the dispatcher take 5 to 20 µs
-_COMPILE = "model = torch.compile(model), which fuses a conversion into its product"
+_WEIGHTS_CONVERTED = (
+    "multiply in the weights' own format. For int8 on a CPU, quantize the inputs too, as "
+    "torch.ao.quantization.quantize_dynamic(model) does; on a GPU, try torch.compile(model)"
+)
 _ADVICE = {
     "conversions": "keep neighbouring layers in one format, or try torch.compile(model)",
     "overhead": "give each call a larger batch, or try torch.compile(model) or an export",
@@ -230,6 +233,6 @@ def torch_kernels(workload: Workload, trace: Tracing, profile: Callable[[], Span
             for product in products.values()
         ]
         return Kernels(traced.layers, runs, with_denormals, is_timed=False)
-    advice = _ADVICE | {"conversions": _COMPILE} if seen.converting else _ADVICE
+    advice = _ADVICE | {"conversions": _WEIGHTS_CONVERTED} if seen.converting else _ADVICE
     runs = [*_timed_runs(traced, seen, profile())]
     return Kernels(traced.layers, runs, with_denormals, advice, _LAUNCH_MS)
