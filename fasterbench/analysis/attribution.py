@@ -191,6 +191,10 @@ class Inquiry:
     def _share_by_trial(self, code: str, trial: Trial, shared: Suspect | None) -> float | None:
         gain = trial.gain
         self.busy += trial.busy
+        if trial.is_wrong:
+            error = f"{trial.output_error:.2g}"
+            self.ruled_out.append(f"{code}, whose remedy changes the output (by {error})")
+            return None
         found = f"{code}, whose remedy gave {speedup_text(gain)}"
         share = _saved(gain.ratio)
         if gain.verdict != "faster" or share < NOTABLE:

@@ -156,7 +156,7 @@ def _overhead(model: Evidence) -> Suspect | None:
     tiny, between = [run for run in working if run.name and is_tiny(run)], _with_role(model, "none")
     tiny_ms, between_ms = (sum(run.ms for run in runs) for runs in (tiny, between))
     # Against a baseline both count in full, or noise could put one of two copies over the bound.
-    if tiny_ms + between_ms <= (0 if model.is_compared else _OVERHEAD_BOUND * model.call_ms):
+    if tiny_ms + between_ms < (0 if model.is_compared else _OVERHEAD_BOUND * model.call_ms):
         return None
     reasons = [f"{format_ms(between_ms)} of a call is in no operator"] if between_ms else []
     if tiny:

@@ -16,6 +16,7 @@ from ..runtimes.kernels import KernelRun, Kernels, Product
 from ..runtimes.records import ROOT, Layer
 from ..runtimes.run import Run, retrying
 from ..runtimes.spans import time_briefly, typical_ms, unprofiled_rest_ms
+from ..runtimes.torch.ops.blind_spots import UNWATCHED
 from ..timing.clock import Call, Timer
 from ..timing.scheduler import Subject
 from ..timing.stopping import first_call
@@ -104,6 +105,9 @@ def _kernels(run: Run, call_ms: float, seconds: float) -> tuple[Kernels, list[Ca
         return Kernels([Layer(ROOT, "", calls=1)], [whole], is_timed=False), [caveat]
     if not kernels.is_timed:
         return kernels._replace(runs=kernels.runs or [whole]), [_UNTIMED]
+    if unseen := sorted(UNWATCHED & kernels.layers[0].uncounted):
+        caveat = Caveat(f"no cause can be seen in {', '.join(unseen)}", "unavailable")
+        return _without_profiler(kernels, call_ms), [caveat]
     return _without_profiler(kernels, call_ms), []
 
 

@@ -35,6 +35,7 @@ class Trial(NamedTuple):
     gain: Speedup
     output_error: float
     busy: Sequence[Caveat] = ()
+    is_wrong: bool = False  # whether a copy that should give the same output does not
 
 
 class Paired(NamedTuple):
@@ -72,7 +73,7 @@ _ROUNDING = 0.02  # above that of bfloat16
 
 
 def try_variant(run: Run, variant: Variant, seconds: float) -> Trial:
-    "Time `variant` against the model of `run`, which is closed. A wrong copy is `Unavailable`."
+    "Time `variant` against the model of `run`, which is closed."
     model, inputs = run.runtime.model, run.samples.items[0]
     before = runtime_for(model) if variant.first is None else ProcessRuntime(model, inputs)
     after = runtime_for(variant.model)
@@ -81,6 +82,5 @@ def try_variant(run: Run, variant: Variant, seconds: float) -> Trial:
     gain, error, _, busy = compare_pair(
         brief_run(run, before, seconds), brief_run(run, after, seconds, variant.setting), seconds
     )
-    if variant.is_exact and not error <= _ROUNDING:
-        raise Unavailable(f"it changes the output (by {error:.2g})")
-    return Trial(variant.line, gain, error, busy)
+    is_wrong = variant.is_exact and not error <= _ROUNDING
+    return Trial(variant.line, gain, error, busy, is_wrong)

@@ -148,7 +148,7 @@ class Explanation(Published, Saved, kind="explanation"):
         shares, gains = self._shares() or {"(nothing to explain)": 0.0}, {}
         for finding in self.findings:
             if finding.gain:
-                gains[finding.code] = f", remedy {significant(finding.gain.ratio)}×"
+                gains[finding.code] = f", gain {significant(finding.gain.ratio)}×"
         captions = [
             "not known" if isnan(share) else _percent(share) + gains.get(name, "")
             for name, share in shares.items()

@@ -163,7 +163,7 @@ class _Inspection:
 
 # %% ../../../nbs/runtimes/torch/kernels.ipynb #9793c5e1
 _PRODUCT = re.compile(r"conv|linear|mm|matmul|attention|einsum|lstm|gru|rnn|transformer")
-_CONVERSION = re.compile(r"\.(to|_to_copy|type_as)$|\.\w*(quantize|qparams)")
+_CONVERSION = re.compile(r"\.(to|_to_copy|type_as)$|\.\w*(quantize(?!d)|qparams)")
 _SCALING = re.compile(r"\.(mul|div|sub|bitwise_\w+)$")  # as weights are unpacked and scaled
 
 
