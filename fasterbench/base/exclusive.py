@@ -7,35 +7,27 @@ from __future__ import annotations
 
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
-from types import CodeType, FrameType
-from typing import TypeVar
+from types import FrameType
 
 from ..utils import warn
 
 # %% auto #0
-__all__ = ['F', 'PATIENCE_S', 'Pause', 'finalizer', 'raise_held_interrupt', 'around_measurements', 'exclusively']
+__all__ = ['PATIENCE_S', 'Pause', 'raise_held_interrupt', 'around_measurements', 'exclusively']
 
 # %% ../../nbs/base/exclusive.ipynb #71dac693
 _held_interrupt: list[Callable[[], object]] = []  # at most one call of the user's handler
-_finalizers: set[CodeType] = set()
-F = TypeVar("F", bound=Callable[..., object])
-
-
-def finalizer(function: F) -> F:
-    "Mark the callback of a weak reference. Python drops what it raises, as it does for `__del__`."
-    _finalizers.add(function.__code__)
-    return function
 
 
 def _must_hold(frame: FrameType | None) -> bool:
-    "Whether a Ctrl-C at `frame` would cut short a set-up or a restore, or be lost in a finalizer."
+    "Whether a Ctrl-C at `frame` would cut short a set-up, a restore or a `__del__`."
     while frame and (caller := frame.f_back):
-        if frame.f_code.co_name == "__del__" or frame.f_code in _finalizers:
+        if frame.f_code.co_name == "__del__":
             return True
         if frame.f_code.co_name in ("__enter__", "__exit__", "enter_context"):
             module, calling_module = (
@@ -55,6 +47,14 @@ def _on_interrupt(handler: Callable[..., object], number: int, frame: FrameType 
         raise_held_interrupt()
 
 
+def _on_dropped(hook: Callable[..., object], dropped: sys.UnraisableHookArgs) -> None:
+    "Hold a Ctrl-C that Python dropped, as it does whatever is raised in a finalizer."
+    if dropped.exc_type is KeyboardInterrupt:
+        _held_interrupt[:] = [partial(signal.default_int_handler, signal.SIGINT, None)]
+    else:
+        hook(dropped)
+
+
 def raise_held_interrupt() -> None:
     "Pass a Ctrl-C that was held back to its handler, which by default raises."
     if _held_interrupt and threading.current_thread() is threading.main_thread():
@@ -70,10 +70,15 @@ def _holding_interrupts() -> Iterator[None]:
         yield
         return
     ours = partial(_on_interrupt, handler)
+    hook = sys.unraisablehook
+    our_hook = partial(_on_dropped, hook)
     signal.signal(signal.SIGINT, ours)
+    sys.unraisablehook = our_hook
     try:
         yield
     finally:
+        if sys.unraisablehook is our_hook:
+            sys.unraisablehook = hook
         if signal.getsignal(signal.SIGINT) is ours:
             signal.signal(signal.SIGINT, handler)
         raise_held_interrupt()

@@ -17,6 +17,7 @@ from transformers import LlamaConfig, LlamaForCausalLM
 from untouched import ENTRY_POINTS
 
 import fasterbench as fb
+from fasterbench.base.errors import Unavailable
 
 warnings.simplefilter("ignore")
 dist.init_process_group("gloo", timeout=timedelta(seconds=90))
@@ -111,8 +112,8 @@ def check(build, jobs, autocast=False):
         for name, form in next(points):
             if name == "benchmark_generation" and build is llama:
                 fb.benchmark_generation(model, [1, 2], new_tokens=2, max_time_s=0.01)
-            elif name == "largest_batch":
-                with suppress(ValueError):  # it refuses a model that is spread over ranks
+            elif name in ("largest_batch", "explain"):
+                with suppress(ValueError, Unavailable):  # they refuse a model that is on ranks
                     ENTRY_POINTS[name](form(model, optimizer), (torch.ones(5, 4),), None)
             else:
                 subject = model if name == "benchmark_generation" else form(model, optimizer)

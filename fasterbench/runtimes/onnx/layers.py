@@ -38,9 +38,8 @@ from ..spans import LayerPath, layer_path, tree_order
 __all__ = ['rescaling_nodes', 'serves_reader', 'node_modules', 'FusedCalls', 'onnx_layers']
 
 # %% ../../../nbs/runtimes/onnx/layers.ipynb #486b3a9f
-_NO_MODULE = (
-    "_empty_nn_module_stack_from_metadata_hook"  # of a node that a pass of the exporter made
-)
+# The module that the exporter gives to a node that one of its own passes made.
+_NO_MODULE = "_empty_nn_module_stack_from_metadata_hook"
 
 
 def _path(name: str) -> LayerPath:

@@ -23,7 +23,6 @@ from torch.optim.optimizer import (
     register_optimizer_step_pre_hook,
 )
 
-from ...base.exclusive import finalizer
 from .allocator import Events, mark, workspaces
 from .guard.writes import Args, Kwargs
 from .ops.cost_rules import operator_name
@@ -216,7 +215,6 @@ class StorageTracker:
             if block.kind == "gradients" and in_backward():
                 block.kind = "temporary"  # it did not outlive the backward pass
 
-    @finalizer
     def _freed(self, key: int, _: object) -> None:
         self._close(key)
         self._preexisting.discard(key)
