@@ -142,6 +142,7 @@ class _ChildTimer(Timer):
     "Stands for the timer in the process of `runtime`, and becomes that one when it is sent there."
 
     runtime: ProcessRuntime
+    leaves_threads = False  # its process is stopped between requests
 
     def run(self, count: int, keep: Callable[[object], None] | None = None) -> list[float]:
         samples_ms, totals = self.runtime.ask(_run_calls, self.cycle.position, count)

@@ -11,7 +11,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from itertools import pairwise
 from time import perf_counter_ns
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 import torch
@@ -63,6 +63,7 @@ class Timer:
     excluded_ns: Clock = lambda: 0  # the time so far that fell inside a call and is not the model's
     compilations: Callable[[], int] = lambda: 0  # the graphs compiled so far
     setting: InSetting = nullcontext  # a context around each batch of calls
+    leaves_threads: ClassVar[bool] = True  # whether threads may spin on after a batch
 
     def __post_init__(self) -> None:
         self.calls, self.busy_ms = 0, 0.0

@@ -222,7 +222,9 @@ class _Schedule:
         self.ranks, self.clock = subjects[0].timer.ranks, subjects[0].timer.clock
         self.start_ns, self.random = self.clock(), random.Random(0)
         self.previous: Subject | None = None
-        self.next_look, self.after_look, self.can_wait = 0.0, False, True
+        self.next_look, self.after_look = 0.0, False
+        # A needless wait lengthens the rounds, and a change of load then more often splits one.
+        self.can_wait = any(subject.timer.leaves_threads for subject in subjects)
 
     def next_round(self) -> list[Subject]:
         "Let those leave who have been timed enough, and return the others in a new order."
