@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 _NAMES = {
     "benchmark": "BenchmarkResult Caveat DeviceError Inputs Samples Unavailable benchmark",
     "budgets": "Budget",
+    "capacity": "Capacity capacity",
     "compare": "ChildError Comparison InconclusiveError QualityChange RegressionError Source "
     "Speedup compare",
     "compute": "ComputeMetrics compute_compute register_op_cost",
@@ -19,6 +20,7 @@ _NAMES = {
     "explain": "Cause Explanation explain",
     "generation": "Generate GenerationMetrics benchmark_generation",
     "history": "History history load",
+    "load_tests": "LoadMetrics load_test",
     "memory": "MemoryMetrics compute_memory compute_memory_multi largest_batch predict_memory",
     "plot": "SPECS create_radar_plot plot_latency plot_sweep",
     "profiling": "LayerDiff LayerProfiler diff_layers",
@@ -37,6 +39,7 @@ _MODULE_OF = {name: module for module, names in _NAMES.items() for name in names
 __all__ = [
     "BenchmarkResult",
     "Budget",
+    "Capacity",
     "Cause",
     "Caveat",
     "Comparison",
@@ -54,6 +57,7 @@ __all__ = [
     "Inputs",
     "LayerDiff",
     "LayerProfiler",
+    "LoadMetrics",
     "LoopMetrics",
     "MemoryMetrics",
     "QualityMetrics",
@@ -78,6 +82,7 @@ __all__ = [
     "_on_device",
     "benchmark",
     "benchmark_generation",
+    "capacity",
     "clear_peaks_cache",
     "compare",
     "compute_compute",
@@ -98,6 +103,7 @@ __all__ = [
     "history",
     "largest_batch",
     "load",
+    "load_test",
     "measure_peaks",
     "parse_metric_value",
     "plot_latency",
@@ -134,6 +140,7 @@ sys.modules[__name__].__class__ = _Package
 if TYPE_CHECKING:  # for editors and type checkers, which run none of the above
     from .benchmark import BenchmarkResult, Caveat, DeviceError, Inputs, Samples, Unavailable, benchmark
     from .budgets import Budget
+    from .capacity import Capacity, capacity
     from .compare import (
         ChildError,
         Comparison,
@@ -151,6 +158,7 @@ if TYPE_CHECKING:  # for editors and type checkers, which run none of the above
     from .explain import Cause, Explanation, explain
     from .generation import Generate, GenerationMetrics, benchmark_generation
     from .history import History, history, load
+    from .load_tests import LoadMetrics, load_test
     from .memory import MemoryMetrics, compute_memory, compute_memory_multi, largest_batch, predict_memory
     from .plot import SPECS, create_radar_plot, plot_latency, plot_sweep
     from .profiling import LayerDiff, LayerProfiler, diff_layers

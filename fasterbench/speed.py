@@ -61,6 +61,7 @@ class Speed(TimedMetric[SpeedMetrics]):
         )
         faults = timed.page_faults
         caveats = (*speed.caveats, *page_fault_caveats(faults, speed.mean_ms))
+        caveats += run.timing.budget.caveats
         return replace(speed, counted=run.batches[0].counted, page_faults=faults, caveats=caveats)
 
     def measure(self, run: Run) -> SpeedMetrics:

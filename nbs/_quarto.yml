@@ -42,6 +42,7 @@ website:
               - core.ipynb
               - doctor.ipynb
           - { section: Compare and gate, contents: [compare.ipynb, budgets.ipynb, sweeps.ipynb] }
+          - { section: Serve, contents: [load_tests.ipynb, capacity.ipynb] }
           - { section: Find the cost, contents: [profiling.ipynb, explain.ipynb, roofline.ipynb] }
           - { section: Train, contents: [training.ipynb] }
           - { section: Generate, contents: [generation.ipynb] }

@@ -57,7 +57,7 @@ from ..workloads.devices import Device, choose_devices
 from ..workloads.inputs import Batch, Inputs, Sample, Samples, as_samples, with_batch_size
 
 # %% auto #0
-__all__ = ['Point', 'repeated', 'made_for', 'measure_points']
+__all__ = ['Point', 'repeated', 'made_for', 'check_threads', 'measure_points']
 
 # %% ../../nbs/analysis/sweeping.ipynb #831fa1c3
 @dataclass(frozen=True)
@@ -106,7 +106,8 @@ def _use_threads(count: int) -> None:
         raise RuntimeError("this build of torch cannot change its number of threads")
 
 
-def _check_threads(used: float, wanted: int | None) -> None:
+def check_threads(used: float, wanted: int | None) -> None:
+    "Refuse a model that has `used` other threads than the user asked for."
     if wanted not in (None, used):
         count = "an unknown number" if math.isnan(used) else used
         raise Unavailable(
@@ -218,7 +219,7 @@ def _warm_up(trial: _Trial, timing: Timing, follows_another: bool) -> None:
             raise _MustRunAlone
         else:
             raise errors[0]
-    _check_threads(trial.runtime.threads(), trial.point.count("threads"))
+    check_threads(trial.runtime.threads(), trial.point.count("threads"))
 
 # %% ../../nbs/analysis/sweeping.ipynb #e261a34f
 _ROUNDS, _LONGEST_TURN_S = 16, 0.1

@@ -16,8 +16,8 @@ from ..results.gate import Limit
 from ..results.registry import gates, limits
 
 # %% auto #0
-__all__ = ['Limits', 'relative_limit_names', 'parse_limits', 'strictest', 'for_check', 'parse_seconds', 'parse_size',
-           'parse_budget']
+__all__ = ['Limits', 'relative_limit_names', 'parse_limits', 'strictest', 'for_check', 'parse_seconds', 'parse_rate',
+           'parse_size', 'parse_budget']
 
 # %% ../../nbs/cli/limits.ipynb #26073df9
 Limits = list[tuple[str, float]]
@@ -135,6 +135,11 @@ def parse_seconds(text: str) -> float:
     if number.is_nan() or unit.lower() not in seconds:
         raise ArgumentTypeError(f"cannot read {text!r}: try 2, 2s, 500ms or 1min")
     return float(number) * seconds[unit.lower()]
+
+
+def parse_rate(text: str) -> float:
+    "Read `20`, `20/s` or `2k/s` as requests a second."
+    return _absolute("rate_s", text, needs_unit=False)
 
 
 def parse_size(text: str) -> float:

@@ -20,6 +20,7 @@ from torch import nn
 from ..analysis.measuring import with_stated_batches
 from ..analysis.sweeping import repeated
 from ..benchmark import benchmark
+from ..capacity import capacity
 from .loading import Loaded, load_one, load_several, load_sources
 from .options import InputShape
 from fasterbench.cli.output import (
@@ -27,6 +28,7 @@ from fasterbench.cli.output import (
     budget_of,
     comparison_output,
     explanation_output,
+    load_output,
     plot_writer,
     report_writers,
     result_output,
@@ -40,11 +42,13 @@ from ..display.formats import format_mib
 from ..doctor import doctor
 from ..explain import explain
 from ..generation import benchmark_generation
+from ..load_tests import load_test
 from ..memory import find_batch, predict_memory
 from ..profiling import LayerProfiler, diff_layers
 from ..results.judge import Outcome
 from ..results.registry import gates
 from ..results.result import conditions
+from ..results.under_load import load_budget
 from ..roofline import RooflineAnalyzer
 from ..runtimes.environment import describe_environment
 from ..runtimes.registry import runtime_for
@@ -57,7 +61,7 @@ from ..workloads.random_samples import random_sample
 
 # %% auto #0
 __all__ = ['demo', 'check_machine', 'run', 'generate', 'predict', 'layers', 'operators', 'breaks', 'diff', 'explain_time',
-           'roofline', 'sweep_and_check', 'compare_models']
+           'roofline', 'sweep_and_check', 'under_load', 'find_capacity', 'compare_models']
 
 # %% ../../nbs/cli/model_commands.ipynb #8118aa9f
 logging.getLogger(PYTREE_LOGGER).setLevel(logging.ERROR)  # torchao trips it
@@ -227,6 +231,25 @@ def sweep_and_check(args: Namespace) -> Output:
     return sweep_output(
         sweep(loaded.model, sample, budget=budget, **options), is_checked=bool(budget)
     )
+
+# %% ../../nbs/cli/model_commands.ipynb #c63e1956
+def _serving(args: Namespace) -> dict[str, Any]:
+    "The arguments that `load_test` and `capacity` share."
+    names = "workers", "threads", "max_batch", "max_time_s", "usd_per_hour", "device"
+    collate = load_function(args.collate) if args.collate else None
+    return _given(args, *names) | {"budget": load_budget(budget_of(args)), "collate": collate}
+
+
+def under_load(args: Namespace) -> Output:
+    options = _serving(args)
+    return load_output(load_test(*load_one(args), rate=args.rate, **options))
+
+
+def find_capacity(args: Namespace) -> Output:
+    if not args.budget:
+        raise ValueError("capacity needs a limit, as in --budget p99=100ms")
+    options = _serving(args)
+    return load_output(capacity(*load_one(args), **options))
 
 # %% ../../nbs/cli/model_commands.ipynb #87aec685
 def compare_models(args: Namespace) -> Output:

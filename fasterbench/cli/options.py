@@ -19,6 +19,7 @@ from ..base.file_kinds import first_bytes, is_saved_result, is_signed
 from fasterbench.cli.limits import (
     parse_budget,
     parse_limits,
+    parse_rate,
     parse_seconds,
     parse_size,
     relative_limit_names,
@@ -212,7 +213,7 @@ def _options() -> dict[str, dict[str, Any]]:
         "model": _option(model_names()),
         "models": _option("the baseline and the candidates, or two saved results", nargs="+"),
         "models/pair": _option("the model before and after a change", metavar="MODEL", nargs=2),
-        "file": _option("a saved result, comparison, sweep or training loop"),
+        "file": _option("a saved result of any kind"),
         "files": _option("saved results, comparisons or sweeps, or folders of them", nargs="+"),
         "--input": _option(
             "[NAME=]SHAPE[:TYPE] for random values, or [NAME=]PATH[:ARRAY] for those in an .npz, "
@@ -292,6 +293,20 @@ def _options() -> dict[str, dict[str, Any]]:
             metavar="PATH",
             nargs="+",
         ),
+        "--rate": _option("requests a second, which arrive at random", parse_rate, required=True),
+        "--workers": _option("processes that share the cores (1)", _whole_number(1, 1024), "N"),
+        "--workers/axis": _option(
+            "numbers of workers to try; by default all that divide the cores",
+            _counts(1024),
+            "N,N",
+            action="extend",
+        ),
+        "--threads/worker": _option("CPU threads of each worker", _whole_number(1, 4096)),
+        "--max-batch": _option("the most requests in one call (1)", _whole_number(1, 4096), "N"),
+        "--collate": _option(
+            "a function from a list of requests to one input", metavar="FILE.py:NAME"
+        ),
+        "--usd-per-hour": _option("the machine's price", float, "PRICE"),
         "--baseline": _option("the model that it should beat", metavar="MODEL"),
         "--processes": _option("fresh processes for each model", _whole_number(2, 100), "N"),
         "--quality": _option("a function from a model to a score", metavar="FILE.py:NAME"),
@@ -312,6 +327,10 @@ _CALL = (
 )
 _RUNNING = f"{_CALL} --device --threads"
 _REPORTS = "--markdown --html"
+_SERVING = (
+    f"{_CALL} --device --threads/worker --max-batch --collate --budget --max-time --usd-per-hour "
+    f"--save {_REPORTS} --plot"
+)
 # For each command: its function in this folder as module:function, what it does, its options,
 # and an example.
 COMMANDS = {
@@ -343,6 +362,18 @@ COMMANDS = {
         f"--steps --max-time --budget --save {_REPORTS} --plot",
         "model.onnx --input input_ids=1x{length} --axis length=32,128 --batch-size 1,8 "
         "--threads 1,2 --budget p99=20ms",
+    ),
+    "load-test": (
+        "model_commands:under_load",
+        "measure latency with a queue, at a rate of requests",
+        f"model --rate --workers {_SERVING}",
+        "model.onnx --input requests/ --rate 20 --workers 2 --budget p99=100ms",
+    ),
+    "capacity": (
+        "model_commands:find_capacity",
+        "find the highest rate within a budget, with its workers and threads",
+        f"model --workers/axis {_SERVING}",
+        "model.onnx --input requests/ --budget p99=100ms --usd-per-hour 0.09",
     ),
     "generate": (
         "model_commands:generate",

@@ -15,8 +15,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ..base.file_kinds import SIGNATURE
 from .limits import for_check, strictest
 from ..display.documents import Document, Published, Table, as_markdown, as_page, as_text
+from ..display.formats import sentence
 from ..report import Report
 from ..results.budget import Budget
+from ..results.capacity import Capacity
 from ..results.comparison import Comparison, check_findings
 from ..results.explanation import Explanation
 from fasterbench.results.gate import (
@@ -28,6 +30,7 @@ from fasterbench.results.gate import (
 from ..results.judge import Finding, Outcome, overall
 from ..results.result import BenchmarkResult
 from ..results.sweep import UNJUDGED, Sweep
+from ..results.under_load import LoadMetrics
 from ..utils import write_file
 
 if TYPE_CHECKING:
@@ -35,7 +38,7 @@ if TYPE_CHECKING:
 
 # %% auto #0
 __all__ = ['Writers', 'Output', 'plot_writer', 'report_writers', 'Check', 'check_of', 'report_output', 'budget_of',
-           'result_output', 'comparison_output', 'explanation_output', 'sweep_budget_of', 'sweep_output']
+           'result_output', 'comparison_output', 'explanation_output', 'load_output', 'sweep_budget_of', 'sweep_output']
 
 # %% ../../nbs/cli/output.ipynb #d0a493af
 Writers = Mapping[str, Callable[[Path], object]]  # by the name of the option, such as "plot"
@@ -82,11 +85,14 @@ class Check(NamedTuple):
 
     outcome: Outcome | None = None
     tables: Sequence[Table] = ()
+    caveats: Sequence[str] = ()
 
     def above(self, body: Document) -> Document:
         "`body` with the outcome as its title, and the findings first."
         title = CHECK_TITLES[self.outcome] if self.outcome else body.title
-        return replace(body, title=title, tables=[*self.tables, *body.tables])
+        unsaid = [text for text in self.caveats if not any(text in note for note in body.notes)]
+        notes = [*body.notes, *map(sentence, unsaid)]
+        return replace(body, title=title, tables=[*self.tables, *body.tables], notes=notes)
 
 
 def check_of(findings: Sequence[Finding]) -> Check:
@@ -114,7 +120,9 @@ def budget_of(args: Namespace) -> Budget | None:
 
 def result_output(result: BenchmarkResult, name: str, budget: Budget | None) -> Output:
     "The output of one result, judged by `budget`."
-    check = check_of(budget.findings(result) if budget else [])
+    check = (
+        check_of(budget.findings(result))._replace(caveats=budget.caveats) if budget else Check()
+    )
     report = Report(result, model_name=name)
     output = report_output(report, check, result.as_dict, {"save": result.save})
     text = as_text(check.above(result._document()))  # without the report's long environment
@@ -142,6 +150,19 @@ def explanation_output(explanation: Explanation) -> Output:
         "save": explanation.save,
     }
     return Output(str(explanation), explanation.as_dict, writers)
+
+
+def load_output(result: LoadMetrics | Capacity) -> Output:
+    "The output of a load test or a capacity, which shows its own check."
+    writers = {
+        **report_writers(result._document(), result._charts),
+        **plot_writer(result.plot),
+        "save": result.save,
+    }
+    outcome = result._outcome if result.budget.limits else None
+    return Output(
+        str(result), lambda: {**result.as_dict(), "check": outcome}, writers, outcome or "passed"
+    )
 
 
 def sweep_budget_of(args: Namespace) -> Budget | None:

@@ -18,6 +18,7 @@ from fasterbench.cli.output import (
     check_of,
     comparison_output,
     explanation_output,
+    load_output,
     plot_writer,
     report_output,
     report_writers,
@@ -27,12 +28,14 @@ from fasterbench.cli.output import (
 )
 from ..history import history
 from ..report import ComparisonReport
+from ..results.capacity import Capacity
 from ..results.changes import findings_of
 from ..results.comparison import Comparison
 from ..results.explanation import Explanation
 from ..results.files import load
 from ..results.result import BenchmarkResult
 from ..results.sweep import Sweep
+from ..results.under_load import LoadMetrics, load_budget
 
 # %% auto #0
 __all__ = ['show', 'line_up', 'compare_and_check']
@@ -47,10 +50,14 @@ def show(args: Namespace) -> Output:
     if isinstance(saved, Sweep):
         judged = replace(saved, budget=sweep_budget_of(args) or saved.budget)
         return sweep_output(judged, is_checked=bool(budget))
+    if isinstance(saved, LoadMetrics):
+        return load_output(replace(saved, budget=load_budget(budget or saved.budget)))
+    if isinstance(saved, Capacity) and not budget:
+        return load_output(saved)
     if isinstance(saved, Explanation) and not budget:
         return explanation_output(saved)
     if args.plot:
-        raise ValueError(f"--plot needs a comparison, a sweep or an explanation, not {args.file}")
+        raise ValueError(f"--plot has no plot for the {type(saved).__name__} in {args.file}")
     if isinstance(saved, BenchmarkResult):
         return result_output(saved, str(saved.environment.get("name") or args.file), budget)
     if budget:

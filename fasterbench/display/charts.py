@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 
 # %% auto #0
 __all__ = ['bar_chart', 'Dot', 'roofline_chart', 'histogram_chart', 'sweep_chart', 'Setting', 'settings_chart', 'interval_chart',
-           'tradeoff_chart', 'LayerBar', 'change_chart', 'radar_chart', 'memory_chart', 'Reading', 'history_chart']
+           'tradeoff_chart', 'LayerBar', 'change_chart', 'radar_chart', 'memory_chart', 'Reading', 'history_chart',
+           'requests_chart', 'RatePoint', 'rate_chart']
 
 # %% ../../nbs/display/charts.ipynb #ae9799ca
 _LEGEND: Style = {"frameon": False, "fontsize": 9}
@@ -561,4 +562,60 @@ def history_chart(
     axes.set_xticks(places, texts, fontsize=8)
     axes.set(ylabel=label, xlim=(0.4, len(ticks) + 0.6))
     _add_names(figure, marks, series)
+    return figure
+
+# %% ../../nbs/display/charts.ipynb #8e113610
+def requests_chart(
+    arrivals_s: Sequence[float],
+    latencies_ms: Sequence[float],
+    lines_ms: Mapping[str, float],
+    limit_ms: float | None,
+    notes: Sequence[str] = (),
+) -> Figure:
+    "The latency of each request against its arrival, with `lines_ms` and a limit across."
+    figure, (axes,) = new_figure((8, 3.6), notes=notes)
+    axes.plot(arrivals_s, latencies_ms, ".", markersize=3, color=COLOURS[0], rasterized=True)
+    for colour, (label, ms) in zip(COLOURS[1:], lines_ms.items(), strict=False):
+        axes.axhline(ms, color=colour, linewidth=1.2, label=label)
+    if limit_ms:
+        axes.axhline(limit_ms, label="budget", **_BUDGET_LINE)
+    axes.set(xlabel="Arrival (s)", ylabel="Latency (ms)", ylim=(0, 1.05 * axes.get_ylim()[1]))
+    figure.legend(loc="outside right upper", **_LEGEND)
+    return figure
+
+
+class RatePoint(NamedTuple):
+    "The latency at one rate, with its interval."
+
+    rate_s: float
+    ms: float
+    low_ms: float
+    high_ms: float
+    passed: bool
+
+
+def rate_chart(
+    series: Mapping[str, Sequence[RatePoint]],
+    label: str,
+    limit_ms: float | None,
+    notes: Sequence[str] = (),
+) -> Figure:
+    "A latency against the rate of requests, for each way to run the model."
+    figure, (axes,) = new_figure((8, 4), notes=notes)
+    points = [point for tried in series.values() for point in tried]
+    top_ms = 1.3 * max([limit_ms or 0, *(point.ms for point in points if point.ms > 0), 1e-3])
+    for index, (name, tried) in enumerate(series.items()):
+        style, tried = look(index), sorted(tried)
+        rates, times_ms = [point.rate_s for point in tried], [point.ms for point in tried]
+        axes.plot(rates, times_ms, label=name, markerfacecolor="white", **style)
+        for point in tried:
+            span_ms = point.low_ms, min(point.high_ms, top_ms)
+            axes.vlines(point.rate_s, *span_ms, color=style["color"], alpha=0.4)
+            if point.passed:
+                axes.plot(point.rate_s, point.ms, **style)
+    if limit_ms:
+        axes.axhline(limit_ms, label="budget", **_BUDGET_LINE)
+    axes.set(xlabel="Requests a second", ylabel=f"{label} (ms)", ylim=(0, top_ms))
+    axes.set_xlim(0, 1.05 * axes.get_xlim()[1])
+    figure.legend(loc="outside right upper", **_LEGEND)
     return figure

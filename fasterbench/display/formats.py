@@ -13,7 +13,8 @@ from collections.abc import Iterable, Sequence
 
 # %% auto #0
 __all__ = ['MIB', 'MISSING', 'significant', 'format_ms', 'format_mib', 'format_count', 'format_rate', 'format_wh', 'format_watts',
-           'format_grams', 'format_score', 'format_share', 'shape_text', 'printable', 'some_of', 'for_terminal']
+           'format_grams', 'format_score', 'format_share', 'shape_text', 'printable', 'sentence', 'some_of',
+           'for_terminal']
 
 # %% ../../nbs/display/formats.ipynb #ff30c34b
 MIB = 1 << 20
@@ -87,6 +88,11 @@ def printable(text: object) -> str:
     "`text` on one line, with control characters spelled out."
     controls = "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
     return re.sub(controls, lambda match: ascii(match[0])[1:-1], str(text))
+
+
+def sentence(clause: str) -> str:
+    "`clause` with a capital and a full stop."
+    return f"{clause[:1].upper()}{clause[1:]}."
 
 
 def some_of(names: Sequence[object], most: int) -> str:

@@ -27,7 +27,7 @@ from ..stats.intervals import Interval
 from ..utils import check_number
 
 # %% auto #0
-__all__ = ['AGAINST_BASELINE', 'output_error_estimate', 'limit_names', 'Budget', 'as_budget']
+__all__ = ['AGAINST_BASELINE', 'BURST_SAMPLES', 'output_error_estimate', 'limit_names', 'Budget', 'as_budget']
 
 # %% ../../nbs/results/budget.ipynb #76dd69c8
 def _estimate(quantity: AnyQuantity, result: Measured, device: str) -> Estimate:
@@ -66,7 +66,13 @@ def _checked(name: str, limit: float) -> float:
     return int(limit) if isinstance(limit, Integral) else float(limit)
 
 # %% ../../nbs/results/budget.ipynb #1213f5f8
-_BURST_SAMPLES = 3000  # these meet a burst that comes once in 1,000 calls, 95% of the time
+BURST_SAMPLES = 3000  # these meet a burst that comes once in 1,000 calls, 95% of the time
+
+_NO_QUEUE = Caveat(
+    "queueing is not included: at that throughput requests also wait, which load_test and "
+    "capacity measure",
+    "no_queue",
+)
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -155,6 +161,12 @@ class Budget:
         "Whether it has a limit that a rare stall could break."
         return bool(self._on_tail)
 
+    @property
+    def caveats(self) -> tuple[Caveat, ...]:
+        "A caveat if it reads as a service's budget, which calls made back to back do not show."
+        has_latency = not self.limits.keys().isdisjoint({"p50_ms", "p99_ms"})
+        return (_NO_QUEUE,) if has_latency and "min_throughput_s" in self.limits else ()
+
     def without(self, *names: str) -> Budget:
         "The same budget, less the limits of these names."
         return Budget(**{name: limit for name, limit in self.limits.items() if name not in names})
@@ -187,7 +199,7 @@ class Budget:
         for quantity in self._on_tail:  # no interval allows for a stall that has not yet come
             metrics = quantity.metrics(result)
             if metrics and quantity.calls and estimate_of(quantity, result).is_evidence:
-                is_open |= 0 < len(quantity.calls(metrics)) < _BURST_SAMPLES
+                is_open |= 0 < len(quantity.calls(metrics)) < BURST_SAMPLES
         return "inconclusive" if is_open else "passed"
 
 

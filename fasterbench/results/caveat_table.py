@@ -47,6 +47,7 @@ CAVEAT_RULES = {
     "calls_differ": Rule(Effect.NO_EVIDENCE, "other calls may cost more"),
     "cached_work": Rule(Effect.NO_EVIDENCE, "the calls were answered from a cache"),
     "cut_samples": Rule(Effect.NO_EVIDENCE, "samples were left out: pass Samples(..., limit=)"),
+    "cut_arrivals": Rule(Effect.NO_EVIDENCE, "later requests were left out: raise max_time_s"),
     "guessed_batch": Rule(
         Effect.NO_EVIDENCE,
         "the batch size is a guess: pass Inputs(..., batch_size=)",
@@ -62,6 +63,9 @@ CAVEAT_RULES = {
     # What was measured. The number is right for that.
     **dict.fromkeys(["own_step", "one_rank", "all_ranks", "warm_cache", "ran_eagerly"], _REMARK),
     **dict.fromkeys(["other_length", "several_tokens", "other_device", "worst_item"], _REMARK),
+    **dict.fromkeys(["no_queue", "late_start", "oversubscribed", "steady_heap"], _REMARK),
+    # A load test's check has a finding of its own for each of these.
+    **dict.fromkeys(["overloaded", "failed_requests"], _REMARK),
     **dict.fromkeys(["unused_input", "unchecked_input", "other_layout"], _REMARK),
     # On figures that carry no gate, or that are missing and so fail theirs.
     **dict.fromkeys(["stored_sparsity", "rough_kinds", "no_peak", "no_mfu", "no_cache"], _REMARK),

@@ -17,7 +17,7 @@ import numpy as np
 from ..base.caveats import Caveat, as_caveat
 from ..display.charts import interval_chart, tradeoff_chart
 from ..display.documents import Document, Published, Table
-from ..display.formats import MISSING, format_ms, format_score, significant
+from ..display.formats import MISSING, format_ms, format_score, sentence, significant
 from .budget import Budget, as_budget, output_error_estimate
 from .caveat_table import BROKEN_OUTPUT
 from .changes import incomparable, other_work, unpaired_change
@@ -380,6 +380,7 @@ def _conclusion(comparison: Comparison) -> Iterator[str]:
         with suppress(RegressionError):
             yield f"The fastest model within the budget is {comparison.best()}."
         yield from _why_not(comparison, comparison.budget)
+        yield from map(sentence, comparison.budget.caveats)
     axis = "quality" if comparison.quality else "output error"
     yield f"Pareto front on latency and {axis}: {', '.join(comparison.pareto())}."
     for name, why in comparison.output_notes.items():

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from ..base.caveats import Caveat
 from ..display.charts import bar_chart
 from ..display.documents import Document, Published, Table
-from ..display.formats import MISSING, format_ms, significant, some_of
+from ..display.formats import MISSING, format_ms, sentence, significant, some_of
 from .files import Saved
 from .speedup import Speedup, speedup_text
 
@@ -140,7 +140,7 @@ class Explanation(Published, Saved, kind="explanation"):
             for one in self.findings
         ]
         notes += [f"Also suspected: {text}." for text in self.ruled_out]
-        notes += [f"{caveat[0].upper()}{caveat[1:]}." for caveat in self.caveats]
+        notes += map(sentence, self.caveats)
         return Document("", self._lead(), [table] if self.findings else [], notes)
 
     def plot(self) -> Figure:

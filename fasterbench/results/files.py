@@ -40,6 +40,8 @@ KINDS: dict[str, str | type[Saved]] = {
     "loop": "fasterbench.results.loop:LoopMetrics",
     "diagnosis": "fasterbench.results.diagnosis:Diagnosis",
     "explanation": "fasterbench.results.explanation:Explanation",
+    "load": "fasterbench.results.under_load:LoadMetrics",
+    "capacity": "fasterbench.results.capacity:Capacity",
 }
 _FIRST_KIND = "result"  # a file that names no kind holds one of these
 

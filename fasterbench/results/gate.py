@@ -100,9 +100,9 @@ def gate_error(document: Document, outcome: Outcome) -> RegressionError:
     return error
 
 
-def enforce(findings: Iterable[Finding]) -> None:
+def enforce(findings: Iterable[Finding], notes: Sequence[str] = ()) -> None:
     "Raise unless every finding passed."
     if not_passed := [finding for finding in findings if finding.outcome != "passed"]:
         outcome = overall(not_passed)
-        document = Document(CHECK_TITLES[outcome], tables=[findings_table(not_passed)])
+        document = Document(CHECK_TITLES[outcome], tables=[findings_table(not_passed)], notes=notes)
         raise gate_error(document, outcome)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from ..base.caveats import Caveat
 from ..display.documents import Displayed, Document, Table
-from ..display.formats import some_of
+from ..display.formats import sentence, some_of
 from .budget import Budget, as_budget
 from fasterbench.results.files import (
     HEADER,
@@ -186,7 +186,7 @@ class BenchmarkResult(Displayed, Saved, Mapping[str, Any], kind="result"):
         """
         if not as_budget(budget).limits:
             raise ValueError("check needs a limit, as in Budget(p99_ms=20)")
-        enforce(budget.findings(self))
+        enforce(budget.findings(self), [*map(sentence, budget.caveats)])
 
     def as_dict(self) -> dict[str, Any]:
         "The flat mapping as a dictionary. Samples and breakdowns are left out."

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..display.charts import Setting, settings_chart
 from ..display.documents import Document, Published, Table
-from ..display.formats import MISSING, some_of
+from ..display.formats import MISSING, sentence, some_of
 from .budget import AGAINST_BASELINE, Budget
 from .files import Saved, validated
 from .gate import gate_error
@@ -101,6 +101,7 @@ def _notes(swept: Sweep) -> Iterator[str]:
             places.setdefault(remark, []).append(f"({setting_text(setting)})")
     for remark, points in places.items():
         yield remark if len(points) == len(swept.settings) else f"At {some_of(points, 3)}: {remark}"
+    yield from map(sentence, swept.budget.caveats)
     if unjudged := [name for name in UNJUDGED if name in swept.budget.limits]:
         yield f"A sweep does not judge {' or '.join(unjudged)}: use compare for that."
 

@@ -42,7 +42,7 @@ from ..workloads.workload import StepRecord
 # %% auto #0
 __all__ = ['T', 'Profile', 'HasExample', 'HasWeights', 'HasOperators', 'HasMemory', 'HasLayers', 'HasSpans', 'HasKernels',
            'HasVariants', 'HasLayerValues', 'HasColdStart', 'HasGraphBreaks', 'PredictsMemory', 'Trains', 'MayTrain',
-           'InAnotherProcess', 'StatesBatch', 'Generates', 'require']
+           'InAnotherProcess', 'HasStreams', 'StatesBatch', 'Generates', 'require']
 
 # %% ../../nbs/runtimes/capabilities.ipynb #e054eb19
 T = TypeVar("T")
@@ -194,6 +194,12 @@ class InAnotherProcess(Protocol):
 
     def timer(self, items: int, progress: Progress) -> Timer:
         "A timer whose calls are made, and timed, in the open model's process."
+
+
+@runtime_checkable
+class HasStreams(Protocol):
+    def streams(self) -> int:
+        "How many calls the model is made to serve at once, each through a runtime of its own."
 
 
 @runtime_checkable

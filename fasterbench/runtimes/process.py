@@ -171,7 +171,9 @@ except BaseException:
     os._exit(RAISED)
 """
 T = TypeVar("T")
-_ONLY_WHOLE = "a Source can be given to benchmark, compare and the compute functions"
+_ONLY_WHOLE = (
+    "a Source can be given to benchmark, compare, load_test, capacity and the compute functions"
+)
 _SECRET = re.compile("TOKEN|KEY|SECRET|PASS|CREDENTIAL", re.IGNORECASE)
 
 
@@ -186,9 +188,10 @@ class ProcessRuntime(Runtime, InAnotherProcess, Trains):
         inputs: Inputs | None = None,
         env: Mapping[str, str] | None = None,  # variables to set, unless `model` is a `Source`
         first: str = "",  # source to run before a live model is loaded
+        cores: Sequence[int] = (),  # the only ones that it may run on
     ) -> None:
         super().__init__(model)
-        self._inputs, self._first = inputs or Inputs(), first
+        self._inputs, self._first, self._cores = inputs or Inputs(), first, cores
         self._source = model if isinstance(model, Source) else Source("sent:model", env=env)
         self.label = str(self._source.builder) if isinstance(model, Source) else "the model"
         self._env = {
@@ -209,7 +212,7 @@ class ProcessRuntime(Runtime, InAnotherProcess, Trains):
         if path and "PYTHONPATH" in self._env:
             path[:0] = map(os.path.abspath, self._env["PYTHONPATH"].split(os.pathsep))
         threads = None if "OMP_NUM_THREADS" in self._env else torch.get_num_threads()
-        recipe = Recipe(object, path, threads)
+        recipe = Recipe(object, path, threads, cores=self._cores)
         with scratch() as (workspace, _):
             if isinstance(self.model, Source):
                 self._plan = _plan_source(self.model, workspace, recipe)

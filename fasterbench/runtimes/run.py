@@ -106,6 +106,7 @@ class Run:
         self.elsewhere = self.runtime if isinstance(self.runtime, InAnotherProcess) else None
         self._whole, self._open = ExitStack(), ExitStack()
         self.timed_calls: Subject | None = None  # a schedule of several runs sets this itself
+        self.kept: Any = None  # what one function leaves in the model's process for the next
         self._warm = self._protected = self._batches_checked = False
         self._test_calls = 0  # those that tested the batch
         self._first_call_ms, self._start_s = math.nan, now_s()

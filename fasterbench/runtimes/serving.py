@@ -50,6 +50,7 @@ class Recipe(NamedTuple):
     root: Path | None = None  # of the project, whose packages must be its own
     folder: Path | None = None  # in `root`, where imports start
     tree: Path | None = None  # the working tree, if `root` is a checkout of it
+    cores: Sequence[int] = ()  # the only ones that it may run on, if it has a share of them
 
 
 def built_by(where: str, name: str, args: Sequence[object]) -> object:
@@ -112,6 +113,8 @@ def _build(recipe: Recipe) -> tuple[object, Samples | None]:
         sys.path[:0] = import_folders(recipe.root, recipe.folder)
     if recipe.root and recipe.tree:
         sys.meta_path.insert(0, CheckoutFinder(recipe.tree, recipe.root))
+    if recipe.cores:
+        os.sched_setaffinity(0, recipe.cores)  # which the threads that it starts inherit
     if recipe.threads:
         torch.set_num_threads(recipe.threads)
     _seed()

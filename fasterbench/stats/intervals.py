@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
 # %% auto #0
 __all__ = ['MIN_SAMPLES', 'TAIL_SAMPLES', 'STALL_SAMPLES', 'ALPHA', 'Interval', 't_quantile', 't_interval',
-           'autocorrelation_time', 'confidence_radius', 'median_interval', 'mean_interval', 'tail_interval',
-           'ratio_interval', 'score_interval', 'score_change_interval']
+           'autocorrelation_time', 'confidence_radius', 'median_interval', 'mean_interval', 'percentile_interval',
+           'tail_interval', 'ratio_interval', 'score_interval', 'score_change_interval']
 
 # %% ../../nbs/stats/intervals.ipynb #1b665697
 MIN_SAMPLES = 8  # fewer calls have no interval
@@ -152,6 +152,26 @@ def _event_spell(events: NDArray[np.bool_], items: int) -> float:
     return autocorrelation_time(counts) * max(float(clustering), 1)
 
 
+def _bounding_ranks(count: int, share: float, time: float = 1.0) -> tuple[int, int]:
+    "The fewest calls beyond a percentile that agree with its `share`, and the first too many."
+    due = int(count * share + 1e-9)
+
+    def is_ruled_out(beyond: int) -> bool:
+        return _rules_out(share, beyond / time, count / time)
+
+    fewest = bisect_left(range(due), True, key=lambda beyond: not is_ruled_out(beyond))
+    return fewest, bisect_left(range(count + 1), True, lo=due + 1, key=is_ruled_out)
+
+
+def percentile_interval(values: NDArray[np.float64], percentile: float) -> Interval:
+    "A percentile of the times `values`, if they are independent."
+    slowest = np.sort(values)[::-1]
+    fewest, too_many = _bounding_ranks(len(values), 1 - percentile / 100)
+    low = float(slowest[too_many - 1]) if too_many <= len(values) else 0.0
+    high = float(slowest[fewest - 1]) if fewest else inf
+    return Interval(float(np.percentile(values, percentile)), low, high)
+
+
 def tail_interval(samples: Sequence[float], items: int = 1, percentile: float = 99) -> Interval:
     "A high percentile of the times `samples`, which are in order and go round `items` inputs."
     values, share = np.asarray(samples, dtype=float), 1 - percentile / 100
@@ -160,12 +180,7 @@ def tail_interval(samples: Sequence[float], items: int = 1, percentile: float = 
         return Interval(value, 0.0, inf)
     slowest, due = np.sort(values)[::-1], int(count * share + 1e-9)
     time = max(_event_spell(values > slowest[n], items) for n in (due, count // 10))
-
-    def is_ruled_out(beyond: int) -> bool:
-        return _rules_out(share, beyond / time, count / time)
-
-    fewest = bisect_left(range(due), True, key=lambda beyond: not is_ruled_out(beyond))
-    too_many = bisect_left(range(count + 1), True, lo=due + 1, key=is_ruled_out)
+    fewest, too_many = _bounding_ranks(count, share, time)
     low, high = median_interval(samples, items).low, inf
     if too_many <= count:
         low = max(low, float(slowest[too_many - 1]))

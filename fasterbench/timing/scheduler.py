@@ -126,6 +126,7 @@ class Slices:
 
     seconds: float = 0.05
     discards_after_switch: bool = True  # or else a given number of calls is made exactly
+    discards: bool = True  # or else not even the calls after a look are left out
 
     def samples_of(self, subject: Subject) -> int:
         return len(subject.samples_ms)
@@ -143,7 +144,7 @@ class Slices:
             kept -= past_pass  # a turn that reaches the end of a pass stops at one
         is_switch = previous not in (None, subject)
         is_cold = after_look or (is_switch and self.discards_after_switch)
-        if is_cold and timer.pace_s < _SLOW_CALL_S:
+        if self.discards and is_cold and timer.pace_s < _SLOW_CALL_S:
             discarded = min(math.ceil(_REFILL_S / timer.pace_s), _MOST_DISCARDED)
         return Turn(
             kept, discarded, waits=previous is not None and previous.pool is not subject.pool

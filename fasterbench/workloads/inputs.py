@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 # %% auto #0
 __all__ = ['Sample', 'S', 'NO_BATCH', 'Inputs', 'Samples', 'as_inputs', 'as_samples', 'Batch', 'in_doubt', 'along', 'first_layer',
            'takes_time_first', 'data_arrays', 'looks_like_one_sample', 'batch_of', 'copy_sample', 'cannot_resize',
-           'check_fits', 'axis_of', 'with_batch_size']
+           'check_fits', 'axis_of', 'with_batch_size', 'as_given', 'joined']
 
 # %% ../../nbs/workloads/inputs.ipynb #01bad409
 Sample = object  # a tuple of arguments, a mapping of keywords, `Inputs`, or one argument
@@ -540,3 +540,37 @@ def with_batch_size(inputs: Inputs, batch: Batch, size: int) -> Inputs:
         raise ValueError(NO_BATCH)
     args, kwargs = copy_sample((inputs.args, inputs.kwargs), replaced=replaced)
     return Inputs(args, kwargs, size, batch.dim or None)
+
+# %% ../../nbs/workloads/inputs.ipynb #77da0e49
+def as_given(inputs: Inputs) -> Sample:
+    "`inputs` in the plainest form that means the same: one argument, a tuple or a dictionary."
+    if inputs.args and inputs.kwargs:
+        return inputs
+    if inputs.kwargs:
+        return dict(inputs.kwargs)
+    is_alone = len(inputs.args) == 1 and not isinstance(inputs.args[0], tuple | Mapping)
+    return inputs.args[0] if is_alone else inputs.args
+
+
+def _parts(inputs: Inputs) -> list[Any]:
+    "The lists in `inputs` if its main argument is one, or else its arrays."
+    values = list(_data_arguments(inputs).values())
+    if values and isinstance(values[0], list):
+        return [value for value in values if isinstance(value, list)]
+    return list(arrays_in([inputs.args, inputs.kwargs]))
+
+
+def joined(items: Sequence[Inputs], batch: Batch) -> Inputs:
+    "One call on all of `items`, the first of which holds `batch`."
+    replaced: dict[int, object] = {}
+    for parts in zip(*map(_parts, items), strict=True):
+        first = parts[0]
+        if isinstance(first, list):
+            if len(first) == batch.size:
+                replaced[id(first)] = [value for part in parts for value in part]
+        elif batch.dim is not None and (axis := axis_of(first, batch)) is not None:
+            join: Any = torch.cat if isinstance(first, Tensor) else np.concatenate
+            replaced[id(first)] = join(parts, axis)
+    if not replaced:
+        raise ValueError("the sample has no batch dimension")
+    return Inputs(*copy_sample((items[0].args, items[0].kwargs), replaced=replaced))

@@ -101,6 +101,10 @@ ENTRY_POINTS = {
     "LayerProfiler": lambda m, x, d: fb.LayerProfiler(m, x).profile(device=d or "cpu", **QUICK),
     "diff_layers": lambda m, x, d: fb.diff_layers(m, m, x, device=d, max_time_s=0.01),
     "explain": lambda m, x, d: fb.explain(m, x, baseline=m, device=d, max_time_s=0.01),
+    "load_test": lambda m, x, d: fb.load_test(m, x, rate=[0, 0], device=d, max_time_s=0.01),
+    "capacity": lambda m, x, d: fb.capacity(
+        m, x, budget=fb.Budget(p50_ms=1), workers=1, device=d, max_time_s=0.01
+    ),
     "RooflineAnalyzer": roofline,
     "compare": lambda m, x, d: fb.compare(
         {"a": m, "b": m}, x, device=d, max_time_s=0.01, quality=callable

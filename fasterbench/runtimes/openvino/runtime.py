@@ -26,6 +26,7 @@ from fasterbench.runtimes.capabilities import (
     HasLayers,
     HasOperators,
     HasSpans,
+    HasStreams,
     HasVariants,
     HasWeights,
     Profile,
@@ -200,13 +201,19 @@ def _threads(compiled: CompiledModel) -> int | float:
     return max(int(settings["INFERENCE_NUM_THREADS"]) // max(int(settings["NUM_STREAMS"]), 1), 1)
 
 
+def _streams(compiled: CompiledModel) -> int:
+    "The number of calls that `compiled` is meant to serve at once."
+    name = "OPTIMAL_NUMBER_OF_INFER_REQUESTS"  # `AUTO` has this, and no number of streams
+    is_known = name in compiled.get_property("SUPPORTED_PROPERTIES")
+    return int(compiled.get_property(name)) if is_known else 1
+
+
 def _stream_caveats(compiled: CompiledModel) -> list[Caveat]:
     "A caveat if `compiled` is meant to serve several calls at once."
-    name = "OPTIMAL_NUMBER_OF_INFER_REQUESTS"  # `AUTO` has this, and no number of streams
-    if name not in compiled.get_property("SUPPORTED_PROPERTIES") or compiled.get_property(name) < 2:
+    if (streams := _streams(compiled)) < 2:
         return []
-    text = f"this is one stream of a model that serves {compiled.get_property(name)} calls at once"
-    return [Caveat(f"{text}, so its throughput may be higher", "one_stream")]
+    text = f"this is one stream of a model that serves {streams} calls at once"
+    return [Caveat(f"{text}, so its throughput may be higher: load_test uses all", "one_stream")]
 
 
 def _copy_of(compiled: CompiledModel, **changes: object) -> CompiledModel:
@@ -236,6 +243,7 @@ class OpenVinoRuntime(
     HasKernels,
     HasVariants,
     HasColdStart,
+    HasStreams,
     StatesBatch,
 ):
     "A model that OpenVINO runs."
@@ -318,6 +326,9 @@ class OpenVinoRuntime(
 
     def threads(self) -> int | float:
         return nan if self._compiled is None else _threads(self._compiled)
+
+    def streams(self) -> int:
+        return 1 if self.path else _streams(self.model)  # a path is compiled for latency
 
     def describe(self) -> Description:
         release = f"{self.name} {self._release}"
