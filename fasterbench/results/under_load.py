@@ -149,9 +149,10 @@ class LoadMetrics(Metrics, Published, Saved, kind="load"):
     - `workers`, `threads` (of each), `dead_workers`, `max_batch`, `mean_batch`: who served them.
     - `process_mib`: the resident memory of all workers' processes at the end, with what they
       share counted once. It includes torch, and for a lone worker all else in your process.
-    - `usd_per_million`: the cost of a million requests at this throughput, or NaN without a price.
+    - `usd_per_million`: the cost of a million requests at this throughput, given `usd_per_hour`.
     - `arrivals_s`, `latencies_ms`: each answered request, in order.
     - `budget`, `environment`, `caveats`: the limits given, how the model ran, and remarks.
+    - `unavailable`: always `None`, since a test that cannot run raises.
 
     `save(path)` writes a file that `fasterbench.load` opens.
     """

@@ -73,7 +73,7 @@ class QueueModel:
             end_ms = start_ms + usual_ms[size - 1] * next(factors)
             heapreplace(free_ms, end_ms)
             ends_ms += [end_ms] * size
-        return np.array(ends_ms, float) - np.array(arrivals_ms, float)
+        return np.asarray(np.subtract(ends_ms, arrivals_ms))
 
 # %% ../../nbs/stats/queues.ipynb #e2e341b4
 def fitted_queue(
