@@ -21,6 +21,7 @@ from ..results.judge import Outcome, overall
 from ..results.under_load import LoadMetrics, count_text, load_findings
 from ..stats.intervals import MIN_SAMPLES, TAIL_SAMPLES
 from ..stats.queues import QueueModel, fitted_queue, poisson_arrivals_s, queue_intervals
+from ..timing.clock import now_s
 from ..timing.open_loop import OpenLoop, Requests, new_requests, run_open_loop
 from ..timing.scheduler import StoppingRule, Subject
 from ..timing.stopping import until_known
@@ -164,13 +165,13 @@ def run_load(
     passes_early: bool = True,
 ) -> tuple[LoadMetrics, QueueModel | None]:
     "One test of at most `seconds`, and the model of its queue if a request was answered."
-    requests = _requests(arrivals, len(workers.runs[0].samples), seconds)
+    requests, start_s = _requests(arrivals, len(workers.runs[0].samples), seconds), now_s()
 
     def outcome_so_far(_: Subject) -> Outcome:
         result, model = _counted(loop, workers, arrivals)
-        if result.overloaded:
-            return "failed"
-        if not budget.limits or loop.calls < TAIL_SAMPLES:  # too few to show the user a p99
+        if result.overloaded:  # a second of it gives the throughput that the workers can reach
+            return "failed" if now_s() > start_s + 1 else "inconclusive"
+        if not budget.limits or loop.calls < TAIL_SAMPLES:  # or it would end with no p99 to show
             return "inconclusive"
         outcome = overall(load_findings(_with_intervals(result, model, arrivals), budget))
         is_short = 0 < result.requests < BURST_SAMPLES and budget.judges_tail

@@ -152,7 +152,8 @@ class RateSearch:
             is_first = all(known.ceiling_s == math.inf for known in self._known) and not shown_s
             if is_first and not rate_s:  # nothing is promising: let a real test say why
                 rate_s = _LOW_LOAD / division.model.load(1).value
-            is_hopeless = rate_s * seconds < ENOUGH_REQUESTS or rate_s < floor_s
+            is_short = self._budget.p99_ms is not None and rate_s * seconds < ENOUGH_REQUESTS
+            is_hopeless = is_short or rate_s < floor_s
             if not seconds or rate_s <= _WORTH_A_TEST * shown_s or (is_hopeless and not is_first):
                 return
             model = self._test(self._workers(division.workers), rate_s, min(seconds, self._left_s))
