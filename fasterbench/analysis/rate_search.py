@@ -144,7 +144,7 @@ class RateSearch:
 
     def pursue(self) -> None:
         "Test the most promising rate, until none is worth it."
-        while self._known and not any(result.failed for result in self.results):
+        while self._known and not any(one.failed or one.dead_workers for one in self.results):
             shown_s = Capacity(self.results, self._budget).rate_s
             plans = [(*self._plan(division), division) for division in self._known]
             rate_s, seconds, division = max(plans, key=lambda plan: plan[:2])

@@ -156,9 +156,8 @@ class Pauses(NamedTuple):
 def _time_pauses(run: Run, seconds: float) -> Pauses:
     worker: Worker = run.kept
     steady, paused = (Subject(worker.timer([[worker.usual_item]], s)) for s in (0, _PAUSE_S))
-    for subject in paused, steady:
-        subject.timer.run(1)  # which shows the scheduler its pace
-    steady.timer.calls += 1000  # it is warm, and can have whole turns from the start
+    paused.timer.run(1)  # which shows the scheduler its pace
+    warm_up(steady.timer, None, seconds / 5)
     schedule([steady, paused], StoppingRule(seconds, _FEWEST_PAUSES), job="timing pauses")
     call_ms = max(median(steady.samples_ms), 1e-6)
     faults = page_fault_caveats(steady.page_faults, call_ms)

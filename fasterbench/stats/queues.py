@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from heapq import heapreplace
 from itertools import cycle
@@ -19,6 +19,7 @@ import numpy as np
 from fasterbench.stats.intervals import (
     MIN_SAMPLES,
     Interval,
+    autocorrelation_time,
     mean_interval,
     percentile_interval,
     t_interval,
@@ -28,7 +29,8 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # %% auto #0
-__all__ = ['ENOUGH_REQUESTS', 'poisson_arrivals_s', 'QueueModel', 'fitted_queue', 'queue_intervals', 'promising_rate']
+__all__ = ['ENOUGH_REQUESTS', 'poisson_arrivals_s', 'QueueModel', 'fitted_queue', 'reweighted', 'queue_intervals',
+           'promising_rate']
 
 # %% ../../nbs/stats/queues.ipynb #be4f70da
 def poisson_arrivals_s(
@@ -62,7 +64,7 @@ class QueueModel:
     def latencies_ms(
         self, arrivals_s: NDArray[np.float64], scale: float = 1.0
     ) -> NDArray[np.float64]:
-        "The latency of each request, with calls that take `scale` times as long as measured."
+        "The latency of each request, if every call takes `scale` times as long."
         arrivals_ms = (1e3 * arrivals_s).tolist()
         usual_ms, factors = [scale * ms for ms in self.usual_ms], cycle(self.factors)
         free_ms, ends_ms = [0.0] * self.workers, list[float]()
@@ -87,18 +89,35 @@ def fitted_queue(
         usual_ms[size - 1] = calls_ms[sizes == size].mean()
     return QueueModel(workers, usual_ms.tolist(), (calls_ms / usual_ms[sizes - 1]).tolist())
 
-# %% ../../nbs/stats/queues.ipynb #65137d46
+# %% ../../nbs/stats/queues.ipynb #1e1ba847
 _SIMULATED, _SECTIONS = 60_000, 5
+_FEWEST_BLOCKS = 8
 
 
+def reweighted(model: QueueModel, scale: float) -> QueueModel:
+    "`model` with a mean call `scale` times as long, by drawing its slow calls more or less often."
+    factors = np.asarray(model.factors)
+    length = max(min(int(autocorrelation_time(factors)), len(factors) // _FEWEST_BLOCKS), 1)
+    blocks = np.resize(factors, (math.ceil(len(factors) / length), length))
+    means, wanted = blocks.mean(axis=1), scale * factors.mean()
+    slope = (wanted - means.mean()) / max(means.var(), 1e-12)
+    weights = (1 + slope * (means - means.mean())).clip(min=1e-9)
+    drawn = np.random.default_rng(0).choice(
+        blocks, math.ceil(_SIMULATED / length), p=weights / weights.sum()
+    )
+    # Weights cannot go below zero, so they may fall short of that mean.
+    return replace(model, factors=(drawn.ravel() * (wanted / drawn.mean())).tolist())
+
+# %% ../../nbs/stats/queues.ipynb #65137d46
 def _simulated_runs(
     model: QueueModel, arrivals: float | NDArray[np.float64], scale: float
 ) -> list[NDArray[np.float64]]:
     "The latencies of several long runs at a rate, or of the one run at the given times."
+    model = reweighted(model, scale)
     if isinstance(arrivals, np.ndarray):
-        return [model.latencies_ms(arrivals, scale)]
-    arrivals_s = poisson_arrivals_s(arrivals, _SIMULATED, np.random.default_rng(0))
-    return np.split(model.latencies_ms(arrivals_s, scale), _SECTIONS)
+        return [model.latencies_ms(arrivals)]
+    arrivals_s = poisson_arrivals_s(arrivals, _SIMULATED, np.random.default_rng(1))
+    return np.split(model.latencies_ms(arrivals_s), _SECTIONS)
 
 
 def _percentile_of(runs: Sequence[NDArray[np.float64]], percentile: float) -> Interval:
@@ -138,12 +157,11 @@ def promising_rate(
     def is_promising(rate_s: float) -> bool:
         count = max(int(rate_s * seconds), ENOUGH_REQUESTS)
         width = min(model.scale.high - 1, 1) * math.sqrt(min(len(model.factors) / count, 1))
-        scale = 1 + max(width, drift)
-        if model.load(rate_s).value * scale >= 1:
+        if model.load(rate_s).value * (1 + width) * (1 + drift) >= 1:
             return False
         in_a_trial = min(count, _MOST_IN_A_TRIAL)
-        arrivals_s = poisson_arrivals_s(rate_s, _TRIALS * in_a_trial, np.random.default_rng(0))
-        slower_ms = model.latencies_ms(arrivals_s, scale)
+        arrivals_s = poisson_arrivals_s(rate_s, _TRIALS * in_a_trial, np.random.default_rng(1))
+        slower_ms = reweighted(model, 1 + width).latencies_ms(arrivals_s, 1 + drift)
         trials_ms = np.split(model.latencies_ms(arrivals_s), _TRIALS)
         for percentile, limit_ms in limits_ms.items():
             passes = [percentile_interval(ms, percentile).high <= limit_ms for ms in trials_ms]
