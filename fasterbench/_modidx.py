@@ -4753,6 +4753,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                         'fasterbench/stats/queues.py'),
                                           'fasterbench.stats.queues.QueueModel.scale': ( 'stats/queues.html#queuemodel.scale',
                                                                                          'fasterbench/stats/queues.py'),
+                                          'fasterbench.stats.queues._mean_call': ( 'stats/queues.html#_mean_call',
+                                                                                   'fasterbench/stats/queues.py'),
                                           'fasterbench.stats.queues._percentile_of': ( 'stats/queues.html#_percentile_of',
                                                                                        'fasterbench/stats/queues.py'),
                                           'fasterbench.stats.queues._simulated_runs': ( 'stats/queues.html#_simulated_runs',

@@ -367,13 +367,13 @@ COMMANDS = {
         "model_commands:under_load",
         "measure latency with a queue, at a rate of requests",
         f"model --rate --workers {_SERVING}",
-        "model.onnx --input requests/ --rate 20 --workers 2 --budget p99=100ms",
+        "model.onnx --input 1x3x224x224 --rate 20 --workers 2 --budget p99=100ms",
     ),
     "capacity": (
         "model_commands:find_capacity",
         "find the highest rate within a budget, with its workers and threads",
         f"model --workers/axis {_SERVING}",
-        "model.onnx --input requests/ --budget p99=100ms --usd-per-hour 0.09",
+        "model.onnx --input 1x3x224x224 --budget p99=100ms --usd-per-hour 0.09",
     ),
     "generate": (
         "model_commands:generate",

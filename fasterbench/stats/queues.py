@@ -18,6 +18,7 @@ import numpy as np
 
 from fasterbench.stats.intervals import (
     MIN_SAMPLES,
+    TAIL_SAMPLES,
     Interval,
     autocorrelation_time,
     mean_interval,
@@ -41,6 +42,21 @@ def poisson_arrivals_s(
     return np.asarray(times_s - times_s[0])
 
 # %% ../../nbs/stats/queues.ipynb #6c2c3f40
+# Ten batch means give Student's interval (Schmeiser, 1982). The widening allows for skewed calls
+# and repeated looks, and is fitted so that the benchmark has under 5% of wrong verdicts.
+_BATCHES, _WIDENING = 10, 1.5
+
+
+def _mean_call(times: Sequence[float]) -> Interval:
+    "The mean of `times`, which are in order. A long run's slow drift widens it only by its size."
+    if len(times) < TAIL_SAMPLES:
+        return mean_interval(times)
+    mean = float(np.mean(times))
+    centre, _, high = t_interval([batch.mean() for batch in np.array_split(times, _BATCHES)])
+    width = _WIDENING * (high - centre)
+    return Interval(mean, mean - width, mean + width)
+
+
 @dataclass(frozen=True)
 class QueueModel:
     "Workers that share a queue, with the times that their calls were measured to take."
@@ -52,14 +68,14 @@ class QueueModel:
     @cached_property
     def scale(self) -> Interval:
         "How many times as long the mean call of the long run may be."
-        mean = mean_interval(self.factors)
-        return Interval(*(bound / mean.value for bound in mean))
+        mean, low, high = _mean_call(self.factors)
+        return Interval(1.0, max(low, min(self.factors)) / mean, high / mean)
 
     def load(self, rate_s: float) -> Interval:
         "The share of the workers' time that `rate_s` needs in full batches. Above 1 is overload."
         request_s = float(np.mean(self.factors)) * self.usual_ms[-1] / len(self.usual_ms) / 1e3
         load = rate_s * request_s / self.workers
-        return Interval(*(load * scale if scale else 0.0 for scale in self.scale))
+        return Interval(*(load * scale for scale in self.scale))
 
     def latencies_ms(
         self, arrivals_s: NDArray[np.float64], scale: float = 1.0
