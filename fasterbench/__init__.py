@@ -22,6 +22,7 @@ _NAMES = {
     "history": "History history load",
     "load_tests": "LoadMetrics load_test",
     "memory": "MemoryMetrics compute_memory compute_memory_multi largest_batch predict_memory",
+    "planning": "Plan RunPrediction SpeedPrediction longest_context predict_speed",
     "plot": "SPECS create_radar_plot plot_latency plot_sweep",
     "profiling": "LayerDiff LayerProfiler diff_layers",
     "quality": "QualityMetrics",
@@ -60,16 +61,19 @@ __all__ = [
     "LoadMetrics",
     "LoopMetrics",
     "MemoryMetrics",
+    "Plan",
     "QualityMetrics",
     "RegressionError",
     "Report",
     "ReportMetricDelta",
     "RooflineAnalyzer",
     "RooflinePoint",
+    "RunPrediction",
     "SPECS",
     "Samples",
     "SizeMetrics",
     "SpeedMetrics",
+    "SpeedPrediction",
     "Speedup",
     "QualityChange",
     "Source",
@@ -104,11 +108,13 @@ __all__ = [
     "largest_batch",
     "load",
     "load_test",
+    "longest_context",
     "measure_peaks",
     "parse_metric_value",
     "plot_latency",
     "plot_sweep",
     "predict_memory",
+    "predict_speed",
     "register_op_cost",
     "sweep",
     "sweep_batch_sizes",
@@ -160,6 +166,7 @@ if TYPE_CHECKING:  # for editors and type checkers, which run none of the above
     from .history import History, history, load
     from .load_tests import LoadMetrics, load_test
     from .memory import MemoryMetrics, compute_memory, compute_memory_multi, largest_batch, predict_memory
+    from .planning import Plan, RunPrediction, SpeedPrediction, longest_context, predict_speed
     from .plot import SPECS, create_radar_plot, plot_latency, plot_sweep
     from .profiling import LayerDiff, LayerProfiler, diff_layers
     from .quality import QualityMetrics

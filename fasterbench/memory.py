@@ -7,13 +7,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
-from functools import partial
-from itertools import zip_longest
+from dataclasses import dataclass
 from math import inf, sqrt
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
+import torch
 
 from fasterbench.analysis.measuring import (
     attempt,
@@ -22,29 +21,34 @@ from fasterbench.analysis.measuring import (
     with_stated_batches,
 )
 from .analysis.metric import Metric
-from .base.caveats import Caveat
+from fasterbench.analysis.predicting import (
+    Target,
+    predicted_calls,
+    predicted_memory,
+    summarise_memory,
+    target_of,
+)
 from .base.errors import DeviceError, Unavailable, first_line
 from .display.formats import MIB, format_mib
+from .display.progress import Progress, progress_line
 from .results.metrics import MemoryMetrics, warn_unavailable
-from .runtimes.base import LiveModel, Runtime
-from .runtimes.capabilities import PredictsMemory, require
+from .runtimes.base import LiveModel
 from .runtimes.means import largest_allocations
 from .runtimes.records import Allocations
 from .runtimes.registry import runtime_for
-from .runtimes.run import Run, retrying
+from .runtimes.run import Run
 from .runtimes.torch.allocator import room_bytes
 from .runtimes.torch.storage_tracker import KINDS, Curve
 from .timing.clock import now_s
 from .timing.stopping import Timing
-from .utils import check_count, check_number, warn
+from .utils import check_number, warn
 from .workloads.callables import Model
-from .workloads.devices import Device, Devices, device_name, parse_device
-from .workloads.inputs import Batch, Sample, Samples, as_samples, with_batch_size
+from .workloads.devices import Device, Devices
+from .workloads.inputs import Sample, Samples, as_samples, with_batch_size
 from .workloads.traversal import tensors_in
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
-    from torch import device as TorchDevice
 
 _all_ = ["MemoryMetrics"]
 
@@ -52,31 +56,6 @@ _all_ = ["MemoryMetrics"]
 __all__ = ['compute_memory', 'compute_memory_multi', 'predict_memory', 'largest_batch', 'MemoryMetrics']
 
 # %% ../nbs/memory.ipynb #f6bd8b36
-def _summarise(allocations: Allocations, device: str) -> MemoryMetrics:
-    "The metrics of `allocations`, in MiB, with a thinned copy of its curve if it has one."
-    memory = MemoryMetrics(
-        avg_mib=(allocations.resident_bytes + allocations.mean_bytes) / MIB,
-        peak_mib=(allocations.resident_bytes + allocations.peak_bytes) / MIB,
-        reserved_mib=allocations.reserved_bytes / MIB,
-        device=device,
-        weights_mib=allocations.weight_bytes / MIB,
-        activations_mib=allocations.peak_bytes / MIB,
-        caveats=allocations.caveats,
-    )
-    if allocations.curve is None:
-        return memory
-    levels, phases = allocations.curve.thinned(120)
-    levels_mib = levels / MIB
-    peak = int(levels.sum(1).argmax())
-    return replace(
-        memory,
-        at_peak=dict(zip(KINDS, levels_mib[peak].tolist(), strict=True)),
-        peak_phase=phases[peak],
-        curve_mib=dict(zip(KINDS, map(tuple, levels_mib.T.round(6).tolist()), strict=True)),
-        curve_phases=tuple(phases),
-    )
-
-
 @dataclass(frozen=True)
 class Memory(Metric[MemoryMetrics]):
     "The memory of a call of the warm model."
@@ -90,7 +69,7 @@ class Memory(Metric[MemoryMetrics]):
             allocations = run.ranks.largest(run.allocations(self.steps), largest_allocations)
         except Unavailable as error:
             return MemoryMetrics(device=run.device_name, unavailable=str(error))
-        return _summarise(allocations, run.device_name)
+        return summarise_memory(allocations, run.device_name)
 
 # %% ../nbs/memory.ipynb #9ce4e580
 def compute_memory(
@@ -126,63 +105,31 @@ def compute_memory_multi(
         Memory(steps or 1), model, sample, devices, Timing(2 if warmup is None else warmup, steps)
     )
 
-# %% ../nbs/memory.ipynb #76ac0413
-_LEFT_OUT = {
-    "cpu": "what operators hold inside",
-    "cuda": "the CUDA context, the workspaces of cuBLAS, cuDNN and operators, and fragmentation",
-}
-
-
-def _target(device: Device) -> TorchDevice:
-    "The device to predict for, which this machine need not have."
-    target = parse_device(device)
-    if target.type not in _LEFT_OUT:
-        raise ValueError(f"memory is predicted for 'cpu' or 'cuda', not {device!r}")
-    return target
-
-
-def _predict(
-    runtime: Runtime,
-    sample: Sample,
-    device: TorchDevice,
-    world_size: int = 1,
-    resizes: Sequence[tuple[Batch, int]] = (),  # each item's batch, and the size to give it
-) -> list[Allocations]:
-    "The predicted allocations for each item of `sample`."
-    predict = require(runtime, PredictsMemory).predicted_allocations
-    return [
-        retrying(partial(predict, inputs, device, world_size, resize))
-        for inputs, resize in zip_longest(as_samples(sample), resizes)
-    ]
-
 # %% ../nbs/memory.ipynb #801da0ab
 def predict_memory(
     model: Model,  # a torch model or workload: real, on `meta` or made of fake tensors
     sample: Sample,  # its input, also on `meta`; of `Samples`, the largest counts
     *,
-    device: Device = "cpu",  # "cpu" or "cuda", which this machine need not have
+    device: Device = "cpu",  # "cpu", "cuda" or a card such as "h100", which need not be here
     world_size: int = 1,  # with several ranks, one rank's memory under FSDP2
+    param_dtype: torch.dtype | None = None,  # that of FSDP2's mixed-precision policy
+    autocast: torch.dtype | None = None,  # `torch.bfloat16` or `torch.float16`
 ) -> MemoryMetrics:
     """Predict what `compute_memory` would measure, with no weights and no activations allocated.
 
     The model's own code runs on fake tensors. The `MemoryMetrics` has `measured=False`, and a
-    caveat that says what is left out. If the code branches on an activation, the numbers are NaN,
-    and a warning and `unavailable` name the line. With a `world_size`, `model` is the plain,
-    unsharded model, each of its blocks is sharded with `fully_shard`, and `sample` is one rank's.
+    caveat that says what is left out. For a card, it says whether the call `fits`. If the code
+    branches on an activation, the numbers are NaN, and a warning and `unavailable` name the line.
+    With a `world_size` or a `param_dtype`, `model` is the plain, unsharded model, each of its
+    blocks is sharded with `fully_shard`, and `sample` is one rank's.
     """
-    target = _target(device)
-    check_count("world_size", world_size or 0, most=1 << 20)
-    runtime, name = runtime_for(model), device_name(target)
+    target, runtime = target_of(device, world_size, param_dtype, autocast), runtime_for(model)
     try:
-        allocations = largest_allocations(_predict(runtime, sample, target, int(world_size)))
+        return predicted_memory(runtime, predicted_calls(runtime, sample, target.setup), target)
     except Unavailable as error:
-        memory = MemoryMetrics(device=name, measured=False, unavailable=str(error))
+        memory = MemoryMetrics(device=target.name, measured=False, unavailable=str(error))
         warn_unavailable([("", memory)])
         return memory
-    whose = f" for one of {world_size:,} ranks under FSDP2" if world_size > 1 else ""
-    note = Caveat(f"a prediction{whose}, which leaves out {_LEFT_OUT[target.type]}", "prediction")
-    caveats = (note, *allocations.caveats, *runtime.caveats())
-    return replace(_summarise(allocations, name), measured=False, caveats=caveats)
 
 # %% ../nbs/memory.ipynb #0e2d721b
 def _extrapolated(totals: dict[int, NDArray[np.int64]], limit_bytes: float) -> float:
@@ -195,14 +142,16 @@ def _extrapolated(totals: dict[int, NDArray[np.int64]], limit_bytes: float) -> f
     return float(later_size + more_samples.min(initial=inf))
 
 
-def _search(totals_at: Callable[[int], NDArray[np.int64]], limit_bytes: float) -> int:
-    """The largest size at which the bytes at every operator are within the limit.
+def _search(
+    totals_at: Callable[[int], NDArray[np.int64]], limit_bytes: float, most: float = inf
+) -> int:
+    """The largest size, up to `most`, at which the bytes at every operator are within the limit.
 
     Those bytes are usually straight lines in the size, so extrapolating takes four predictions
     where bisection takes dozens. The bounds keep the answer exact where the lines bend.
     """
     totals: dict[int, NDArray[np.int64]] = {}  # by size, in the order tried
-    fits, too_large = 0, inf
+    fits, too_large = 0, most + 1
     while fits + 1 < too_large:
         if fits > 1000 and totals[fits].max() == totals[2].max():
             raise ValueError("the memory does not grow with the batch, so no batch is the largest")
@@ -302,8 +251,9 @@ def _confirm(
 class _Sizes:
     "The memory of a model at any batch size: predicted, or measured."
 
-    def __init__(self, model: Model, sample: Sample, device: TorchDevice) -> None:
-        self.runtime, self.sample, self.device = runtime_for(model), sample, device
+    def __init__(self, model: Model, sample: Sample, target: Target, progress: Progress) -> None:
+        self.runtime, self.sample, self.target = runtime_for(model), sample, target
+        self.device, self.progress = target.setup.device, progress
         if not callable(sample):
             self.sample = with_stated_batches(self.runtime, as_samples(sample), spares_calls=True)
         items = () if callable(sample) else as_samples(self.sample)
@@ -314,7 +264,10 @@ class _Sizes:
         if size not in self._predictions:
             sample = self.sample(size) if callable(self.sample) else self.sample
             resizes = [(batch, size) for batch in self.batches]
-            self._predictions[size] = _predict(self.runtime, sample, self.device, 1, resizes)
+            tried = len(self._predictions)  # a search usually takes four
+            self.progress(f"predicting a size of {size:,}", tried / max(4, tried + 1))
+            calls = predicted_calls(self.runtime, sample, self.target.setup, resizes)
+            self._predictions[size] = [call.allocations for call in calls]
         return self._predictions[size]
 
     def predicted_totals(self, size: int) -> NDArray[np.int64]:
@@ -324,6 +277,10 @@ class _Sizes:
 
     def why_not_measurable(self, size: int, limit_bytes: float) -> str:
         "The reason that batches up to the limit, which `size` reaches, cannot be run here, if any."
+        if self.target.card:
+            return f"it is a prediction. {self.target.card.margin_text}"
+        if self.target.setup.is_sharded or self.target.setup.autocast:
+            return "world_size, param_dtype and autocast are only predicted"
         first = as_samples(self.sample(min(size, 2)) if callable(self.sample) else self.sample)
         try:
             device = self.runtime.devices(first.items[0], self.device)[0]
@@ -369,11 +326,21 @@ class _Sizes:
         return memory.peak_mib * MIB
 
 
-def find_batch(model: Model, sample: Sample, peak_mib: float, device: Device = "cpu") -> Fit:
-    "The size that `largest_batch` gives, with the reason if it is unconfirmed."
+def find_batch(
+    model: Model, sample: Sample, target: Target, peak_mib: float | None, most: float = inf
+) -> Fit:
+    "The size that `largest_batch` gives, up to `most`, with the reason if it is unconfirmed."
+    if peak_mib is None:
+        if target.card is None:
+            raise TypeError('give the limit as peak_mib=, or name a card, as in device="h100"')
+        peak_mib = target.card.usable_mib
     check_number("peak_mib", peak_mib)
-    sizes, limit_bytes = _Sizes(model, sample, _target(device)), peak_mib * MIB
-    predicted = _search(sizes.predicted_totals, limit_bytes)
+    with progress_line() as progress:
+        return _largest_fit(_Sizes(model, sample, target, progress), peak_mib * MIB, most)
+
+
+def _largest_fit(sizes: _Sizes, limit_bytes: float, most: float) -> Fit:
+    predicted = _search(sizes.predicted_totals, limit_bytes, most)
     if not predicted:
         return Fit(0)
     if reason := sizes.why_not_measurable(predicted, limit_bytes):
@@ -395,8 +362,11 @@ def largest_batch(
     model: Model,  # as for `predict_memory`
     sample: Sample,  # a batch to repeat or cut, or a function of the batch size that makes one
     *,
-    peak_mib: float,  # the limit
-    device: Device = "cpu",  # "cpu" or "cuda", which this machine need not have
+    peak_mib: float | None = None,  # the limit; by default, what a named card has room for
+    device: Device = "cpu",  # "cpu", "cuda" or a card such as "h100", which need not be here
+    world_size: int = 1,  # with several ranks, one rank's batch under FSDP2
+    param_dtype: torch.dtype | None = None,  # that of FSDP2's mixed-precision policy
+    autocast: torch.dtype | None = None,  # `torch.bfloat16` or `torch.float16`
 ) -> int:
     """The largest batch size whose peak is within `peak_mib`, or 0 if none is.
 
@@ -406,7 +376,8 @@ def largest_batch(
     a warning that it is unconfirmed: leave room for what a prediction leaves out.
     A `TrainStep`'s target is resized with the batch. Raises `ValueError` if there is no prediction.
     """
-    size, unconfirmed = find_batch(model, sample, peak_mib, device)
+    target = target_of(device, world_size, param_dtype, autocast)
+    size, unconfirmed = find_batch(model, sample, target, peak_mib)
     if unconfirmed:
         warn(f"a batch of {size:,} is unconfirmed, and may not fit: {unconfirmed}")
     return size

@@ -36,6 +36,7 @@ from fasterbench.workloads.random_samples import (
     random_sample,
     random_tokens,
 )
+from .workloads.workload import Workload
 
 _all_ = ["SpeedMetrics"]
 
@@ -51,9 +52,13 @@ class Speed(TimedMetric[SpeedMetrics]):
 
     def from_calls(self, run: Run, timed: Subject) -> SpeedMetrics:
         guesses = next((batch.caveats for batch in run.batches if batch.caveats), ())
+        size = mean(batch.size for batch in run.batches)  # whole passes weigh each batch the same
+        counted, model = run.batches[0].counted, run.runtime.model
+        if isinstance(model, Workload) and model.passes > 1:
+            size, counted = size * model.passes, f"{counted}, in {model.passes} micro-batches"
         speed = summarise_speed(
             [*timed.earlier_ms, *timed.samples_ms[timed.whole_passes]],
-            mean(batch.size for batch in run.batches),  # whole passes weigh each batch the same
+            size,
             run.first_call_ms,
             run.runtime.threads(),
             known=(*guesses, *timed.caveats()),
@@ -62,7 +67,7 @@ class Speed(TimedMetric[SpeedMetrics]):
         faults = timed.page_faults
         caveats = (*speed.caveats, *page_fault_caveats(faults, speed.mean_ms))
         caveats += run.timing.budget.caveats
-        return replace(speed, counted=run.batches[0].counted, page_faults=faults, caveats=caveats)
+        return replace(speed, counted=counted, page_faults=faults, caveats=caveats)
 
     def measure(self, run: Run) -> SpeedMetrics:
         run.timed()

@@ -14,9 +14,11 @@ from typing import Any
 
 from .analysis.measuring import with_stated_batches
 from .analysis.metric import MetricChoice, chosen_metrics, timed_metric_names
+from .analysis.plans import Cards, Prices, plan_of
 from .analysis.sweeping import Point, made_for, measure_points, repeated
 from .results.budget import Budget, as_budget
 from .results.metrics import warn_unavailable
+from .results.plan import Plan
 from .results.registry import limits
 from .results.result import entries_of
 from .results.sweep import UNJUDGED, Sweep
@@ -145,8 +147,10 @@ def sweep(
     warmup: int | None = None,  # calls before timing, at each point; by default until steady
     steps: int | None = None,  # timed calls at each point; by default from the data
     max_time_s: float | None = None,  # for all the timed calls: 1 s a point, or 60 s with a budget
+    predict: Cards | None = None,  # a card or several, to predict for them and time nothing
+    usd_per_hour: Prices = None,  # with `predict`: the price of one card, or of each by its name
     **axes: Iterable[object],  # such as `batch_size=[1, 8]` and `threads=[1, 2]`
-) -> Sweep:
+) -> Sweep | Plan:
     """Time `model` at every combination of the `axes`, in turns, and return a `Sweep`.
 
     `batch_size` repeats the sample, or each of its items, and the target of a `TrainStep`.
@@ -156,7 +160,16 @@ def sweep(
     With a `budget`, timing goes on until every point is decided or `max_time_s` is up. Its
     limits on quality and output error are not judged. A point that runs out of memory is a row with
     its reason. A grid that is too large for the time raises `ValueError` at once.
+
+    With `predict`, the result is a `Plan` of predictions. `model` may then be a mapping of named
+    models, and `world_size`, `param_dtype`, `autocast` and `link_gb_s` are axes too.
     """
+    if predict is not None:
+        if any(given is not None for given in (device, warmup, steps, max_time_s)):
+            raise ValueError("a plan times nothing: drop device, warmup, steps and max_time_s")
+        return plan_of(model, sample, predict, usd_per_hour, as_budget(budget), axes)
+    if usd_per_hour is not None:
+        raise ValueError('usd_per_hour is for a plan: add a card, as in predict="h100"')
     stated, given = as_budget(budget), _checked_axes(axes, sample)
     judged, runtime = stated.without(*UNJUDGED), runtime_for(model)
     chosen = chosen_metrics(metrics, *judged.metrics, *timed_metric_names(runtime))

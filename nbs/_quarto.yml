@@ -44,7 +44,7 @@ website:
           - { section: Compare and gate, contents: [compare.ipynb, budgets.ipynb, sweeps.ipynb] }
           - { section: Serve, contents: [load_tests.ipynb, capacity.ipynb] }
           - { section: Find the cost, contents: [profiling.ipynb, explain.ipynb, roofline.ipynb] }
-          - { section: Train, contents: [training.ipynb] }
+          - { section: Train and plan, contents: [training.ipynb, planning.ipynb] }
           - { section: Generate, contents: [generation.ipynb] }
           - section: Report
             contents: [report.ipynb, plot.ipynb, history.ipynb, guide/saved_results.ipynb, utils.ipynb]

@@ -9,14 +9,15 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from .inputs import make_samples
-from .options import InputFiles
-from .sources import Named, as_torch_module, load_source, split_arguments
+from .options import OPTIMIZERS, InputFiles
+from .sources import Named, as_torch_module, library, load_source, split_arguments
 from ..runtimes.process import Source
 from ..runtimes.registry import runtime_for
 from ..workloads.callables import Model
@@ -45,6 +46,12 @@ def _enable_checkpointing(model: nn.Module, name: str) -> None:
     raise ValueError(f"--checkpointing needs a model from transformers or timm, and {name} is none")
 
 
+def _with_lora(model: nn.Module, rank: int) -> nn.Module:
+    "`model` with its own weights frozen, and an adapter on each linear layer but its head."
+    peft = library("peft")
+    return peft.inject_adapter_in_model(peft.LoraConfig(r=rank, target_modules="all-linear"), model)  # type: ignore[no-any-return]
+
+
 def _workload(model: Model, name: str, args: Namespace) -> Model:
     "`model` as the options call it: as it is, in a generation or in a training step."
     if args.new_tokens:
@@ -54,14 +61,20 @@ def _workload(model: Model, name: str, args: Namespace) -> Model:
     module = as_torch_module(model, name, "--train")
     if args.checkpointing:
         _enable_checkpointing(module, name)
-    return TrainStep(module, optimizer=torch.optim.AdamW, autocast=args.autocast)
+    if args.lora:
+        module = _with_lora(module, args.lora)
+    kind, options = OPTIMIZERS[args.optimizer or "adamw"]
+    optimizer = partial(getattr(torch.optim, kind), **options)
+    accumulate = args.accumulate or 1
+    return TrainStep(module, optimizer=optimizer, autocast=args.autocast, accumulate=accumulate)
 
 
-def _check_options(args: Namespace) -> None:
+def _check_options(args: Namespace, predicts: bool = False) -> None:
     if args.train and args.new_tokens:
         raise ValueError("a call is a training step or a generation: drop --train or --new-tokens")
-    if not args.train and (args.autocast or args.checkpointing):
-        raise ValueError("--autocast and --checkpointing are for a training step: add --train")
+    for name in "optimizer", "lora", "accumulate", "checkpointing", "autocast":
+        if getattr(args, name) and not args.train and not (predicts and name == "autocast"):
+            raise ValueError(f"--{name} is for a training step: add --train")
     reads_files = any(isinstance(spec, InputFiles) for spec in args.input or ())
     if (args.split or args.items) and not reads_files:
         raise ValueError("--split and --items are for inputs from files, as in --input data.npz")
@@ -90,7 +103,7 @@ class Loaded:
     "The workload that a model's name and the options describe, and a way to make its sample."
 
     def __init__(self, name: str, args: Namespace, weights: bool = True) -> None:
-        _check_options(args)
+        _check_options(args, predicts=not weights)
         source = load_source(name, weights)
         self.source = Named(runtime_for(source.model).model, source.sample)
         self.name, self.args = name, args

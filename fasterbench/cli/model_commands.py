@@ -11,9 +11,9 @@ import sys
 from argparse import Namespace
 from collections.abc import Mapping
 from contextlib import redirect_stdout
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from itertools import pairwise
-from typing import Any
+from typing import Any, cast
 
 from torch import nn
 
@@ -38,19 +38,16 @@ from fasterbench.cli.output import (
 from .sources import SameNames, as_torch_module, load_function, load_source
 from ..compare import compare
 from ..display.documents import as_text
-from ..display.formats import format_mib
 from ..doctor import doctor
 from ..explain import explain
 from ..generation import benchmark_generation
 from ..load_tests import load_test
-from ..memory import find_batch, predict_memory
 from ..profiling import LayerProfiler, diff_layers
 from ..results.judge import Outcome
 from ..results.registry import gates
-from ..results.result import conditions
+from ..results.sweep import Sweep
 from ..results.under_load import load_budget
 from ..roofline import RooflineAnalyzer
-from ..runtimes.environment import describe_environment
 from ..runtimes.registry import runtime_for
 from ..runtimes.torch.private.dispatcher import PYTREE_LOGGER
 from ..sweeps import sweep
@@ -60,14 +57,14 @@ from ..workloads.inputs import Samples
 from ..workloads.random_samples import random_sample
 
 # %% auto #0
-__all__ = ['demo', 'check_machine', 'run', 'generate', 'predict', 'layers', 'operators', 'breaks', 'diff', 'explain_time',
+__all__ = ['given', 'demo', 'check_machine', 'run', 'generate', 'layers', 'operators', 'breaks', 'diff', 'explain_time',
            'roofline', 'sweep_and_check', 'under_load', 'find_capacity', 'compare_models']
 
 # %% ../../nbs/cli/model_commands.ipynb #8118aa9f
 logging.getLogger(PYTREE_LOGGER).setLevel(logging.ERROR)  # torchao trips it
 
 
-def _given(args: Namespace, *names: str) -> dict[str, Any]:
+def given(args: Namespace, *names: str) -> dict[str, Any]:
     "Those of the options `names` that were given, so that the others keep the library's defaults."
     return {name: value for name in names if (value := getattr(args, name)) is not None}
 
@@ -104,7 +101,7 @@ def check_machine(args: Namespace) -> Output:
 
 
 def run(args: Namespace) -> Output:
-    options = _given(args, "metrics", "warmup", "steps", "max_time_s", "country_iso")
+    options = given(args, "metrics", "warmup", "steps", "max_time_s", "country_iso")
     options |= _judging(args) | {"name": args.name or args.model}
     if args.device:
         resolve_device(args.device)  # benchmark would only warn of an absent device
@@ -117,43 +114,15 @@ def generate(args: Namespace) -> Output:
     module = as_torch_module(model, args.model, "generate")
     if getattr(module, "main_input_name", "input_ids") != "input_ids":
         raise ValueError(f"{args.model} takes no text: use fasterbench run with --new-tokens")
-    options = _given(args, "prompt_tokens", "new_tokens", "batch_size", "device", "max_time_s")
+    options = given(args, "prompt_tokens", "new_tokens", "batch_size", "device", "max_time_s")
     result = benchmark_generation(module.to(args.dtype) if args.dtype else module, **options)
     return Output(str(result), result.as_dict)
-
-
-def predict(args: Namespace) -> Output:
-    if args.fit is not None and (args.world_size or 1) > 1:
-        raise ValueError("--fit is for one device: with --world-size, set the batch in --input")
-    loaded = Loaded(args.model, args, weights=False)
-    options = _given(args, "device")
-    model, sample = loaded.model, loaded.sample()
-    memory = predict_memory(model, sample, **options, **_given(args, "world_size"))
-    if memory.unavailable:
-        raise ValueError(f"there is no prediction: {memory.unavailable}")
-    environment = describe_environment(runtime_for(model), sample, [])
-    lead = [f"{conditions(environment)[0]}, {environment['precision']}, on {memory.device}"]
-    data = memory.as_dict()
-    if args.fit is not None:
-        size, unconfirmed = find_batch(model, sample, args.fit, **options)
-        data |= {"largest_batch": size, "largest_batch_confirmed": bool(size) and not unconfirmed}
-        limit, how = format_mib(args.fit), "predicted" if unconfirmed else "measured"
-        lead.append(
-            f"The largest batch that is {how} to fit in {limit} is {size:,}."
-            if size
-            else f"Not even a batch of 1 is expected to fit in {limit}."
-        )
-        if unconfirmed:
-            lead.append(f"It is unconfirmed: {unconfirmed}.")
-    return Output(
-        as_text(replace(memory._document(), lead=lead)), lambda: data, plot_writer(memory.plot)
-    )
 
 # %% ../../nbs/cli/model_commands.ipynb #6e93c36c
 def layers(args: Namespace) -> Output:
     profiler = LayerProfiler(*load_one(args))
     metrics = args.metrics or ["speed", "compute", "size"]
-    rows = profiler.profile(metrics, **_given(args, "device", "warmup", "steps"))
+    rows = profiler.profile(metrics, **given(args, "device", "warmup", "steps"))
     return Output(
         str(profiler.tree(args.depth)), lambda: rows, plot_writer(lambda: profiler.plot(metrics[0]))
     )
@@ -161,9 +130,9 @@ def layers(args: Namespace) -> Output:
 
 def operators(args: Namespace) -> Output:
     profiler = LayerProfiler(*load_one(args))
-    rows = profiler.operators(**_given(args, "device", "warmup", "steps"))
+    rows = profiler.operators(**given(args, "device", "warmup", "steps"))
     return Output(
-        as_text(rows._document(**_given(args, "top"))),
+        as_text(rows._document(**given(args, "top"))),
         lambda: {"rows": rows, "caveats": rows.caveats},
         {**plot_writer(rows.plot), "trace": profiler.save_trace},
     )
@@ -178,8 +147,8 @@ def diff(args: Namespace) -> Output:
     (before, before_sample), (after, after_sample) = load_several(args.models, args).values()
     # An export takes its arguments only by position.
     sample = max(before_sample, after_sample, key=lambda samples: len(samples.items[0].args))
-    changes = diff_layers(before, after, sample, **_given(args, "device", "max_time_s"))
-    top = _given(args, "top")
+    changes = diff_layers(before, after, sample, **given(args, "device", "max_time_s"))
+    top = given(args, "top")
     plot = plot_writer(lambda: changes.plot(**top))
     return Output(as_text(changes._document(**top)), lambda: asdict(changes), plot)
 
@@ -187,7 +156,7 @@ def diff(args: Namespace) -> Output:
 def explain_time(args: Namespace) -> Output:
     names = [args.baseline, args.model] if args.baseline else [args.model]
     *baseline, (model, sample) = load_several(names, args).values()
-    options = _given(args, "device", "max_time_s")
+    options = given(args, "device", "max_time_s")
     return explanation_output(
         explain(model, sample, baseline=next(iter(baseline), None), **options)
     )
@@ -195,11 +164,11 @@ def explain_time(args: Namespace) -> Output:
 
 def roofline(args: Namespace) -> Output:
     analyzer = RooflineAnalyzer(*load_one(args))
-    points = analyzer.profile(**_given(args, "device", "warmup", "steps"))
+    points = analyzer.profile(**given(args, "device", "warmup", "steps"))
     plot = plot_writer(lambda: analyzer.plot(title=args.model))
     text = io.TextIOWrapper(io.BytesIO(), sys.stdout.encoding or "utf-8")
     with redirect_stdout(text):  # in the terminal's encoding, to which a summary fits its signs
-        analyzer.summary(**_given(args, "top"))
+        analyzer.summary(**given(args, "top"))
     text.seek(0)
     return Output(text.read().rstrip(), lambda: [asdict(point) for point in points], plot)
 
@@ -226,18 +195,17 @@ def sweep_and_check(args: Namespace) -> Output:
             )
         return samples
 
-    options = _given(args, "metrics", "device", "warmup", "steps", "max_time_s") | axes
+    options = given(args, "metrics", "device", "warmup", "steps", "max_time_s") | axes
     sample = sample_at if used else loaded.sample()
-    return sweep_output(
-        sweep(loaded.model, sample, budget=budget, **options), is_checked=bool(budget)
-    )
+    swept = cast(Sweep, sweep(loaded.model, sample, budget=budget, **options))
+    return sweep_output(swept, is_checked=bool(budget))
 
 # %% ../../nbs/cli/model_commands.ipynb #c63e1956
 def _serving(args: Namespace) -> dict[str, Any]:
     "The arguments that `load_test` and `capacity` share."
     names = "workers", "threads", "max_batch", "max_time_s", "usd_per_hour", "device"
     collate = load_function(args.collate) if args.collate else None
-    return _given(args, *names) | {"budget": load_budget(budget_of(args)), "collate": collate}
+    return given(args, *names) | {"budget": load_budget(budget_of(args)), "collate": collate}
 
 
 def under_load(args: Namespace) -> Output:
@@ -255,7 +223,7 @@ def find_capacity(args: Namespace) -> Output:
 def compare_models(args: Namespace) -> Output:
     needed = [gates()[name].metric for name, _ in args.limit or () if name in gates()]
     metrics = [*(args.metrics or ["size", "compute", "memory"]), *needed]
-    options = _given(args, "device", "steps", "max_time_s", "processes") | _judging(args)
+    options = given(args, "device", "steps", "max_time_s", "processes") | _judging(args)
     models: Mapping[str, Model]
     try:
         models = (

@@ -25,6 +25,7 @@ from fasterbench.cli.limits import (
     relative_limit_names,
 )
 from ..display.formats import printable
+from ..probes.cards import CARDS
 from ..results.registry import METRICS
 from ..runtimes.registry import model_files
 from ..utils import descriptor_of
@@ -33,7 +34,8 @@ if TYPE_CHECKING:
     import torch
 
 # %% auto #0
-__all__ = ['MAX_ITEMS', 'COMMANDS', 'InputShape', 'parse_dtype', 'InputFiles', 'parse_input', 'writable', 'model_names', 'parser']
+__all__ = ['MAX_ITEMS', 'OPTIMIZERS', 'COMMANDS', 'InputShape', 'parse_dtype', 'InputFiles', 'parse_input', 'writable',
+           'model_names', 'parser']
 
 # %% ../../nbs/cli/options.ipynb #05664759
 class InputShape(NamedTuple):
@@ -185,6 +187,13 @@ def _counts(most: int) -> Callable[[str], list[int]]:
     return lambda text: list(map(_whole_number(1, most), _names(text) or [text]))
 
 
+def _prices(text: str) -> list[float]:
+    try:
+        return [float(price.removeprefix("$")) for price in _names(text) or [text]]
+    except ValueError:
+        raise ArgumentTypeError(f"cannot read {text!r}: try 0.4,2.5") from None
+
+
 def _axis(text: str) -> tuple[str, list[int]]:
     name, _, values = map(str.strip, text.partition("="))
     if not (name.isidentifier() and values):
@@ -198,6 +207,16 @@ def _file(about: str, kind: str) -> dict[str, Any]:
     return _option(about, partial(writable, kind), "FILE")
 
 # %% ../../nbs/cli/options.ipynb #34ef2084
+# Each as its class in torch.optim, and its arguments.
+OPTIMIZERS: dict[str, tuple[str, dict[str, object]]] = {
+    "adamw": ("AdamW", {}),
+    "adamw-fused": ("AdamW", {"fused": True}),
+    "adafactor": ("Adafactor", {}),
+    "sgd": ("SGD", {}),
+    "sgd-momentum": ("SGD", {"momentum": 0.9}),
+}
+
+
 def model_names() -> str:
     "The ways to name a model, in words."
     return (
@@ -237,19 +256,46 @@ def _options() -> dict[str, dict[str, Any]]:
         "--threads/axis": _option(
             "CPU threads to try", _counts(4096), "N,N", action="extend", dest="thread_counts"
         ),
-        "--train": {"action": "store_true", "help": "measure a training step with AdamW"},
-        "--autocast": _option("train under autocast, as to bfloat16", parse_dtype, "DTYPE"),
+        "--train": {"action": "store_true", "help": "measure a training step"},
+        "--optimizer": _option(
+            "the training step's optimizer (adamw)", str.lower, choices=list(OPTIMIZERS)
+        ),
+        "--lora": _option("train LoRA adapters of this rank", _whole_number(1, 4096), "RANK"),
+        "--accumulate": _option("micro-batches for each update", _whole_number(1), "N"),
+        "--autocast": _option(
+            "train or predict under autocast, as to bfloat16", parse_dtype, "DTYPE"
+        ),
         "--checkpointing": {"action": "store_true", "help": "train with gradient checkpointing"},
         "--new-tokens/workload": _option(
             "measure a generation of this many tokens", _whole_number(1), "N"
         ),
-        "--device/predicted": _option("cpu or cuda, which this machine need not have", str.lower),
-        "--world-size": _option(
-            "predict one of this many ranks under FSDP2", _whole_number(1), "N"
+        "--device/predicted": _option(
+            f"cpu or cuda for the memory, or a card for the speed too: {', '.join(CARDS)}",
+            str.lower,
+        ),
+        "--device/cards": _option(
+            f"the cards to plan for: {', '.join(CARDS)}", _names, "CARD,CARD", required=True
+        ),
+        "--world-size": _option("this many ranks under FSDP2", _whole_number(1), "N"),
+        "--world-size/axis": _option("numbers of ranks under FSDP2 to try", _counts(2**20), "N,N"),
+        "--param-dtype": _option("the type of FSDP2's mixed precision", parse_dtype, "DTYPE"),
+        "--link": _option("GB/s between ranks, each way", float, "RATE", dest="link_gb_s"),
+        "--quantize": _option(
+            "predict a transformers model as bitsandbytes would load it",
+            str.lower,
+            choices=["nf4", "int8"],
         ),
         "--fit": _option(
-            "also find the largest batch within this, as in 24GiB", parse_size, "SIZE"
+            "also find the largest batch within this, as in 24GiB, or without a size in the card",
+            parse_size,
+            "SIZE",
+            nargs="?",
+            const=0,
         ),
+        "--longest-context": {"action": "store_true", "help": "also find the most tokens that fit"},
+        "--usd-per-hour/cards": _option("the price of one of each card", _prices, "PRICE,PRICE"),
+        "--tokens": _option("the size of the run, as in 2e9", float, "N"),
+        "--samples": _option("the same, in samples", float, "N"),
         "--metrics": _option(
             f"any of {', '.join(METRICS)}; repeat for more", _names, action="extend"
         ),
@@ -322,11 +368,12 @@ def _options() -> dict[str, dict[str, Any]]:
 
 # %% ../../nbs/cli/options.ipynb #9cc74387
 _CALL = (
-    "--input --split --items --batch-axis --dtype --train --autocast --checkpointing "
-    "--new-tokens/workload"
+    "--input --split --items --batch-axis --dtype --train --optimizer --lora --accumulate "
+    "--autocast --checkpointing --new-tokens/workload"
 )
 _RUNNING = f"{_CALL} --device --threads"
 _REPORTS = "--markdown --html"
+_PLANNING = f"--param-dtype --link --quantize --tokens --samples --save {_REPORTS} --plot"
 _SERVING = (
     f"{_CALL} --device --threads/worker --max-batch --collate --budget --max-time --usd-per-hour "
     f"--save {_REPORTS} --plot"
@@ -382,10 +429,19 @@ COMMANDS = {
         "hf:distilbert/distilgpt2 --new-tokens 32",
     ),
     "predict": (
-        "model_commands:predict",
-        "predict peak memory, without the weights or the device",
-        f"model {_CALL} --device/predicted --world-size --fit --plot",
-        "hf:openai-community/gpt2 --input 8x1024 --train --device cuda --fit 24GiB",
+        "planning_commands:predict",
+        "predict memory, speed and price, without the weights or the device",
+        f"model {_CALL} --device/predicted --world-size --fit --longest-context "
+        f"--usd-per-hour/cards {_PLANNING}",
+        "hf:openai-community/gpt2 --input 8x1024 --train --device rtx4090 --fit",
+    ),
+    "plan": (
+        "planning_commands:plan",
+        "predict several set-ups, and choose the fastest that fits",
+        f"model {_CALL} --device/cards --batch-size/axis --world-size/axis --usd-per-hour/cards "
+        f"{_PLANNING}",
+        "hf:openai-community/gpt2 --input 1x1024 --train --device l4,h100 --batch-size 4,16 "
+        "--usd-per-hour 0.7,2.5 --tokens 2e9",
     ),
     "layers": (
         "model_commands:layers",

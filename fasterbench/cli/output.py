@@ -28,7 +28,9 @@ from fasterbench.results.gate import (
     findings_table,
 )
 from ..results.judge import Finding, Outcome, overall
+from ..results.plan import Plan
 from ..results.result import BenchmarkResult
+from ..results.speed_prediction import SpeedPrediction
 from ..results.sweep import UNJUDGED, Sweep
 from ..results.under_load import LoadMetrics
 from ..utils import write_file
@@ -38,7 +40,8 @@ if TYPE_CHECKING:
 
 # %% auto #0
 __all__ = ['Writers', 'Output', 'plot_writer', 'report_writers', 'Check', 'check_of', 'report_output', 'budget_of',
-           'result_output', 'comparison_output', 'explanation_output', 'load_output', 'sweep_budget_of', 'sweep_output']
+           'result_output', 'comparison_output', 'explanation_output', 'load_output', 'sweep_budget_of', 'sweep_output',
+           'plan_output']
 
 # %% ../../nbs/cli/output.ipynb #d0a493af
 Writers = Mapping[str, Callable[[Path], object]]  # by the name of the option, such as "plot"
@@ -186,3 +189,20 @@ def sweep_output(sweep: Sweep, is_checked: bool) -> Output:
         lambda: {"rows": sweep.rows, "best": sweep.best() if outcome == "passed" else None},
         {**plot_writer(sweep.plot), "save": sweep.save},
     )
+
+# %% ../../nbs/cli/output.ipynb #473cbaf2
+def plan_output(result: Plan | SpeedPrediction) -> Output:
+    "The output of a plan or of one predicted speed."
+    writers = {
+        **report_writers(result._document(), result._charts),
+        **plot_writer(result.plot),
+        "save": result.save,
+    }
+
+    def data() -> object:
+        if isinstance(result, SpeedPrediction):
+            return result.as_dict()
+        has_best = result._least("hours") is not None
+        return {"rows": result.rows, "best": result.best() if has_best else None}
+
+    return Output(str(result), data, writers)

@@ -19,6 +19,7 @@ from fasterbench.cli.output import (
     comparison_output,
     explanation_output,
     load_output,
+    plan_output,
     plot_writer,
     report_output,
     report_writers,
@@ -33,7 +34,9 @@ from ..results.changes import findings_of
 from ..results.comparison import Comparison
 from ..results.explanation import Explanation
 from ..results.files import load
+from ..results.plan import Plan
 from ..results.result import BenchmarkResult
+from ..results.speed_prediction import SpeedPrediction
 from ..results.sweep import Sweep
 from ..results.under_load import LoadMetrics, load_budget
 
@@ -56,6 +59,10 @@ def show(args: Namespace) -> Output:
         return load_output(saved)
     if isinstance(saved, Explanation) and not budget:
         return explanation_output(saved)
+    if isinstance(saved, Plan | SpeedPrediction):
+        if budget:
+            raise ValueError(f"{args.file} is a prediction, which passes no budget: measure it")
+        return plan_output(saved)
     if args.plot:
         raise ValueError(f"--plot has no plot for the {type(saved).__name__} in {args.file}")
     if isinstance(saved, BenchmarkResult):

@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from transformers import PreTrainedConfig, PreTrainedModel
 
 # %% auto #0
-__all__ = ['Named', 'SameNames', 'load_function', 'split_arguments', 'as_torch_module', 'load_source']
+__all__ = ['Named', 'library', 'SameNames', 'load_function', 'split_arguments', 'as_torch_module', 'load_source']
 
 # %% ../../nbs/cli/sources.ipynb #34a07dec
 class Named(NamedTuple):
@@ -48,7 +48,7 @@ class Named(NamedTuple):
     sample: Sample = None
 
 
-def _library(name: str) -> ModuleType:
+def library(name: str) -> ModuleType:
     "Import the optional library `name`, or say how to install it."
     try:
         return import_module(name)
@@ -59,7 +59,7 @@ def _library(name: str) -> ModuleType:
 
 
 def _from_torchvision(name: str) -> Named:
-    models = _library("torchvision").models
+    models = library("torchvision").models
     # Detection and segmentation models would download a backbone unless told not to.
     built_on_backbone = any(
         part in models.get_model_builder(name).__module__ for part in ("detection", "segmentation")
@@ -73,7 +73,7 @@ def _from_torchvision(name: str) -> Named:
 
 
 def _from_timm(name: str) -> Named:
-    model = _library("timm").create_model(name)
+    model = library("timm").create_model(name)
     return Named(model, random_sample(model, (1, *model.pretrained_cfg["input_size"])))
 
 # %% ../../nbs/cli/sources.ipynb #732f27ff
@@ -119,7 +119,7 @@ def _check_loaded(name: str, model: nn.Module, report: Mapping[str, Collection[s
 
 def _configured(name: str) -> tuple[PreTrainedConfig, Any]:
     "The configuration of `name`, and the class that it names, if that is known."
-    transformers = _library("transformers")
+    transformers = library("transformers")
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     settings, _ = transformers.PretrainedConfig.get_config_dict(name)
@@ -138,19 +138,14 @@ def _configured(name: str) -> tuple[PreTrainedConfig, Any]:
 def _without_weights(name: str) -> Named:
     "The transformers model `name`, built on the meta device from its configuration."
     config, kind = _configured(name)
-    if getattr(config, "quantization_config", None):
-        raise ValueError(
-            f"{name} is quantized, and its configuration builds only the unquantized model: "
-            "name that one, or load this one in a file.py:NAME"
-        )
     with torch.device("meta"):
-        model = kind(config) if kind else _library("transformers").AutoModel.from_config(config)
+        model = kind(config) if kind else library("transformers").AutoModel.from_config(config)
     model.to(config.dtype or torch.float32).eval()
     return Named(model, _transformers_sample(model))
 
 
 def _from_transformers(name: str) -> Named:
-    kind = _configured(name)[1] or _library("transformers").AutoModel
+    kind = _configured(name)[1] or library("transformers").AutoModel
     model, report = kind.from_pretrained(
         name,
         trust_remote_code=False,
@@ -329,18 +324,18 @@ def _compiled(source: Named, name: str) -> Named:
 def load_source(text: str, weights: bool = True) -> Named:
     "The model that `text` names. Random weights are the same every time."
     torch.manual_seed(0)
-    library, _, rest = text.partition(":")
+    origin, _, rest = text.partition(":")
     builder, args = split_arguments(text)
     where, _, name = builder.rpartition(":")
     hub = _from_transformers if weights else _without_weights
     libraries = {"torchvision": _from_torchvision, "timm": _from_timm, "hf": hub}
-    path = Path(rest if library == "hf" and rest else text).expanduser()
-    if library == "compile" and rest:
+    path = Path(rest if origin == "hf" and rest else text).expanduser()
+    if origin == "compile" and rest:
         return _compiled(load_source(rest, weights), rest)
-    if library in libraries and rest:
-        on_disk = library == "hf" and ((path / "config.json").is_file() or path.is_file())
+    if origin in libraries and rest:
+        on_disk = origin == "hf" and ((path / "config.json").is_file() or path.is_file())
         if not on_disk:
-            return libraries[library](rest)
+            return libraries[origin](rest)
     is_config = path.is_file() and path.suffix.lower() == ".json"
     if path.is_dir() or (is_config and not weights):
         return _from_disk(path, hub)

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 # %% auto #0
 __all__ = ['bar_chart', 'Dot', 'roofline_chart', 'histogram_chart', 'sweep_chart', 'Setting', 'settings_chart', 'interval_chart',
            'tradeoff_chart', 'LayerBar', 'change_chart', 'radar_chart', 'memory_chart', 'Reading', 'history_chart',
-           'requests_chart', 'RatePoint', 'rate_chart']
+           'requests_chart', 'RatePoint', 'rate_chart', 'range_chart']
 
 # %% ../../nbs/display/charts.ipynb #ae9799ca
 _LEGEND: Style = {"frameon": False, "fontsize": 9}
@@ -618,4 +618,22 @@ def rate_chart(
     axes.set(xlabel="Requests a second", ylabel=f"{label} (ms)", ylim=(0, top_ms))
     axes.set_xlim(0, 1.05 * axes.get_xlim()[1])
     figure.legend(loc="outside right upper", **_LEGEND)
+    return figure
+
+# %% ../../nbs/display/charts.ipynb #bae1e5a4
+def range_chart(
+    ranges: Mapping[str, tuple[float, float, float, str, bool]],
+    axis_label: str,
+    notes: Sequence[str] = (),
+) -> Figure:
+    "A row for each name, given as (value, low, high, caption, whether it can be chosen)."
+    figure, (axes,) = new_figure((8, 1.2 + 0.3 * len(ranges)), notes=notes, names=ranges)
+    for row, (value, low, high, caption, is_choice) in enumerate(ranges.values()):
+        colour = COLOURS[0] if is_choice else GREY
+        style: Style = {"color": colour, "markerfacecolor": colour if is_choice else "white"}
+        axes.errorbar(value, row, xerr=[[value - low], [high - value]], fmt="o", capsize=3, **style)
+        axes.text(1.02, row, plain(caption), transform=axes.get_yaxis_transform(), va="center")
+    axes.set_yticks(range(len(ranges)), [plain(name, 48) for name in ranges], fontsize=9)
+    axes.set(xscale="log", ylim=(len(ranges) - 0.5, -0.5), xlabel=axis_label)
+    log_axis(axes.xaxis)
     return figure

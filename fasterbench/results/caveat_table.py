@@ -40,7 +40,7 @@ CAVEAT_RULES = {
     "partial_weights": Rule(Effect.LOWER_BOUND, _AT_LEAST, ("params", "size_mib", "memory")),
     "unpaired_output": Rule(Effect.LOWER_BOUND, "an output is left out"),
     "estimate": Rule(Effect.NO_EVIDENCE, _GUESS),
-    "prediction": Rule(Effect.NO_EVIDENCE, _GUESS),
+    **dict.fromkeys(["prediction", "unmeasured", "quantized"], Rule(Effect.NO_EVIDENCE, _GUESS)),
     "assumed_values": Rule(Effect.NO_EVIDENCE, "the input's values were assumed"),
     "uncertain_params": Rule(Effect.NO_EVIDENCE, "the count is uncertain", ("params",)),
     "unverified_file": Rule(Effect.NO_EVIDENCE, "the session's file may hold another model"),

@@ -42,6 +42,8 @@ KINDS: dict[str, str | type[Saved]] = {
     "explanation": "fasterbench.results.explanation:Explanation",
     "load": "fasterbench.results.under_load:LoadMetrics",
     "capacity": "fasterbench.results.capacity:Capacity",
+    "prediction": "fasterbench.results.speed_prediction:SpeedPrediction",
+    "plan": "fasterbench.results.plan:Plan",
 }
 _FIRST_KIND = "result"  # a file that names no kind holds one of these
 

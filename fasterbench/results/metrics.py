@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from math import inf, isnan, nan
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -220,11 +220,14 @@ class MemoryMetrics(Metrics):
     - `reserved_mib`: what an accelerator's caching allocator holds; NaN on the CPU.
     - `at_peak`: the MiB of each kind at the moment of the peak, which sum to `peak_mib`: `weights`,
       `inputs`, `gradients`, `optimizer` (its state, not its scratch), `saved` (for the backward
-      pass) and `temporary`. It is empty for a runtime that cannot tell them apart.
+      pass), `cache` (a language model's keys and values, and what earlier calls left for this one)
+      and `temporary`. It is empty for a runtime that cannot tell them apart.
     - `peak_phase`: when the peak comes: `"forward"`, `"backward"` or `"optimizer"`.
     - `curve_mib`, `curve_phases`: the same at up to 120 points of the call, which `plot` draws.
     - `measured`: false for a prediction, which has no `avg_mib` and no `reserved_mib`.
     - `device`: where it was measured, or what it was predicted for.
+    - `limit_mib`, `fits`: for a named card, what its tensors can take, and whether the peak is
+      within that. Otherwise they are NaN and `None`.
     - `unavailable`: why the numbers are NaN, or `None`. `caveats`: remarks, each with a `code`.
     """
 
@@ -240,6 +243,25 @@ class MemoryMetrics(Metrics):
     measured: bool = True
     curve_mib: dict[str, tuple[float, ...]] = field(default_factory=dict, repr=False)
     curve_phases: tuple[str, ...] = field(default=(), repr=False)
+    limit_mib: float = nan
+
+    @property
+    def fits(self) -> bool | None:
+        "Whether the peak is within `limit_mib`, or `None` if that is not known."
+        if self.peak_mib > self.limit_mib:
+            return False
+        return True if self.peak_mib <= self.limit_mib and not self._has("lower_bound") else None
+
+    @property
+    def _fit_text(self) -> str:
+        if isnan(self.limit_mib):
+            return ""
+        verdict = {True: "fits", False: "does not fit", None: "may not fit"}[self.fits]
+        peak = ("at least " if self._has("lower_bound") else "") + format_mib(self.peak_mib)
+        return f"Its peak of {peak} {verdict} in the {format_mib(self.limit_mib)} that can be used."
+
+    def _document(self) -> Document:
+        return replace(super()._document(), lead=[self._fit_text])
 
     @property
     def _mark(self) -> str:

@@ -27,6 +27,8 @@ from fasterbench.runtimes.records import (
     Layers,
     LayerValues,
     Operators,
+    PredictedCall,
+    Setup,
     TokenTimes,
     Weights,
 )
@@ -41,7 +43,7 @@ from ..workloads.workload import StepRecord
 
 # %% auto #0
 __all__ = ['T', 'Profile', 'HasExample', 'HasWeights', 'HasOperators', 'HasMemory', 'HasLayers', 'HasSpans', 'HasKernels',
-           'HasVariants', 'HasLayerValues', 'HasColdStart', 'HasGraphBreaks', 'PredictsMemory', 'Trains', 'MayTrain',
+           'HasVariants', 'HasLayerValues', 'HasColdStart', 'HasGraphBreaks', 'Predicts', 'Trains', 'MayTrain',
            'InAnotherProcess', 'HasStreams', 'StatesBatch', 'Generates', 'require']
 
 # %% ../../nbs/runtimes/capabilities.ipynb #e054eb19
@@ -134,15 +136,15 @@ class HasGraphBreaks(Protocol):
 
 
 @runtime_checkable
-class PredictsMemory(Protocol):
-    def predicted_allocations(
+class Predicts(Protocol):
+    def predicted(
         self,
         inputs: Inputs,
-        device: torch.device,
-        world_size: int,
+        setup: Setup,
         resize: tuple[Batch, int] | None = None,
-    ) -> Allocations:
-        """The memory of a call of a model that is not open, without allocating it.
+        with_work: bool = False,
+    ) -> PredictedCall:
+        """A call of a model that is not open, without making it.
 
         `resize` is the batch that `inputs` are, and the number of samples to predict for instead.
         """
@@ -234,7 +236,7 @@ _LACKING: dict[type, str] = {
     HasLayerValues: "does not show the values between its layers",
     HasColdStart: "cannot start its model in a fresh process",
     HasGraphBreaks: "has no graph breaks: only torch.compile makes them",
-    PredictsMemory: "cannot predict its memory: pass the torch model",
+    Predicts: "cannot be predicted: pass the torch model",
     Generates: "does not generate with this model: pass Generate(model)",
 }
 

@@ -11,19 +11,21 @@ from dataclasses import dataclass, field
 from math import nan
 from typing import NamedTuple
 
+import torch
 from torch import Tensor
 
 from ..base.caveats import Caveat
 from ..display.formats import some_of
 from .calls import Calls
 from .torch.ops.blind_spots import OUTSIDE_TORCH, UNWATCHED
+from .torch.ops.gpu_costs import OperatorCost
 from .torch.ops.trace import Observer
 from .torch.ops.traffic import Traffic
 from .torch.storage_tracker import Curve
 
 # %% auto #0
 __all__ = ['OUTSIDE', 'Tracing', 'ROOT', 'LABEL', 'Visit', 'Weights', 'Operators', 'Allocations', 'Layer', 'Layers', 'Decoding',
-           'TokenTimes', 'LayerTensors', 'LayerValues', 'ColdStart']
+           'TokenTimes', 'Setup', 'Step', 'PredictedCall', 'LayerTensors', 'LayerValues', 'ColdStart']
 
 # %% ../../nbs/runtimes/records.ipynb #33215fb4
 OUTSIDE = "the work is done outside torch, where it cannot be seen"
@@ -139,6 +141,36 @@ class TokenTimes(NamedTuple):
     steps_ms: list[float]
     tokens: list[int]  # that each step made, for one sequence
     sequences: int
+
+# %% ../../nbs/runtimes/records.ipynb #b9ee1fd9
+@dataclass(frozen=True)
+class Setup:
+    "Where and how a predicted call would run."
+
+    device: torch.device
+    world_size: int = 1
+    param_dtype: torch.dtype | None = None  # what FSDP2 gathers the weights in
+    autocast: torch.dtype | None = None
+
+    @property
+    def is_sharded(self) -> bool:
+        "Whether it runs under FSDP2."
+        return self.world_size > 1 or self.param_dtype is not None
+
+
+class Step(NamedTuple):
+    "What the operators of one step do, in order, and how many such steps a call has."
+
+    costs: list[OperatorCost]
+    repeats: float
+
+
+class PredictedCall(NamedTuple):
+    "The memory of a call that was not made, and its work if that was asked for."
+
+    allocations: Allocations
+    operators: Operators
+    steps: list[Step]
 
 # %% ../../nbs/runtimes/records.ipynb #43ccd5c1
 class LayerTensors(NamedTuple):

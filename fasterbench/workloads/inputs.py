@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
+from math import nan
 from types import GeneratorType
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
@@ -27,7 +28,7 @@ from .callables import Function
 from .private.modules import unwrapped
 from .private.tensors import in_dispatch_mode
 from .tensors import has_values, unexpanded
-from .traversal import arrays_in, walk
+from .traversal import arrays_in, tensors_in, walk
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -35,7 +36,7 @@ if TYPE_CHECKING:
 # %% auto #0
 __all__ = ['Sample', 'S', 'NO_BATCH', 'Inputs', 'Samples', 'as_inputs', 'as_samples', 'Batch', 'in_doubt', 'along', 'first_layer',
            'takes_time_first', 'data_arrays', 'looks_like_one_sample', 'batch_of', 'copy_sample', 'cannot_resize',
-           'check_fits', 'axis_of', 'with_batch_size', 'as_given', 'joined']
+           'check_fits', 'axis_of', 'with_batch_size', 'token_count', 'as_given', 'joined']
 
 # %% ../../nbs/workloads/inputs.ipynb #01bad409
 Sample = object  # a tuple of arguments, a mapping of keywords, `Inputs`, or one argument
@@ -540,6 +541,17 @@ def with_batch_size(inputs: Inputs, batch: Batch, size: int) -> Inputs:
         raise ValueError(NO_BATCH)
     args, kwargs = copy_sample((inputs.args, inputs.kwargs), replaced=replaced)
     return Inputs(args, kwargs, size, batch.dim or None)
+
+# %% ../../nbs/workloads/inputs.ipynb #e397c25d
+def token_count(inputs: Inputs) -> float:
+    "The tokens in `input_ids`, `inputs_embeds` or a first tensor of integer rows, or else NaN."
+    for named in (inputs.kwargs, *inputs.args[:1]):
+        if isinstance(named, Mapping) and isinstance(named.get("input_ids"), Tensor):
+            return float(named["input_ids"].numel())
+        if isinstance(named, Mapping) and isinstance(named.get("inputs_embeds"), Tensor):
+            return float(named["inputs_embeds"].shape[:-1].numel())
+    first = next(iter(tensors_in((inputs.args, inputs.kwargs))), torch.empty(0))
+    return first.numel() if first.dim() == 2 and first.dtype in (torch.long, torch.int) else nan
 
 # %% ../../nbs/workloads/inputs.ipynb #77da0e49
 def as_given(inputs: Inputs) -> Sample:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeGuard
 import torch
 from torch import Tensor, nn
 
-from .private.tensors import coo_parts, wrapped_values
+from .private.tensors import coo_parts, is_fake, wrapped_values
 from .traversal import tensors_in
 
 if TYPE_CHECKING:
@@ -101,7 +101,8 @@ def unexpanded(tensor: Tensor) -> tuple[slice, ...]:
 def part_bytes(part: Tensor) -> int:
     "The bytes of one plain tensor."
     size = part.numel() * part.element_size()
-    return min(size, part.untyped_storage().nbytes()) if has_values(part) else size
+    has_storage = has_values(part) or (is_fake(part) and part.layout is torch.strided)
+    return min(size, part.untyped_storage().nbytes()) if has_storage else size
 
 
 def total_bytes(tensors: Iterable[Tensor], rounded: Callable[[int], int] = int) -> int:

@@ -7,15 +7,17 @@ from __future__ import annotations
 
 import copy
 import inspect
-from collections.abc import Callable, Iterator, Mapping
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from operator import attrgetter
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
+from torch.nn.parallel import DistributedDataParallel
 from torch.optim import Optimizer
 
 from ..utils import check_count
@@ -27,8 +29,8 @@ from .tensors import is_sharded
 from .traversal import arrays_in, tensors_in
 
 # %% auto #0
-__all__ = ['StepRecord', 'Workload', 'Inference', 'InferenceWithGradients', 'as_workload', 'Phase', 'TrainStep', 'OwnStep',
-           'caches_in', 'Generate']
+__all__ = ['StepRecord', 'Excerpt', 'Workload', 'Inference', 'InferenceWithGradients', 'as_workload', 'check_half', 'Phase',
+           'TrainStep', 'OwnStep', 'caches_in', 'Generate']
 
 # %% ../../nbs/workloads/workload.ipynb #c330c555
 @dataclass
@@ -57,6 +59,19 @@ def _gradients_by_layer(
     return {layer: torch.cat(parts) for layer, parts in by_layer.items()}
 
 
+class Excerpt(NamedTuple):
+    "A short call that stands for a part of a long one."
+
+    workload: Workload
+    inputs: Inputs
+    # How many of the long call's steps each of this call's stands for. Any further one counts once.
+    repeats: tuple[float, ...] = ()
+
+
+def _is_cache(value: object) -> bool:
+    return "Cache" in type(value).__name__
+
+
 class Workload(nn.Module):
     "One call's work on `model`."
 
@@ -64,6 +79,7 @@ class Workload(nn.Module):
     trains = False  # whether a call updates weights
     uses_gradients = False
     autocast: torch.dtype | None = None  # what a call casts to, by itself
+    passes = 1  # how many times a call goes through its sample
 
     def __init__(self, model: Model) -> None:
         super().__init__()
@@ -87,6 +103,10 @@ class Workload(nn.Module):
 
     def prepare(self) -> None:
         "Change the model as the calls need it. The guard undoes this."
+
+    def warms_up(self) -> bool:
+        "Whether the first call is sure to differ from later ones."
+        return False
 
     def phases(self) -> dict[str, nn.Module]:
         "The parts of a call that get a row of their own beside the model's layers."
@@ -121,6 +141,29 @@ class Workload(nn.Module):
     def resized(self, size: int, batch: Batch | None) -> AbstractContextManager[object]:
         "A context in which this workload suits `size` samples. Without `batch`, it reads its own."
         return nullcontext()
+
+    def excerpts(self, inputs: Inputs) -> list[Excerpt]:
+        "Calls that show all the work and the memory of a call on `inputs`, without its repeats."
+        return [Excerpt(self, inputs)]
+
+    def marking_steps(self, on_step: Callable[[], object]) -> AbstractContextManager[object]:
+        "A context in which `on_step` is called at the end of each part that a call repeats."
+        return nullcontext()
+
+    @contextmanager
+    def showing_caches(self, on_cache: Callable[[list[Tensor]], object]) -> Iterator[None]:
+        "A context in which `on_cache` gets the tensors of each cache that transformers returns."
+
+        def after_forward(_: nn.Module, __: object, output: object) -> None:
+            values = output.values() if isinstance(output, Mapping) else output
+            if isinstance(values, Iterable) and not isinstance(values, Tensor):
+                on_cache(tensors_in([value for value in values if _is_cache(value)]))
+
+        with ExitStack() as hooks:
+            for module in self.model.modules():
+                if hasattr(type(module), "main_input_name"):
+                    hooks.enter_context(module.register_forward_hook(after_forward))
+            yield
 
 # %% ../../nbs/workloads/workload.ipynb #7b9f0ec0
 class Inference(Workload):
@@ -209,6 +252,12 @@ def _takes_closure(step: Callable[..., object]) -> bool:
     return "closure" in inspect.signature(step).parameters
 
 
+def check_half(name: str, dtype: object) -> None:
+    "Refuse a `dtype` that is no type for mixed precision."
+    if dtype not in (None, torch.bfloat16, torch.float16):
+        raise ValueError(f"{name} is torch.bfloat16, torch.float16 or None, not {dtype!r}")
+
+
 class Phase(nn.Module):
     "A part of a training step. As a module, it gets a row in the layer profile."
 
@@ -228,7 +277,9 @@ class TrainStep(Workload):
     `loss(output, target)`; the target goes to the model's device, and is resized with the batch.
     `optimizer` makes an optimizer from parameters, as `torch.optim.AdamW` does; without one there
     is no update. With `autocast`, the forward pass and the loss run under `torch.autocast` to
-    that dtype, and the loss is not scaled. A measurement undoes all that the step changes.
+    that dtype, and the loss is not scaled. With `accumulate`, the sample is one micro-batch: the
+    step adds up the gradients of that many passes over it, and its throughput counts them all.
+    A measurement undoes all that the step changes.
     Called directly, it really trains, and returns the loss.
     """
 
@@ -243,6 +294,7 @@ class TrainStep(Workload):
         optimizer: Callable[..., Optimizer] | None = None,  # called with the parameters
         target: object = None,  # the labels of the sample: a tensor, or anything that holds some
         autocast: torch.dtype | None = None,  # `torch.bfloat16` or `torch.float16`
+        accumulate: int = 1,  # forward and backward passes for each update
     ) -> None:
         super().__init__(model)
         if optimizer is not None and not callable(optimizer):
@@ -250,9 +302,11 @@ class TrainStep(Workload):
                 "optimizer must be a function of the parameters, such as torch.optim.AdamW, "
                 "so that the state of your own optimizer is left alone"
             )
-        if autocast not in (None, torch.bfloat16, torch.float16):
-            raise ValueError(f"autocast is torch.bfloat16, torch.float16 or None, not {autocast!r}")
-        self.autocast = autocast
+        check_half("autocast", autocast)
+        check_count("accumulate", accumulate or 0, most=1 << 20)
+        self.autocast, self.passes = autocast, int(accumulate)
+        if accumulate > 1:
+            self.description += f" of {accumulate} micro-batches"
         self.targets: tuple[object, ...] = () if target is None else (target,)
         self.loss = Phase(_checked_loss(loss, bool(self.targets)))
         self.backward = Phase(Tensor.backward)
@@ -280,6 +334,18 @@ class TrainStep(Workload):
             return loss.detach()
 
     def _evaluate(self, args: tuple[object, ...], kwargs: dict[str, object]) -> Tensor:
+        "Add up the gradients of each micro-batch, and return the loss."
+        if self.passes == 1:
+            return self._one_pass(args, kwargs)
+        replicas = [m for m in self.model.modules() if isinstance(m, DistributedDataParallel)]
+        with ExitStack() as unsent:  # only the last pass sends its gradients to other ranks
+            for replica in replicas:
+                unsent.enter_context(replica.no_sync())
+            for _ in range(self.passes - 1):
+                self._one_pass(args, kwargs)
+        return self._one_pass(args, kwargs)
+
+    def _one_pass(self, args: tuple[object, ...], kwargs: dict[str, object]) -> Tensor:
         "Run the forward pass, the loss and the backward pass, and return the loss."
         with self._casting():
             loss = self.loss(self.model(*args, **kwargs), *self.targets)
@@ -287,7 +353,7 @@ class TrainStep(Workload):
             raise ValueError("the loss must be a tensor with one element")
         if not loss.requires_grad:
             raise ValueError("nothing to train: the loss depends on no trainable parameter")
-        self.backward(loss)
+        self.backward(loss / self.passes if self.passes > 1 else loss)
         return loss
 
     def _casting(self) -> AbstractContextManager[object]:
@@ -341,24 +407,36 @@ class TrainStep(Workload):
         finally:
             self.targets = targets
 
+    def excerpts(self, inputs: Inputs) -> list[Excerpt]:
+        if self.passes <= 2:
+            return [Excerpt(self, inputs)]
+        short = copy.copy(self)
+        short.passes = 2  # from the second on, each adds to gradients that exist
+        return [Excerpt(short, inputs, (1, self.passes - 1))]
+
+    def marking_steps(self, on_step: Callable[[], object]) -> AbstractContextManager[object]:
+        return self.backward.register_forward_hook(lambda *_: on_step())
+
     @contextmanager
     def recording(self) -> Iterator[StepRecord]:
-        record = StepRecord()
+        record, passes = StepRecord(), itertools.count(1)
 
         def before_loss(_: nn.Module, args: tuple[object, ...]) -> None:
             if not record.gradients:  # a closure evaluates again, with other weights
                 record.output = args[0]
 
         def after_backward(*_: object) -> None:
-            record.gradients = record.gradients or _gradients_by_layer(
-                self.model, attrgetter("grad")
-            )
+            if next(passes) == self.passes:
+                record.gradients = _gradients_by_layer(self.model, attrgetter("grad"))
 
         with (
             self.loss.register_forward_pre_hook(before_loss),
             self.backward.register_forward_hook(after_backward),
         ):
             yield record
+
+    def warms_up(self) -> bool:
+        return vars(self)["make_optimizer"] is not None  # whose state the first update makes
 
     def phases(self) -> dict[str, nn.Module]:
         return {"(loss)": self.loss, "(optimizer)": self.update}
@@ -483,6 +561,18 @@ def caches_in(keywords: Mapping[str, object]) -> dict[str, Any]:
     return {name: value for name, value in keywords.items() if hasattr(value, "get_seq_length")}
 
 
+def _with_longer_prompt(inputs: Inputs, tokens: int) -> Inputs | None:
+    "`inputs` with their last token repeated that often, if they are only ids and their mask."
+    given = dict(zip(["input_ids"], inputs.args, strict=False)) | dict(inputs.kwargs)
+    rows = {k: v for k, v in given.items() if isinstance(v, Tensor) and v.dim() == 2}
+    if "input_ids" not in rows or given.keys() - (rows.keys() & {"input_ids", "attention_mask"}):
+        return None
+    if any(row.is_floating_point() for row in rows.values()):  # a waveform
+        return None
+    longer = {k: torch.cat([row, row[:, -1:].expand(-1, tokens)], 1) for k, row in rows.items()}
+    return replace(inputs, args=(), kwargs=longer)
+
+
 class Generate(Workload):
     """One generation by a transformers model, to pass wherever a model goes.
 
@@ -550,6 +640,24 @@ class Generate(Workload):
             yield
         finally:
             self.listener = self.on_cache = None
+
+    def excerpts(self, inputs: Inputs) -> list[Excerpt]:
+        tokens = self.new_tokens or 0
+        # Other settings, such as a static cache, may make a step depend on the length asked for.
+        is_usual = not (self.keywords or self.model.config.is_encoder_decoder) and (
+            self.model.generation_config.cache_implementation in (None, "dynamic", "hybrid")
+        )
+        longer = _with_longer_prompt(inputs, tokens - 3) if is_usual and tokens > 5 else None
+        if longer is None:
+            return [Excerpt(self, inputs)]
+        start, end = copy.copy(self), copy.copy(self)
+        start.new_tokens, end.new_tokens = 2, 3
+        # A step's work grows evenly with the cache, so the first and the last give their mean.
+        half = (tokens - 1) / 2
+        return [Excerpt(start, inputs, (1, half)), Excerpt(end, longer, (0, 0, half, 0))]
+
+    def marking_steps(self, on_step: Callable[[], object]) -> AbstractContextManager[object]:
+        return self.listening(lambda tokens: on_step() if tokens else None)
 
     def forward(self, *args: object, **inputs: object) -> Tensor:
         listener = self.listener or (lambda tokens: None)

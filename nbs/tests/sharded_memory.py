@@ -8,7 +8,7 @@ import torch.distributed as dist
 from fastcore.test import test_close
 from torch import nn
 from torch.distributed.device_mesh import init_device_mesh
-from torch.distributed.fsdp import fully_shard
+from torch.distributed.fsdp import MixedPrecisionPolicy, fully_shard
 
 import fasterbench as fb
 
@@ -21,13 +21,21 @@ def build():
 
 adamw = partial(fb.TrainStep, optimizer=torch.optim.AdamW)
 cases = [(lambda model: model, 4), (adamw, 4), (adamw, 1024), (fb.TrainStep, 4)]
-predicted = [fb.predict_memory(use(build()), torch.ones(n, 255), world_size=2) for use, n in cases]
+cases = [(*case, None) for case in cases]
+cases += [(adamw, rows, torch.bfloat16) for rows in (4, 256)]
+cases += [(partial(adamw, accumulate=3), 256, torch.bfloat16)]
+predicted = [
+    fb.predict_memory(use(build()), torch.ones(rows, 255), world_size=2, param_dtype=dtype)
+    for use, rows, dtype in cases
+]
 
 dist.init_process_group("gloo", timeout=timedelta(seconds=90))
-mesh, model = init_device_mesh("cpu", (2,)), build()
-for module in (*model, model):
-    fully_shard(module, mesh=mesh)
-for (use, rows), prediction in zip(cases, predicted, strict=True):
+mesh = init_device_mesh("cpu", (2,))
+torch.backends.mkldnn.enabled = False  # its workspace for bfloat16 differs from one CPU to the next
+for (use, rows, dtype), prediction in zip(cases, predicted, strict=True):
+    model = build()
+    for module in (*model, model):
+        fully_shard(module, mesh=mesh, mp_policy=MixedPrecisionPolicy(dtype))
     # Gloo's thread can hold a buffer a little longer, which only ever adds to the peak.
     # On a busy machine that happens in most calls.
     for _ in range(60):

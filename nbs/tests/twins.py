@@ -112,7 +112,7 @@ def check(build, jobs, autocast=False):
         for name, form in next(points):
             if name == "benchmark_generation" and build is llama:
                 fb.benchmark_generation(model, [1, 2], new_tokens=2, max_time_s=0.01)
-            elif name in ("largest_batch", "explain", "load_test", "capacity"):
+            elif name in ("largest_batch", "longest_context", "explain", "load_test", "capacity"):
                 with suppress(ValueError, Unavailable):  # they refuse a model that is on ranks
                     ENTRY_POINTS[name](form(model, optimizer), (torch.ones(5, 4),), None)
             else:

@@ -74,6 +74,10 @@ def watch(model, sample, device):
         fb.compute_compute(model, sample, device=device)
 
 
+def longest_context(model, sample, device):
+    return fb.longest_context(lambda input_ids: model(sample).sum() + input_ids, peak_mib=1e-4)
+
+
 # Every public function that takes a model, as a function of (model, sample, device).
 ENTRY_POINTS = {
     "_on_device": inside(fb._on_device),
@@ -89,6 +93,8 @@ ENTRY_POINTS = {
     "compute_memory": lambda m, x, d: fb.compute_memory(m, x, device=d),
     "compute_memory_multi": lambda m, x, d: fb.compute_memory_multi(m, x, devices=devices(d)),
     "predict_memory": lambda m, x, d: fb.predict_memory(m, x),
+    "predict_speed": lambda m, x, d: fb.predict_speed(m, x, device="l4", autocast=torch.float16),
+    "longest_context": longest_context,
     "largest_batch": lambda m, x, d: fb.largest_batch(m, x, peak_mib=1e-4),
     "compute_energy": lambda m, x, d: fb.compute_energy(m, x, device=d, **BRIEF),
     "compute_energy_multi": lambda m, x, d: fb.compute_energy_multi(

@@ -29,6 +29,7 @@ from fasterbench.runtimes.torch.private.fakes import (
     efficient_attention,
     math_attention,
     temporary_kernels,
+    widening_softmax,
 )
 from ...workloads.private.tensors import is_fake
 from ...workloads.tensors import parts
@@ -48,20 +49,19 @@ def _dropout(x: Tensor, p: float, train: bool) -> object:
 
 
 class _FusedNorm(torch.autograd.Function):
-    "A norm that takes the same blocks of memory as CUDA's fused one, and computes no values."
+    "A norm that takes and moves the same memory as CUDA's fused one, with other values."
 
     @staticmethod
     def forward(ctx: BackwardCFunction, x: Tensor, weight: Tensor | None, dims: int) -> Tensor:
         scales = x.new_empty(x.shape[:-dims], dtype=torch.float32)
         ctx.save_for_backward(x, x if weight is None else weight, scales)
-        return torch.empty_like(x)
+        return x.clone()
 
     @staticmethod
     def backward(ctx: BackwardCFunction, *gradients: Tensor) -> tuple[Tensor | None, ...]:
-        return tuple(
-            torch.empty_like(saved) if needed else None
-            for saved, needed in zip(ctx.saved_tensors, ctx.needs_input_grad, strict=True)
-        )
+        x, weight, *_ = list(ctx.saved_tensors)
+        for_x, for_weight, *_ = list(ctx.needs_input_grad)
+        return x + gradients[0] if for_x else None, weight.clone() if for_weight else None, None
 
 
 def _rms_norm(
@@ -163,6 +163,9 @@ def _in_float32(op: Op, /, *args: object, **kwargs: object) -> object:
     "Run `op` with its half-precision fakes cast to float32, unless it is given a dtype."
     with torch.autocast("cpu", enabled=False):
         if not any(isinstance(value, torch.dtype) for value in (*args, *kwargs.values())):
+            x = args[0]
+            if op is torch.ops.aten.softmax.int and _is_half(x) and x.dtype == torch.float16:
+                return widening_softmax()(x, args[1], True)  # CUDA's makes no copy of this type
             args = tuple(value.float() if _is_half(value) else value for value in args)
         return op(*args, **kwargs)
 

@@ -9,7 +9,7 @@ import linecache
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from operator import is_
 from traceback import walk_tb
 from typing import cast
@@ -25,6 +25,7 @@ from torch.optim.optimizer import (
 )
 
 from ...base.errors import Unavailable, first_line
+from .fake_cache import FakeCache, Layout, layout_of
 from .guard.reach import reach
 from fasterbench.runtimes.torch.guard.writes import (
     Announce,
@@ -34,7 +35,12 @@ from fasterbench.runtimes.torch.guard.writes import (
     announce_writes,
     written_by,
 )
-from .private.dispatcher import Op, flattened, without_dispatch
+from fasterbench.runtimes.torch.private.dispatcher import (
+    DEVICE_QUERY,
+    Op,
+    flattened,
+    without_dispatch,
+)
 from fasterbench.runtimes.torch.private.fakes import (
     ATTENTION_BACKWARD,
     FAKE_LOGGER,
@@ -57,7 +63,7 @@ from ...workloads.traversal import tensors_in
 
 # %% auto #0
 __all__ = ['MOST_FLOATS', 'MOST_INTEGERS', 'is_small', 'fast_attention_options', 'Faking', 'install_fakes', 'lacks_integers',
-           'fake_sample', 'naming_the_line']
+           'fake_sample', 'NeedsValues', 'naming_the_line']
 
 # %% ../../../nbs/runtimes/torch/fakes.ipynb #b51fe99c
 # Ids, masks and positions decide which branches the code takes, so far more of them are computed.
@@ -116,6 +122,17 @@ def _run_on_fakes(op: Op, args: Args, kwargs: Kwargs) -> object:
     return op(*args, **kwargs)
 
 
+def _operands(values: Iterable[object]) -> list[Tensor]:
+    "The tensors among an operator's arguments or outputs, which only lists and tuples can hold."
+    tensors = []
+    for value in values:
+        if isinstance(value, Tensor):
+            tensors.append(value)
+        elif isinstance(value, list | tuple):
+            tensors += _operands(value)
+    return tensors
+
+
 class Faking(WriteWatcher):
     "A context in which only small tensors are computed. `before_write` hears of real writes."
 
@@ -131,6 +148,7 @@ class Faking(WriteWatcher):
         self._on_meta: WeakKeyDictionary[Storage, Storage] = WeakKeyDictionary()
         self._optimizer: object = None
         self.alive: WeakValueDictionary[int, Tensor] = WeakValueDictionary()  # its fakes, by id
+        self._cache = FakeCache(self._fake_storage, self._new_fake)
 
     @contextmanager
     def listening(self) -> Iterator[None]:
@@ -143,16 +161,27 @@ class Faking(WriteWatcher):
         ):
             yield
 
-    def fake(self, tensor: Tensor) -> Tensor:
-        "A fake copy of `tensor` on the CPU. Tensors that share a storage get fakes that do too."
-        with without_dispatch(), torch.no_grad():
-            storage = tensor.untyped_storage()
-            on_meta = self._on_meta.setdefault(storage, Storage(storage.nbytes(), device="meta"))
-            empty = torch.empty(0, dtype=tensor.dtype, device="meta")
-            empty.set_(on_meta, tensor.storage_offset(), tensor.shape, tensor.stride())
+    def _fake_storage(self, tensor: Tensor) -> Storage:
+        "The storage of the fakes that stand for `tensor`."
+        storage = tensor.untyped_storage()
+        if self.is_ours(tensor):
+            return storage
+        if storage not in self._on_meta:
+            self._on_meta[storage] = Storage(storage.nbytes(), device="meta")
+        return self._on_meta[storage]
+
+    def _new_fake(self, storage: Storage, layout: Layout) -> Tensor:
+        with without_dispatch():
+            empty = torch.empty(0, dtype=layout.dtype, device="meta")
+            empty.set_(storage, layout.offset, layout.shape, layout.stride)
             fake = fake_on_cpu(self._mode, empty)
         self.alive[id(fake)] = fake
         return fake
+
+    def fake(self, tensor: Tensor) -> Tensor:
+        "A fake copy of `tensor` on the CPU. Tensors that share a storage get fakes that do too."
+        with without_dispatch():
+            return self._new_fake(self._fake_storage(tensor), layout_of(tensor))
 
     def is_ours(self, tensor: Tensor) -> bool:
         "Whether `tensor` is a fake that this context made."
@@ -166,8 +195,23 @@ class Faking(WriteWatcher):
         "Whether `tensor` has the values that it would have in a real call, on the CPU."
         return not is_fake(tensor) and tensor.is_cpu and not self.is_spoiled(tensor)
 
-    def _on_fakes(self, op: Op, args: Args, kwargs: Kwargs) -> tuple[object, bool]:
-        "The output of `op` on fakes, and whether it is small. A returned argument stays real."
+    def _with_masks_read(self, indices: list[Tensor | None]) -> list[Tensor | None]:
+        "`indices` with each known mask as the places that it selects, whose number is a shape."
+        read: list[Tensor | None] = []
+        for index in indices:
+            if index is not None and index.dtype == torch.bool and self._is_known(index):
+                read += index.nonzero().unbind(1)
+            else:
+                read.append(index)
+        return read
+
+    def _on_fakes(self, op: Op, args: Args, kwargs: Kwargs) -> object:
+        "The output of `op` on fakes. A returned argument stays real."
+        if op is torch.ops.aten.index.Tensor:
+            args = args[0], self._with_masks_read(args[1])
+        return self._cache.output(op, args, kwargs, partial(self._work_out, op, args, kwargs))
+
+    def _work_out(self, op: Op, args: Args, kwargs: Kwargs) -> object:
         on_cpu = kwargs | {"device": CPU} if kwargs.get("device") else kwargs
         leaves, rebuild = flattened((args, on_cpu))
         strided = [
@@ -185,18 +229,19 @@ class Faking(WriteWatcher):
                 self.alive[id(output)] = output
             if id(output) in real_of and real_of[id(output)].shape != output.shape:  # an `out`
                 real_of[id(output)].resize_(output.shape)
-        small = all(self._computes(output) for output in outputs if isinstance(output, Tensor))
-        return rebuild([real_of.get(id(output), output) for output in outputs]), small
+        return rebuild([real_of.get(id(output), output) for output in outputs])
 
     def __torch_dispatch__(
         self, op: Op, types: Iterable[type], args: Args = (), kwargs: Kwargs | None = None
     ) -> object:
+        if op is DEVICE_QUERY and self.is_ours(args[0]):
+            return CPU
         kwargs = kwargs or {}
         if any(map(is_wrapper, types)):
             return NotImplemented
-        if op is torch.ops.prim.device.default or in_fake_mode():  # DTensor works out a shape
+        if op is DEVICE_QUERY or in_fake_mode():  # DTensor works out a shape
             return op(*args, **kwargs)
-        tensors = [leaf for leaf in flattened((args, kwargs))[0] if isinstance(leaf, Tensor)]
+        tensors = _operands([*args, *kwargs.values()])
         is_view = is_bookkeeping(op) or torch.Tag.inplace_view in getattr(op, "tags", ())
         if is_view and not any(is_fake(tensor) or not tensor.is_cpu for tensor in tensors):
             return op(*args, **kwargs)
@@ -207,13 +252,13 @@ class Faking(WriteWatcher):
                 and torch.Tag.data_dependent_output in op.tags
             ):
                 return 1.0  # it reads its weights' norms, and no memory depends on them
-            output, _ = self._on_fakes(op, args, kwargs)
+            output = self._on_fakes(op, args, kwargs)
             announce_writes(self._forget, written, args, kwargs)
             return output
-        if op.namespace == "aten" and not written:
+        if op.namespace == "aten" and not (written or torch.Tag.data_dependent_output in op.tags):
             with suppress(RuntimeError):  # its output depends on the values, or it will fail anyway
-                output, small = self._on_fakes(op, args, kwargs)
-                if not small:
+                output = self._on_fakes(op, args, kwargs)
+                if not all(map(self._computes, _operands([output]))):
                     return output
         announce_writes(self.before_write, written, args, kwargs)
         return op(*args, **kwargs)
@@ -265,6 +310,7 @@ def install_fakes(faking: Faking, root: object) -> None:
             if not all(map(is_, new, old)):
                 table.clear()
                 (table.update if kind == "dict" else table.extend)(new)
+    fakes.clear()  # or the cycle through `swapped` would keep them until a collection
 
 
 def lacks_integers(sample: object) -> bool:
@@ -291,6 +337,10 @@ def fake_sample(faking: Faking, sample: S) -> S:
     return copy_sample(sample, CPU, replaced)
 
 # %% ../../../nbs/runtimes/torch/fakes.ipynb #6ff1df37
+class NeedsValues(Unavailable):
+    "The code read a tensor that has no values."
+
+
 # Parts of torch's messages for reading a tensor without values, which have no class of their own.
 _VALUE_READERS = ".numpy() is not supported", "Cannot access data pointer", "meta tensor"
 
@@ -321,8 +371,8 @@ def naming_the_line() -> Iterator[None]:
     except (RuntimeError, TypeError) as error:
         if needs_values(error) or any(words in str(error) for words in _VALUE_READERS):
             why = "reads the values of a tensor, which only a real run has"
-        elif has_no_fake_kernel(error):
+            raise NeedsValues(f"{_line_of(error)} {why}") from error
+        if has_no_fake_kernel(error):
             why = f"runs an operator that has no rule for fake tensors ({first_line(error)})"
-        else:
-            raise
-        raise Unavailable(f"{_line_of(error)} {why}") from error
+            raise Unavailable(f"{_line_of(error)} {why}") from error
+        raise

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import pairwise
 from math import isnan
@@ -25,11 +25,11 @@ from ...display.formats import MIB
 from ..calls import Calls
 from ..capabilities import Profile
 from ..records import LABEL, ROOT, Layer, Layers, Operators, Tracing
+from .fake_calls import FUSED_LSTM, FakeCalls
 from .guard.writes import Args, Kwargs
 from .ops.cost_rules import operator_name
 from .ops.trace import Observer
 from .parameters import owned, parameters_by_module
-from .prediction import FUSED_LSTM, FakeCalls
 from .private.compiler import is_compiled
 from .private.dispatcher import Op
 from .storage_tracker import StorageTracker
@@ -47,7 +47,7 @@ if TYPE_CHECKING:
 
 # %% auto #0
 __all__ = ['Holders', 'LayerObserver', 'is_plain_sequence', 'Rows', 'give_names', 'count_layers', 'inspect_layers',
-           'layer_profile']
+           'following_layers', 'layer_profile']
 
 # %% ../../../nbs/runtimes/torch/layers.ipynb #51182047
 Holders = dict[nn.Module, dict[nn.Module, str]]  # each module's holders, with its name in each
@@ -397,6 +397,17 @@ def inspect_layers(workload: Workload, trace: Tracing, inspect: LayerObserver) -
     rows = Rows(workload)
     operators = _add_counts(trace, rows, workload.backward_phase(), inspect=inspect)
     return _finished(rows, workload, operators)
+
+
+@contextmanager
+def following_layers(workload: Workload) -> Iterator[Callable[[], Layer]]:
+    "A context for one call, which gives a function for the layer at work. It is named on exit."
+    rows = Rows(workload)
+    timeline = Timeline(rows.watched, rows.row_of, Timestamps(), workload.backward_phase())
+    with timeline.installed():
+        timeline.switch(Owner(row=0))
+        yield lambda: rows.layers[max(timeline.owner.row, 0)]
+    give_names(rows)
 
 
 def layer_profile(

@@ -9,11 +9,11 @@ import re
 import warnings
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
-from math import isclose, nan
+from math import isclose
 from typing import Any, NamedTuple
 
 import torch
@@ -31,7 +31,7 @@ from .private.loop import in_forward_code
 from .runtime import TorchRuntime
 from ...timing.ranks import world_size
 from ...workloads.devices import devices_of
-from ...workloads.inputs import Inputs, batch_of, copy_sample
+from ...workloads.inputs import Inputs, batch_of, copy_sample, token_count
 from ...workloads.traversal import tensors_in
 from ...workloads.workload import TrainStep
 
@@ -160,17 +160,6 @@ def _fields_as_tuple(value: object, always: bool) -> object:
         return value
     kinds = {(item.dim(), item.dtype) if isinstance(item, Tensor) else type(item) for item in value}
     return tuple(value) if always or len(kinds) > 1 else value
-
-
-def _token_count(inputs: Inputs) -> float:
-    "The tokens in `input_ids`, `inputs_embeds` or a first tensor of integer rows, or else NaN."
-    for named in (inputs.kwargs, *inputs.args[:1]):
-        if isinstance(named, Mapping) and isinstance(named.get("input_ids"), Tensor):
-            return float(named["input_ids"].numel())
-        if isinstance(named, Mapping) and isinstance(named.get("inputs_embeds"), Tensor):
-            return float(named["inputs_embeds"].shape[:-1].numel())
-    first = next(iter(tensors_in((inputs.args, inputs.kwargs))), torch.empty(0))
-    return first.numel() if first.dim() == 2 and first.dtype in (torch.long, torch.int) else nan
 
 # %% ../../../nbs/runtimes/torch/loop_work.ipynb #bfec7607
 _PRODUCT = re.compile(r"(Add|Badd)?(b?mm|mv)Back|.*(Convolution|Attention|Rnn|Trilinear)", re.I)
@@ -327,7 +316,7 @@ class Work:
             args = tuple(_fields_as_tuple(value, always=not whole) for value in inputs.args)
             batch = batch_of(Inputs(args, inputs.kwargs), module)
             self.is_guessed |= bool(batch.caveats)
-            self._batches[module, shapes] = batch.size, _token_count(inputs)
+            self._batches[module, shapes] = batch.size, token_count(inputs)
         samples, tokens = self._batches[module, shapes]
         self._samples += samples
         self._tokens += tokens

@@ -111,7 +111,7 @@ class Resident:
         lasting_bytes = tracker.lasting_bytes(counted) if self._warm else 0
         cache_bytes = tracker.lasting_bytes([*counted, *gradients]) if lasting_bytes else 0
         bytes_before["gradients"] = max(lasting_bytes - cache_bytes, _bucket_bytes(workload))
-        bytes_before["temporary"] = max(lasting_bytes - bytes_before["gradients"], 0)
+        bytes_before["cache"] = max(lasting_bytes - bytes_before["gradients"], 0)
         caveats = [PARTIAL_WEIGHTS] if isinstance(model, Function) else []
         unseen = operators.unseen.union(missing)
         if tracker.has_foreign([*counted, *kept_now.values()]):
@@ -241,7 +241,8 @@ def measure_allocations(
     tracker = StorageTracker(calls.devices)
     usages, missing = zip(*(_usage_of_call(workload, calls) for _ in range(steps)), strict=True)
     reserved_bytes = sum(map(_reserved_bytes, calls.devices))
-    operators, events = _trace(trace, calls, tracker)
+    with workload.showing_caches(tracker.note_cache):
+        operators, events = _trace(trace, calls, tracker)
     traced = before.allocations(calls.arguments, tracker, operators, events, set().union(*missing))
     peak_bytes = max(usage.peak_bytes for usage in usages)
     if calls.devices == [CPU] and process_groups_of(calls.runtime, timed=False):

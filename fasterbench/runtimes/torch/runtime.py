@@ -34,7 +34,7 @@ from fasterbench.runtimes.capabilities import (
     HasVariants,
     HasWeights,
     MayTrain,
-    PredictsMemory,
+    Predicts,
     Profile,
 )
 from ..graph.counts import weights_precision
@@ -45,10 +45,13 @@ from fasterbench.runtimes.records import (
     Layers,
     LayerValues,
     Operators,
+    PredictedCall,
+    Setup,
     Weights,
 )
 from ..spans import GraphBreak, Spans
 from .breaks import find_breaks
+from .fake_calls import Bind, FakeCalls, assumptions, resized
 from fasterbench.runtimes.torch.guard.distributed import (
     check_restorable,
     data_parallel_ranks,
@@ -71,12 +74,7 @@ from fasterbench.runtimes.torch.parameters import (
     sparsity_of,
     unsaved_caveats,
 )
-from fasterbench.runtimes.torch.prediction import (
-    FakeCalls,
-    assumptions,
-    predict_allocations,
-    resized,
-)
+from .prediction import predict_call
 from .start import send_model
 from .values import layer_values
 from .variants import torch_variant, using_threads
@@ -203,7 +201,7 @@ class TorchRuntime(
     HasLayerValues,
     HasColdStart,
     HasGraphBreaks,
-    PredictsMemory,
+    Predicts,
     MayTrain,
 ):
     "A model that torch runs."
@@ -372,20 +370,23 @@ class TorchRuntime(
     def allocations(self, calls: Calls, steps: int) -> Allocations:
         return measure_allocations(self.workload, calls, partial(self.operators, calls), steps)
 
-    def predicted_allocations(
+    def _bind_for(self, workload: Workload) -> Bind:
+        "`bind`, for this runtime's workload or a changed copy of it."
+        return self.bind if workload is self.workload else TorchRuntime(workload).bind
+
+    def predicted(
         self,
         inputs: Inputs,
-        device: torch.device,
-        world_size: int,
+        setup: Setup,
         resize: tuple[Batch, int] | None = None,
-    ) -> Allocations:
+        with_work: bool = False,
+    ) -> PredictedCall:
         if process_groups_of(self, timed=True):
             raise Unavailable("this model is spread over ranks: pass the plain one, and world_size")
-        if resize is None:
-            return predict_allocations(self.workload, self.bind, inputs, device, world_size)
-        workload, inputs = resized(self.workload, inputs, *resize)
-        runtime = self if workload is self.workload else TorchRuntime(workload)
-        return runtime.predicted_allocations(inputs, device, world_size)
+        workload = self.workload
+        if resize:
+            workload, inputs = resized(workload, inputs, *resize)
+        return predict_call(workload, self._bind_for, inputs, setup, with_work)
 
     def _check_one_device(self, calls: Calls, what: str) -> None:
         "Refuse to time `what` if the model runs on several devices."

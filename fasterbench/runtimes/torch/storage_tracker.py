@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 __all__ = ['KINDS', 'Storage', 'Stage', 'Block', 'Curve', 'is_bookkeeping', 'StorageTracker']
 
 # %% ../../../nbs/runtimes/torch/storage_tracker.ipynb #4bd9e21b
-KINDS = "weights", "inputs", "optimizer", "gradients", "saved", "temporary"
+KINDS = "weights", "inputs", "optimizer", "gradients", "saved", "cache", "temporary"
 
 
 class Stage(IntEnum):
@@ -150,15 +150,19 @@ class StorageTracker:
         if (is_bookkeeping(op) and not lifted) or in_fake_mode():
             return
         stage = _current_stage()
-        for storage in _storages_in(() if lifted else (*args, *kwargs.values())):
+        read = [] if lifted else list(_storages_in((*args, *kwargs.values())))
+        for storage in read:
             self._read(storage, stage)
+        products = self._products_among(read)
         if stage == Stage.BACKWARD and op is torch.ops.aten.add.Tensor:
             self._note_sum(args[0])
         for storage in _storages_in([output]):
             was_empty = id(storage) in self._live and not self._live[id(storage)].nbytes
             if (self._start_watching(storage) or was_empty) and storage.resizable():
                 self._open(storage, stage, "temporary" if stage == Stage.FORWARD else "gradients")
-                self._note_product(self._live[id(storage)], op, args)
+                block = self._live[id(storage)]
+                is_product = operator_name(op) in _PRODUCTS
+                block.product = block.born if is_product else products.get(block.nbytes)
         self.phases.append(self._phase_outside_backward() if stage == Stage.FORWARD else "backward")
         if self._workspace_of:
             self._workspaces.append(self.rounded(self._workspace_of(op, args)))
@@ -185,20 +189,25 @@ class StorageTracker:
         elif (block := self._live.get(id(storage))) and stage > block.stage:
             block.kind, block.reader = "saved", self.row
 
+    def note_cache(self, tensors: Iterable[Tensor]) -> None:
+        "Note that the blocks of `tensors` are in a cache."
+        for key in _storage_ids(tensors) & self._live.keys():
+            self._live[key].kind = "cache"
+
     def _note_sum(self, gradient: object) -> None:
         "Note that the current operator adds another gradient to `gradient`."
         if isinstance(gradient, Tensor) and base_of(gradient) is None:
             for key in _storage_ids([gradient]) & self._live.keys():
                 self._live[key].added_at = len(self.phases)
 
-    def _note_product(self, block: Block, op: Op, args: Args) -> None:
-        "Note whether the new `block` is a product, or is made from one of its own size."
-        if operator_name(op) in _PRODUCTS:
-            block.product = block.born
-        else:
-            sources = (self._live[key] for key in _storage_ids(args) & self._live.keys())
-            products = [source.product for source in sources if source.nbytes == block.nbytes]
-            block.product = max((made for made in products if made is not None), default=None)
+    def _products_among(self, storages: Iterable[Storage]) -> dict[int, int]:
+        "The latest product behind `storages`, by size. What has its size is made value by value."
+        products: dict[int, int] = {}
+        for storage in storages:
+            block = self._live.get(id(storage))
+            if block and block.product is not None:
+                products[block.nbytes] = max(block.product, products.get(block.nbytes, 0))
+        return products
 
     def _open(self, storage: Storage, stage: Stage, kind: str) -> None:
         "Start a block for `storage` at the current operator, and end any that it had."

@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any
 
 from torch import Tensor
@@ -24,6 +25,7 @@ Announce = Callable[[Tensor], None]
 Written = tuple[tuple[int, str, int | None], ...]
 
 
+@cache
 def written_by(op: Op) -> Written:
     "The arguments that `op` changes."
     arguments = list(enumerate(schema_arguments(op)))

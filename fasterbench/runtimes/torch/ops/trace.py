@@ -35,6 +35,7 @@ from .random_control import DRAWING, Draws
 from .unseen_writes import NEW_EMPTY, NEW_ZEROS, UnseenWrites
 from ..private.compiler import eagerly
 from fasterbench.runtimes.torch.private.dispatcher import (
+    DEVICE_QUERY,
     Op,
     decomposition_of,
     has_own_kernel,
@@ -189,6 +190,8 @@ class _TracingMode(WriteWatcher):
     def __torch_dispatch__(
         self, op: Op, types: Iterable[type], args: Args = (), kwargs: Kwargs | None = None
     ) -> object:
+        if op is DEVICE_QUERY:  # two in three calls on fake tensors, and no work
+            return op(*args)
         if any(map(is_wrapper, types)):
             return NotImplemented  # the wrapper unwraps itself, and what it runs comes back here
         kwargs = kwargs or {}

@@ -17,11 +17,12 @@ from torch import Tensor
 from ..guard.writes import Args, Kwargs
 from .cost_rules import operator_name, packed_weights
 from ..private.dispatcher import Op
+from ....workloads.private.tensors import is_fake
 from ....workloads.tensors import distinct, has_values, part_bytes, parts
 from ....workloads.traversal import tensors_in
 
 # %% auto #0
-__all__ = ['Precision', 'has_tf32', 'uses_tf32', 'product_precision', 'Traffic']
+__all__ = ['Precision', 'moved_and_footprint', 'has_tf32', 'uses_tf32', 'product_precision', 'Traffic']
 
 # %% ../../../../nbs/runtimes/torch/ops/traffic.ipynb #846fb7f7
 _NO_TRAFFIC = re.compile(
@@ -34,18 +35,18 @@ _INDEXED_WRITE = re.compile(r"\._?(index_(put|copy|add|fill)|scatter)\w*_$")
 
 def _touched_bytes(tensor: Tensor) -> int:
     "The bytes that one pass over `tensor` reads or writes."
-    if not has_values(tensor):
+    if not (has_values(tensor) or (is_fake(tensor) and tensor.layout is torch.strided)):
         return sum(map(part_bytes, parts(tensor)))
     # A broadcast axis has stride 0, and is read only once.
     sizes = (size for size, stride in zip(tensor.shape, tensor.stride(), strict=True) if stride)
-    return math.prod(sizes) * tensor.element_size() if tensor.numel() else 0
+    return min(math.prod(sizes) * tensor.element_size(), part_bytes(tensor))
 
 
 def _total_bytes(tensors: list[Tensor]) -> int:
     return sum(map(_touched_bytes, distinct(tensors)))
 
 
-def _moved_and_footprint(
+def moved_and_footprint(
     op: Op, name: str, args: Args, kwargs: Kwargs, outputs: list[Tensor]
 ) -> tuple[int, int]:
     "The bytes that an operator moves, and the bytes of memory that they cover."
@@ -149,7 +150,7 @@ class Traffic:
     def add(self, op: Op, macs: int | None, args: Args, kwargs: Kwargs, output: object) -> None:
         "Add one call of an operator. It has the signature of a trace's observer."
         name, outputs = operator_name(op), tensors_in(output)
-        moved, footprint = _moved_and_footprint(op, name, args, kwargs, outputs)
+        moved, footprint = moved_and_footprint(op, name, args, kwargs, outputs)
         if moved:
             self.bytes_by_footprint[footprint] += moved
             self.kernels += 1

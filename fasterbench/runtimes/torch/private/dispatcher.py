@@ -16,14 +16,15 @@ from torch import Tensor
 from ....base.private import optional, private
 
 # %% auto #0
-__all__ = ['Op', 'PYTREE_LOGGER', 'DispatchMode', 'without_dispatch', 'qualified_name', 'schema_arguments', 'map_functions',
-           'is_composite', 'has_own_kernel', 'decomposition_of', 'flattened']
+__all__ = ['Op', 'DEVICE_QUERY', 'PYTREE_LOGGER', 'DispatchMode', 'without_dispatch', 'qualified_name', 'schema_arguments',
+           'map_functions', 'is_composite', 'has_own_kernel', 'decomposition_of', 'flattened']
 
 # %% ../../../../nbs/runtimes/torch/private/dispatcher.ipynb #4055b641
 _C: Any = torch._C
 
 # %% ../../../../nbs/runtimes/torch/private/dispatcher.ipynb #20e39ec6
 Op = Any  # an overload or a higher-order operator; torch's classes for them are private
+DEVICE_QUERY = torch.ops.prim.device.default  # how C++ asks a fake tensor where it is
 PYTREE_LOGGER = "torch.utils._pytree"
 
 

@@ -23,8 +23,8 @@ from ....workloads.private.tensors import is_fake
 # %% auto #0
 __all__ = ['FakeMode', 'FAKE_LOGGER', 'GROUPED_PRODUCT', 'ATTENTION_BACKWARD', 'FAST_ENCODER', 'FAST_ATTENTION', 'in_backward',
            'in_fake_mode', 'outside_fake_mode', 'new_fake_mode', 'fake_on_cpu', 'needs_values', 'has_no_fake_kernel',
-           'temporary_kernels', 'efficient_attention', 'math_attention', 'attention_order', 'capturable_on_cpu',
-           'cuda_autocast_on_cpu', 'fake_ranks']
+           'temporary_kernels', 'efficient_attention', 'math_attention', 'widening_softmax', 'attention_order',
+           'capturable_on_cpu', 'cuda_autocast_on_cpu', 'fake_ranks']
 
 # %% ../../../../nbs/runtimes/torch/private/fakes.ipynb #51bfad4e
 _C: Any = torch._C
@@ -105,6 +105,12 @@ def efficient_attention() -> Op:
 def math_attention() -> Op:
     "Attention from plain operators, whose first output is the result."
     return torch.ops.aten._scaled_dot_product_attention_math
+
+
+@private
+def widening_softmax() -> Op:
+    "A softmax whose third argument makes it read float16 and write float32."
+    return torch.ops.aten._softmax
 
 
 @private
