@@ -2030,6 +2030,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                                         'fasterbench/results/speed_prediction.py'),
                                                       'fasterbench.results.speed_prediction.SpeedPrediction': ( 'results/speed_prediction.html#speedprediction',
                                                                                                                 'fasterbench/results/speed_prediction.py'),
+                                                      'fasterbench.results.speed_prediction.SpeedPrediction.__post_init__': ( 'results/speed_prediction.html#speedprediction.__post_init__',
+                                                                                                                              'fasterbench/results/speed_prediction.py'),
                                                       'fasterbench.results.speed_prediction.SpeedPrediction._charts': ( 'results/speed_prediction.html#speedprediction._charts',
                                                                                                                         'fasterbench/results/speed_prediction.py'),
                                                       'fasterbench.results.speed_prediction.SpeedPrediction._document': ( 'results/speed_prediction.html#speedprediction._document',

@@ -31,6 +31,7 @@ from ..runtimes.records import PredictedCall
 from ..runtimes.torch.private.compiler import is_compiled
 from ..utils import check_number
 from ..workloads.inputs import Samples, token_count
+from ..workloads.private.tensors import is_wrapper
 from ..workloads.workload import Generate, as_workload
 
 # %% auto #0
@@ -189,7 +190,9 @@ def speed_prediction(
         token_s = (total_s - ttft_s) / (made - 1) if made > 1 else nan
     memory = predicted_memory(runtime, calls, machine.target)
     differences = list(_differences(runtime, machine, timed, not isnan(tokens)))
-    if memory._has("quantized") or any(w.itemsize == 1 for w in workload.parameters()):
+    if memory._has("quantized") or any(
+        w.itemsize == 1 or is_wrapper(w) for w in workload.parameters()
+    ):
         differences.append("quantized weights")
     low, high = widened(card.fit.spread, differences)
     link_ms = 1e3 * sum(step.link_s * repeats for step, repeats in timed)
@@ -216,7 +219,7 @@ def speed_prediction(
         ms=1e3 * total_s,
         range_ms=(1e3 * total_s * low, 1e3 * total_s * high),
         throughput_s=link.world_size * size * workload.passes / total_s,
-        tokens_s=link.world_size * tokens / total_s,
+        tokens_s=link.world_size * tokens / total_s if tokens else nan,
         ttft_ms=1e3 * ttft_s,
         token_ms=1e3 * token_s,
         link_ms=link_ms,

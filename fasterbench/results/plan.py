@@ -91,6 +91,10 @@ class Plan(Published, Saved, kind="plan"):
     def __post_init__(self) -> None:
         if not self.settings or len(self.settings) != len(self.results):
             raise ValueError("a plan needs set-ups, each with its prediction")
+        if any(list(setting) != self.axes for setting in self.settings):
+            raise ValueError("a plan needs set-ups that all have the same axes")
+        if self.run.keys() - {"samples", "tokens"}:
+            raise ValueError("a run is of samples or of tokens")
 
     @property
     def axes(self) -> list[str]:

@@ -100,6 +100,16 @@ class SpeedPrediction(Published, Saved, kind="prediction"):
     unavailable: str | None = None
     caveats: tuple[Caveat, ...] = ()
 
+    def __post_init__(self) -> None:
+        if any(
+            figure <= 0 for figure in (self.ms, *self.range_ms, self.throughput_s, self.tokens_s)
+        ):
+            raise ValueError("a predicted time or rate must be above 0")
+        if not all(
+            layer.keys() >= {"name", "type", "ms", "share", "bound"} for layer in self.layers
+        ):
+            raise ValueError("each layer needs its name, type, ms, share and bound")
+
     def _range_of(self, time: float) -> tuple[float, float]:
         "The range of a figure that grows with the time."
         return time * self.range_ms[0] / self.ms, time * self.range_ms[1] / self.ms

@@ -75,7 +75,11 @@ def watch(model, sample, device):
 
 
 def longest_context(model, sample, device):
-    return fb.longest_context(lambda input_ids: model(sample).sum() + input_ids, peak_mib=1e-4)
+    def with_ids(input_ids):
+        model(sample[0].clone())
+        return input_ids + 1
+
+    return fb.longest_context(with_ids, peak_mib=1e-4)
 
 
 # Every public function that takes a model, as a function of (model, sample, device).
