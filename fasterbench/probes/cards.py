@@ -45,8 +45,9 @@ FITS = {
     name: Fit({kind: row[i] for kind, row in _FACTORS.items()}, _SPREADS[i], name != "typical")
     for i, name in enumerate(_FITTED)
 }
-# A card of 70 W cannot hold its clock, and nor can the Max-Q, whose factors it takes.
-_LOW_POWER = Fit(FITS["rtxpro6000maxq"].factors, FITS["typical"].spread, is_measured=False)
+# A card with about a TFLOP/s for each watt cannot hold its peak. Of the fitted ones, the Max-Q is
+# such a card, so the others take its factors.
+_POWER_LIMITED = Fit(FITS["rtxpro6000maxq"].factors, FITS["typical"].spread, is_measured=False)
 
 # %% ../../nbs/probes/cards.ipynb #bf8751be
 CONTEXT_MIB, FRAGMENTATION = 1024, 0.03
@@ -105,18 +106,20 @@ CARDS = {
     ),
     "t4": Card(
         "T4", 15_360, 320, {"float32": 8.1, "float16": 65, "int8": 130, "float64": 0.25}, 16,
-        "NVIDIA Turing GPU Architecture whitepaper", _LOW_POWER,
+        "NVIDIA Turing GPU Architecture whitepaper", _POWER_LIMITED,
     ),
-    "l4": Card("L4", 23_034, 300, _rates(30.3, 60, 121, 242, 0.47), 32, _ADA, _LOW_POWER),
+    "l4": Card("L4", 23_034, 300, _rates(30.3, 60, 121, 242, 0.47), 32, _ADA, _POWER_LIMITED),
     "a100": Card(
         "A100 SXM", 81_920, 2039, _rates(19.5, 156, 312, 624, 19.5), 300,
         "NVIDIA A100 Tensor Core GPU data sheet, 80GB SXM",
     ),
     "h100": Card(
-        "H100 SXM", 81_559, 3350, _HOPPER, 450, "NVIDIA H100 Tensor Core GPU data sheet, SXM"
+        "H100 SXM", 81_559, 3350, _HOPPER, 450, "NVIDIA H100 Tensor Core GPU data sheet, SXM",
+        _POWER_LIMITED,
     ),
     "h200": Card(
-        "H200 SXM", 143_771, 4800, _HOPPER, 450, "NVIDIA H200 Tensor Core GPU data sheet, SXM"
+        "H200 SXM", 143_771, 4800, _HOPPER, 450, "NVIDIA H200 Tensor Core GPU data sheet, SXM",
+        _POWER_LIMITED,
     ),
 }  # fmt: skip
 
