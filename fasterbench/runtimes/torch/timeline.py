@@ -14,7 +14,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 from functools import cache, partial, wraps
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 from unittest.mock import patch
 
 import numpy as np
@@ -53,7 +53,8 @@ class _Creators:
     def __init__(self) -> None:
         # For each thread: the next node's number at each change of owner, and the new row.
         self._switches: dict[int, list[tuple[int, int]]] = defaultdict(list)
-        self._seen: set[Node] = set()
+        # Nodes are marked and not kept, as a checkpoint's would keep all that it recomputed.
+        self._mark = object()
 
     def note(self, row: int) -> None:
         "Record that the nodes which are made from now on belong to `row`."
@@ -66,8 +67,11 @@ class _Creators:
         while nodes:
             node = nodes.pop()
             # A node with a `variable` only accumulates a leaf's gradient.
-            if node is not None and node not in self._seen and not hasattr(node, "variable"):
-                self._seen.add(node)
+            if node is None or hasattr(node, "variable"):
+                continue
+            marks = cast(dict[object, bool], node.metadata)
+            if self._mark not in marks:
+                marks[self._mark] = True
                 place = bisect_right(switches, node_number(node), key=itemgetter(0))
                 yield node, switches[max(place - 1, 0)][1]
                 nodes += [following for following, _ in node.next_functions]
