@@ -1,4 +1,4 @@
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 import sys
 from importlib import import_module
@@ -11,8 +11,8 @@ _NAMES = {
     "benchmark": "BenchmarkResult Caveat DeviceError Inputs Samples Unavailable benchmark",
     "budgets": "Budget",
     "capacity": "Capacity capacity",
-    "compare": "ChildError Comparison InconclusiveError QualityChange RegressionError Source "
-    "Speedup compare",
+    "compare": "ChildError Comparison InconclusiveError Member QualityChange RegressionError "
+    "Source Speedup compare",
     "compute": "ComputeMetrics compute_compute register_op_cost",
     "core": "_measuring _on_device",
     "doctor": "Diagnosis doctor",
@@ -60,6 +60,7 @@ __all__ = [
     "LayerProfiler",
     "LoadMetrics",
     "LoopMetrics",
+    "Member",
     "MemoryMetrics",
     "Plan",
     "QualityMetrics",
@@ -151,6 +152,7 @@ if TYPE_CHECKING:  # for editors and type checkers, which run none of the above
         ChildError,
         Comparison,
         InconclusiveError,
+        Member,
         QualityChange,
         RegressionError,
         Source,

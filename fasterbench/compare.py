@@ -32,6 +32,7 @@ from fasterbench.analysis.metric import (
     with_derived,
 )
 from fasterbench.analysis.turns import (
+    members_of,
     open_together,
     paired_samples,
     with_inputs,
@@ -42,11 +43,11 @@ from .quality import Score, Scorer
 from .results.budget import Budget, as_budget
 from fasterbench.results.comparison import (
     Comparison,
-    Quality,
-    QualityChange,  # noqa: F401
     budget_findings,
+    in_groups,
 )
 from .results.gate import InconclusiveError, RegressionError
+from .results.groups import Member  # noqa: F401
 from .results.judge import Outcome, overall
 from .results.metrics import DRIFT, warn_unavailable
 from .results.processes import pooled_speed, speedup_across, with_stalls
@@ -55,6 +56,7 @@ from fasterbench.results.speedup import (
     MARGIN,
     Speedup,  # noqa: F401
 )
+from .results.tradeoffs import Quality, QualityChange  # noqa: F401
 from .runtimes.capabilities import InAnotherProcess
 from .runtimes.process import Source  # noqa: F401
 from .runtimes.registry import runtime_for
@@ -72,13 +74,15 @@ _all_ = [
     "ChildError",
     "Speedup",
     "QualityChange",
+    "Member",
     "Comparison",
     "InconclusiveError",
     "RegressionError",
 ]
 
 # %% auto #0
-__all__ = ['compare', 'Source', 'ChildError', 'Speedup', 'QualityChange', 'Comparison', 'InconclusiveError', 'RegressionError']
+__all__ = ['compare', 'Source', 'ChildError', 'Speedup', 'QualityChange', 'Member', 'Comparison', 'InconclusiveError',
+           'RegressionError']
 
 # %% ../nbs/compare.ipynb #976ea212
 @where_it_runs
@@ -123,7 +127,12 @@ def _is_decided(sets: Sequence[Comparison], pooled: Comparison, budget: Budget) 
 
 
 def _time_in_processes(
-    runs: Mapping[str, Run], margin: float, timing: Timing, processes: int | None, start_s: float
+    runs: Mapping[str, Run],
+    margin: float,
+    timing: Timing,
+    processes: int | None,
+    start_s: float,
+    references: Mapping[str, str],
 ) -> Comparison:
     "Compare the models in one set of fresh processes after another, each with one for each model."
     least = processes or PROCESSES
@@ -133,7 +142,7 @@ def _time_in_processes(
     steps, sets = timing.steps and math.ceil(timing.steps / least), list[Comparison]()
     while True:
         began_s = now_s()
-        sets.append(compare_in_turns(runs, margin, steps, set_s, checks_outputs=not sets))
+        sets.append(compare_in_turns(runs, margin, steps, set_s, not sets, references))
         if len(sets) >= least:
             pooled = _across(sets, runs)
             is_late = 2 * now_s() - began_s > start_s + timing.max_time_s  # for one more set
@@ -192,7 +201,7 @@ def _pursue_budget(
 
 # %% ../nbs/compare.ipynb #1d52a7a3
 def compare(
-    models: Mapping[str, Model],  # names to models or to (model, sample); the baseline first
+    models: Mapping[str, Model],  # to models, (model, sample) pairs or lists; the baseline first
     sample: Sample = None,  # the input of every model that has none of its own
     *,
     metrics: MetricChoice = ("size", "speed", "compute", "memory"),  # speed always
@@ -214,6 +223,9 @@ def compare(
     it does, and `best()` and `check()` use it. A `max_time_s` that you give for a budget counts
     from the start of the call, with scoring and the other metrics.
 
+    A list of models under one name is a group, such as the seeds of one recipe. Its figures are
+    the mean and the standard deviation over them.
+
     With a `Source` or `processes`, every model is run in fresh processes that take turns, and the
     intervals are taken across them. Each gets five at least. `max_time_s` is then 50 by default,
     and counts from the start of the call.
@@ -225,7 +237,14 @@ def compare(
     if quality is not None:
         chosen["quality"] = score
     check_count("processes", processes, least=2, most=_MOST_PROCESSES)
-    given = with_inputs(models, sample, in_processes=processes is not None)
+    groups = members_of(models)
+    members = {name: model for group in groups.values() for name, model in group.items()}
+    given = with_inputs(members, sample, in_processes=processes is not None)
+    first = list(next(iter(groups.values())))
+    # The output of a group's model is held against that of the baseline's at the same place.
+    references = {
+        name: other for group in groups.values() for name, other in zip(group, first, strict=False)
+    }
     in_processes = any(isinstance(runtime, InAnotherProcess) for runtime, _ in given.values())
     turns_s = timing.max_time_s
     if budget.is_timed:
@@ -240,9 +259,11 @@ def compare(
         }
         if in_processes:
             whole = replace(timing, max_time_s=max_time_s or _PROCESSES_S)
-            comparison = _time_in_processes(runs, margin, whole, processes, start_s)
+            comparison = _time_in_processes(runs, margin, whole, processes, start_s, references)
         else:
-            comparison = retrying(partial(compare_in_turns, runs, margin, steps, turns_s))
+            comparison = retrying(
+                partial(compare_in_turns, runs, margin, steps, turns_s, references=references)
+            )
         results: dict[str, BenchmarkResult] = {}
         scores = {}
         for name, run in runs.items():
@@ -254,9 +275,14 @@ def compare(
             if quality is not None:
                 scores[name] = Quality(results[name].quality.mean, results[name].quality.std)
         if budget.is_timed and steps is None and not in_processes:
-            judged = replace(comparison, results=results, budget=budget)
+            # A group's drop in quality is that of its mean, and rules out none of its members.
+            of_each = budget if members.keys() == groups.keys() else budget.without("quality_drop")
+            judged = replace(comparison, results=results, budget=of_each)
             results = _pursue_budget(judged, runs, timing, start_s)
     for name in results:
         results[name] = with_derived(results[name], chosen.values())
     warn_unavailable(entry for result in results.values() for entry in entries_of(result))
-    return replace(comparison, results=results, quality=scores, budget=budget)
+    comparison = replace(comparison, results=results, quality=scores, budget=budget)
+    if members.keys() == groups.keys():
+        return comparison
+    return in_groups(comparison, {name: list(group) for name, group in groups.items()})

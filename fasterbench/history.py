@@ -15,10 +15,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from .display.charts import Reading, history_chart
 from .display.documents import Document, Published, Table
+from .display.exports import Tabulated
 from .display.formats import format_ms, format_share, some_of
 from .results.changes import delta_of
 from .results.comparison import Comparison
 from .results.files import load
+from .results.grid import setting_text
 from .results.judge import estimate_of
 from .results.metrics import label_on
 from .results.registry import AnyQuantity, asked_for
@@ -28,11 +30,12 @@ from fasterbench.results.result import (
     notes_by_model,
     without_labels,
 )
-from .results.sweep import Sweep, setting_text
+from .results.sweep import Sweep
 from .utils import FilePath, check_names
 
 if TYPE_CHECKING:
     import pandas
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 _all_ = ["load"]
@@ -205,7 +208,9 @@ def _change_notes(steps: Iterable[_Step]) -> list[str]:
     return [f"At {some_of(some, 4)}: {change}." for change, some in titles.items() if change]
 
 # %% ../nbs/history.ipynb #cb062c8e
-def _chart(steps: Sequence[_Step], quantity: AnyQuantity, devices: Sequence[str]) -> Figure:
+def _chart(
+    steps: Sequence[_Step], quantity: AnyQuantity, devices: Sequence[str], ax: Axes | None
+) -> Figure:
     "A figure of `quantity` at each step, with a series for each name and device."
     series: dict[str, list[Reading]] = {}
     for step, device in product(steps, devices):
@@ -235,10 +240,10 @@ def _chart(steps: Sequence[_Step], quantity: AnyQuantity, devices: Sequence[str]
     ticks = [
         [str(step.number), *step.label("created").split(), step.label("commit")] for step in steps
     ]
-    return history_chart(series, ticks, quantity.label, quantity.format, notes)
+    return history_chart(series, ticks, quantity.label, quantity.format, notes, ax)
 
 # %% ../nbs/history.ipynb #803ca3ab
-class History(Published):
+class History(Published, Tabulated):
     """Results in order of time, from `history`. `results` lists them, the oldest first.
 
     Those of one name are one series, and each is set against the one before it. Print it or call
@@ -272,6 +277,8 @@ class History(Published):
     def plot(
         self,
         quantity: str | None = None,  # such as "memory" or "size"; by default the latency
+        *,
+        ax: Axes | None = None,  # your own axes, to draw in
     ) -> Figure:
         "A matplotlib figure of one quantity, with intervals and a mark where conditions changed."
         measured = _measured(self._steps)
@@ -280,15 +287,15 @@ class History(Published):
             raise ValueError("there is nothing to plot: no result has a number")
         (name,) = check_names("quantity", [quantity or next(iter(known))], known)
         devices = [device for candidate, device in measured if candidate.name == name]
-        return _chart(self._steps, known[name], devices)
+        return _chart(self._steps, known[name], devices, ax)
 
     def _document(self) -> Document:
         latest = {step.entry.name: step for step in self._steps}
-        caveats = notes_by_model({step.title: step.entry.result for step in latest.values()})
+        main, minor = notes_by_model({step.title: step.entry.result for step in latest.values()})
         if len(latest) < len(self._steps):
-            caveats = [note.within("Latest: ") for note in caveats]
-        notes = [*_change_notes(self._steps), *caveats]
-        return Document("History", tables=list(_tables(self._steps)), notes=notes)
+            main, minor = ([note.within("Latest: ") for note in notes] for notes in (main, minor))
+        notes = [*_change_notes(self._steps), *main]
+        return Document("History", (), list(_tables(self._steps)), notes, minor_notes=minor)
 
     def _charts(self) -> dict[str, Figure]:
         measured = _measured(self._steps)

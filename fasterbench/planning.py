@@ -73,7 +73,8 @@ def longest_context(
 
     The model is called with `input_ids`, which a `TrainStep` also gets as its `labels`. For a
     `Generate` it is the length of the prompt, beside its new tokens. The answer is never more than
-    the model has positions for. Raises `ValueError` if there is no prediction.
+    the model has positions for. It is a prediction, which no measurement confirms. Raises
+    `ValueError` if there is none.
     """
     check_count("batch_size", batch_size or 0)
     target, workload = target_of(device, world_size, param_dtype, autocast), as_workload(model)

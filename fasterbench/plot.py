@@ -9,13 +9,17 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import isfinite
 from typing import TYPE_CHECKING, Any
 
+from .base.caveats import as_caveat
 from .display.charts import histogram_chart, radar_chart, sweep_chart
 from .results.metrics import SpeedMetrics, notes_of
+from .results.notes import sorted_notes
 from .results.registry import AnyQuantity, quantities
 from .results.result import BenchmarkResult, notes_by_model
+from .results.sweep import Sweep
 from .utils import check_number
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 # %% auto #0
@@ -59,7 +63,7 @@ def _measured_on(result: BenchmarkResult) -> str:
 
 
 def _radar_notes(results: Mapping[str, BenchmarkResult]) -> list[str]:
-    notes: list[str] = [note for note in notes_by_model(results) if note.code != "few_samples"]
+    notes: list[str] = [*notes_by_model(results).main]
     used = {name: _measured_on(result) for name, result in results.items()}
     if len(set(used.values()) - {""}) > 1:
         places = ", ".join(f"{name} on {devices}" for name, devices in used.items())
@@ -72,6 +76,8 @@ def create_radar_plot(
     model_names: Sequence[str] | None = None,  # by default "Model 1" and so on
     reference_max: Mapping[str, float] | None = None,  # the maximum of an axis, by label
     specs: Mapping[str, Spec] | None = None,  # the axes; by default `SPECS`
+    *,
+    ax: Axes | None = None,  # your own axes, to draw in
 ) -> Figure:
     """A figure with one shape for each result, on the axes that every result has.
 
@@ -97,11 +103,13 @@ def create_radar_plot(
     if not labels:
         raise ValueError("these results share no metric to draw")
     notes = _radar_notes(dict(zip(names, results, strict=True)))
-    return radar_chart(labels, list(zip(names, zip(*columns, strict=True), strict=True)), notes)
+    return radar_chart(labels, list(zip(names, zip(*columns, strict=True), strict=True)), notes, ax)
 
 # %% ../nbs/plot.ipynb #85fd0ec9
 def plot_latency(
     result: BenchmarkResult | SpeedMetrics | Mapping[str, SpeedMetrics],  # with its samples
+    *,
+    ax: Axes | None = None,  # your own axes, to draw in
 ) -> Figure:
     "A figure with a histogram of the timed calls on each device. `ValueError` if there are none."
     given = result.speed if isinstance(result, BenchmarkResult) else result
@@ -109,19 +117,27 @@ def plot_latency(
     samples_ms = {device: speed.samples_ms for device, speed in speeds.items() if speed.samples_ms}
     if not samples_ms:
         raise ValueError("this result has no timed calls to plot: measure speed")
-    return histogram_chart(samples_ms, notes_of(speeds.items()))
+    return histogram_chart(samples_ms, sorted_notes(notes_of(speeds.items())).main, ax)
 
 # %% ../nbs/plot.ipynb #d980361d
 def plot_sweep(
-    rows: Sequence[Mapping[str, Any]],  # of sweep_threads, sweep_batch_sizes or sweep_latency
+    rows: Sweep | Sequence[Mapping[str, Any]],  # a `Sweep`, or the rows of a `sweep_*` function
+    *,
+    ax: Axes | None = None,  # your own axes, to draw in
 ) -> Figure:
-    "A figure of the latency (p50 and p90) and the throughput at each setting of a sweep."
+    "A figure of the cost at each setting of a sweep. A `Sweep`'s own `plot` has more options."
+    if isinstance(rows, Sweep):
+        return rows.plot(ax=ax)
     labels = {"batch_size": "Batch size", "shape": "Input shape", "threads": "Threads"}
     key = next((key for key in labels if rows and key in rows[0]), None)
     if key is None:
-        raise ValueError("rows must come from sweep_threads, sweep_batch_sizes or sweep_latency")
+        raise ValueError(
+            "pass a Sweep, or rows from sweep_threads, sweep_batch_sizes or sweep_latency"
+        )
     failed = [row for row in rows if row.get("unavailable")]
-    unstable = [row for row in rows if not row.get("unavailable") and not row.get("stable", True)]
+    unstable = [
+        row for row in rows if any(as_caveat(c).code == "unstable" for c in row.get("caveats", ()))
+    ]
     troubled = {"Out of memory": failed, "Unstable": unstable}
     notes = [
         f"{what} at {', '.join(str(row[key]) for row in affected)}."
@@ -131,4 +147,4 @@ def plot_sweep(
     latencies_ms = {"p50": [row["p50_ms"] for row in rows], "p90": [row["p90_ms"] for row in rows]}
     settings = [str(row[key]) for row in rows]
     throughputs = [row["throughput_s"] for row in rows]
-    return sweep_chart(settings, labels[key], latencies_ms, throughputs, notes)
+    return sweep_chart(settings, labels[key], latencies_ms, throughputs, notes, ax)

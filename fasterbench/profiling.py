@@ -27,6 +27,7 @@ from .analysis.operator_rows import BreakRows, OperatorRows, chrome_trace, opera
 from .analysis.turns import paired_samples, with_inputs
 from .compute import summarise_compute
 from .display.documents import Document, Shown
+from .display.exports import Tabulated
 from .display.progress import progress_line
 from .results.layer_diff import LayerDiff
 from .runtimes.capabilities import HasGraphBreaks, HasSpans, require
@@ -42,13 +43,14 @@ from .workloads.inputs import Sample, as_samples
 
 if TYPE_CHECKING:
     import pandas
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 # %% auto #0
 __all__ = ['LayerProfiler', 'diff_layers', 'LayerDiff']
 
 # %% ../nbs/profiling.ipynb #65b16f77
-class LayerProfiler:
+class LayerProfiler(Tabulated):
     """The time, output size, parameters and MACs of each module of a model.
 
     `profile` measures and returns rows. `top`, `summary`, `tree`, `plot` and `to_dataframe` show
@@ -79,7 +81,8 @@ class LayerProfiler:
     ) -> list[LayerRow]:
         """A dict for each module that ran, sorted by the first metric, largest first.
 
-        Every row has `name`, `type`, `calls`, `output_shape` and `note`. Each metric adds two keys:
+        Every row has `name`, `type`, `calls`, `input_shape`, `output_shape` and `note`. A shape is
+        that of the first tensor in the first call. Each metric adds two keys:
 
         - speed: `speed_ms`, `speed_percent`
         - memory (the size of the outputs): `memory_mib`, `memory_percent`
@@ -141,20 +144,28 @@ class LayerProfiler:
         self,
         *,
         top: int = 5,  # rows for each metric
+        exact: bool = False,  # parameters and MACs with every digit
     ) -> None:
         "Print the costliest rows for each metric."
         check_count("top", top)
-        tables = [ranking(self._rows([metric]), COLUMNS[metric], top) for metric in self._having()]
+        columns = {
+            name: COLUMNS[name].exactly() if exact else COLUMNS[name] for name in self._having()
+        }
+        tables = [ranking(self._rows([name]), column, top) for name, column in columns.items()]
         print(Shown(Document(tables=tables, notes=self._notes())))
 
     def tree(
         self,
         depth: int | None = None,  # levels below the root; by default all
+        *,
+        input_shapes: bool = False,  # show each layer's input beside its output
+        exact: bool = False,  # parameters and MACs with every digit
     ) -> Shown:
-        "The model's structure with totals and shares, to print or to show in a notebook."
+        "The model's structure with totals and shares, to print, to show or to write as LaTeX."
         check_count("depth", depth, least=0)
         metrics = self._having()
-        return Shown(Document(tables=[tree(self._layers, metrics, depth)], notes=self._notes()))
+        table = tree(self._layers, metrics, depth, input_shapes, exact)
+        return Shown(Document(tables=[table], notes=self._notes()))
 
     def to_dataframe(self) -> pandas.DataFrame:
         "The rows as a pandas data frame, with a column for each key."
@@ -165,9 +176,11 @@ class LayerProfiler:
     def plot(
         self,
         metric: str = "speed",  # speed, memory, saved, size or compute
+        *,
+        ax: Axes | None = None,  # your own axes, to draw in
     ) -> Figure:
         "A matplotlib figure with a bar for each of the fifteen costliest rows."
-        return bars(self._rows(self._having(metric)), COLUMNS[metric], self._notes())
+        return bars(self._rows(self._having(metric)), COLUMNS[metric], self._notes(), ax)
 
     def operators(
         self,

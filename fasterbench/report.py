@@ -21,6 +21,7 @@ from .results.registry import asked_for
 from .results.result import BenchmarkResult, environment_table, notes_by_model
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 _all_ = ["ReportMetricDelta"]
@@ -128,23 +129,44 @@ class ComparisonReport(Published):
         "The names, both flat results, the deltas and the notes."
         names = {key: getattr(self, key) for key in ("title", "before_name", "after_name")}
         results = {"before": self.before.as_dict(), "after": self.after.as_dict()}
-        deltas = [asdict(delta) for delta in self.deltas]
-        return {**names, **results, "deltas": deltas, "notes": self._document().notes}
+        deltas, document = [asdict(delta) for delta in self.deltas], self._document()
+        return {
+            **names,
+            **results,
+            "deltas": deltas,
+            "notes": [*document.notes, *document.minor_notes],
+        }
 
-    def plot(self) -> Figure:
+    def plot(self, *, ax: Axes | None = None) -> Figure:
         "A matplotlib figure of both results on a radar."
-        return create_radar_plot(self._pair, list(self._named()))
+        return create_radar_plot(self._pair, list(self._named()), ax=ax)
 
     def _named(self) -> dict[str, BenchmarkResult]:
         "Both results, under names that differ."
         clash = " (after)" if self.before_name == self.after_name else ""
         return {self.before_name: self.before, self.after_name + clash: self.after}
 
+    def _decision(self) -> str:
+        "What got better and what got worse, in a sentence."
+        deltas, clauses = self.deltas, []
+        for verdict in ("worse", "better"):
+            changes = [
+                f"{delta.label} ({format_share(delta.delta_pct / 100, '+')})"
+                for delta in deltas
+                if delta.verdict == verdict
+            ]
+            if changes:
+                clauses.append(f"{verdict} in {', '.join(changes)}")
+        if not clauses:
+            return f"{self.after_name} is not shown to be better or worse than {self.before_name}."
+        return f"{self.after_name} is {', and '.join(clauses)}."
+
     def _document(self) -> Document:
         named = self._named()
         table = Table(["Metric", *named, "Change", "Verdict"], list(_rows(self._pair)), "lrrrl")
-        notes = [*_warnings(self._pair), *notes_by_model(named)]
-        return Document(self.title, (), [table], notes, environment_table(named))
+        main, minor = notes_by_model(named)
+        notes, appendix = [*_warnings(self._pair), *main], environment_table(named)
+        return Document(self.title, [self._decision()], [table], notes, appendix, minor)
 
     def _charts(self) -> dict[str, Figure]:
         charts = {}
@@ -159,9 +181,9 @@ class ComparisonReport(Published):
 
 # %% ../nbs/report.ipynb #4fbb5997
 class Report(Published):
-    """One result with a title and its full environment.
+    """One result with a title, and its full environment among the details.
 
-    Print it, or publish it with `to_markdown` or `to_html`.
+    Print it, or publish it with `to_markdown`, `to_html` or `to_latex`.
     """
 
     def __init__(

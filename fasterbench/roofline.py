@@ -28,6 +28,7 @@ from .workloads.devices import Device, device_name, parse_device
 from .workloads.inputs import Sample, as_samples
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 _all_ = ["HardwarePeaks", "RooflinePoint", "clear_peaks_cache", "measure_peaks"]
@@ -194,6 +195,7 @@ class RooflineAnalyzer:
         self,
         *,
         title: str = "Roofline",  # written above the plot
+        ax: Axes | None = None,  # your own axes, to draw in
     ) -> Figure:
         "A matplotlib figure of the log-log roofline, naming the five layers with most to save."
         points, peaks, roofs = self._ranked()
@@ -201,5 +203,5 @@ class RooflineAnalyzer:
         unseen = format_share(max(1 - sum(dot.share for dot in dots), 0))
         note = f"Marker area is time. Layers without counted FLOPs ({unseen}) are not shown."
         return roofline_chart(
-            dots, _memory_roofs(peaks), roofs, _GROUPS, title, [note, *self._notes[:2]]
+            dots, _memory_roofs(peaks), roofs, _GROUPS, title, [note, *self._notes[:2]], ax
         )

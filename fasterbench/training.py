@@ -9,14 +9,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from math import isnan, nan
+from typing import SupportsFloat
 
-from torch import nn
+from torch import Tensor, nn
 
 from .analysis.peaks import measure_peaks
 from .base.caveats import Caveat, leaves_out
 from .base.errors import DeviceError
 from .display.formats import MIB
-from .results.loop import LoopMetrics
+from .results.loop import LoopMetrics, growth_of
 from .runtimes.torch.loop import LoopRecorder
 from .runtimes.torch.loop_steps import Totals
 from .utils import cached_property, check_number
@@ -34,7 +35,7 @@ def _why_no_steps(recorder: LoopRecorder) -> str:
     if not recorder.devices:
         return "the model was not called with gradients, in this process"
     if not recorder.has_updated:
-        return "no optimizer update was seen, and a step ends at the `step` of a torch Optimizer"
+        return "no optimizer update was seen: call loop.step() where a step ends"
     return "there has been only one step, and the first is left out"
 
 
@@ -51,7 +52,7 @@ def _caveats(recorder: LoopRecorder) -> Iterator[Caveat]:
             "calls on the same shapes do different work, and the MACs are those of one of them",
             "calls_differ",
         )
-    if work.is_guessed:
+    if work.is_guessed and "samples" not in (recorder.stated or ()):
         yield Caveat("the samples rest on a guess of the batch size", "guessed_batch")
     if recorder.outside.has_detached():
         yield Caveat(
@@ -81,10 +82,30 @@ _MINOR_SHARE = 0.1  # a precision with less than this of the main one's MACs is 
 
 
 class Loop:
-    "What `watch` gives. Its `result` holds the steps so far."
+    "What `watch` gives. Its `result` holds the steps so far, and `step` says where one ends."
 
     def __init__(self, recorder: LoopRecorder, peak_flops: float | None) -> None:
         self._recorder, self._given_flops = recorder, peak_flops
+
+    def step(
+        self,
+        samples: SupportsFloat | None = None,  # those of this step; by default as counted
+        tokens: SupportsFloat | None = None,  # the same, as without padding
+    ) -> None:
+        """State that a step ends here. From the first call on, nothing else ends one.
+
+        The first step is still left out. A tensor on an accelerator is waited for: pass numbers.
+        """
+        if self._recorder.is_over:
+            raise RuntimeError("loop.step() belongs inside the block of `with watch(...)`")
+        given = {"samples": samples, "tokens": tokens}
+        stated = {}
+        for name, amount in given.items():
+            if amount is not None:
+                number = amount.item() if isinstance(amount, Tensor) else amount
+                check_number(name, number, zero=True)
+                stated[name] = float(number)
+        self._recorder.end_step(stated)
 
     @cached_property
     def _measured_peak(self) -> tuple[float, list[Caveat]]:
@@ -127,11 +148,19 @@ class Loop:
             if not totals.steps:
                 return LoopMetrics(environment=environment, unavailable=_why_no_steps(recorder))
             peak_flops, peak_caveats = self._peak_flops()
-            return replace(
+            summary, (workers, persistent, share) = (
                 _summarise(totals, peak_flops),
+                recorder.loaders.slowest(),
+            )
+            return replace(
+                summary,
+                loader_workers=workers,
+                loader_persistent=persistent,
+                loader_start_share=share,
+                stated=tuple(sorted(recorder.stated or ())),
                 peak_mib=recorder.peak.bytes / MIB,
                 environment=environment,
-                caveats=(*_caveats(recorder), *peak_caveats),
+                caveats=(*summary.caveats, *_caveats(recorder), *peak_caveats),
             )
 
 # %% ../nbs/training.ipynb #0be40c1f
@@ -140,7 +169,14 @@ def _summarise(totals: Totals, peak_flops: float = nan) -> LoopMetrics:
     sums, steps = totals.sums, totals.steps
     outside_ms = sums["loader"] + sums["evaluation"] + sums["other"]
     seconds = (sums["forward"] + sums["backward"] + sums["optimizer"] + outside_ms) / 1e3 or nan
-    macs = sums["macs"] or nan
+    macs, graphs = sums["macs"] or nan, round(sums["graphs"])
+    growth_mib, caveats = growth_of(totals.memory_mib, totals.memory_every)
+    if graphs:
+        text = (
+            f"torch compiled {'1 graph' if graphs == 1 else f'{graphs:,} graphs'} after the first "
+            "step, and the means include that time: TORCH_LOGS=recompiles says why"
+        )
+        caveats += (Caveat(text, "recompiled"),)
     return LoopMetrics(
         steps=steps,
         step_ms=totals.median_ms,
@@ -155,6 +191,11 @@ def _summarise(totals: Totals, peak_flops: float = nan) -> LoopMetrics:
         macs=macs / steps,
         mfu=2 * macs / seconds / peak_flops,
         peak_flops=peak_flops,
+        memory_mib=totals.memory_mib,
+        memory_every=totals.memory_every,
+        growth_mib=growth_mib,
+        recompiles=graphs,
+        caveats=caveats,
     )
 
 # %% ../nbs/training.ipynb #52bf08db
@@ -167,9 +208,10 @@ def watch(
     """Time your own training: in `with watch(model) as loop:`, `loop.result` is a `LoopMetrics`.
 
     A step ends at the last optimizer update before the next forward pass. Where parts of the model
-    are updated in turn, as in a GAN, a round of them is one step. The first step, the time spent
-    counting MACs and any fasterbench call inside the loop are left out. The result can be read at
-    any time. An exception or Ctrl-C leaves no hook, and keeps the steps so far.
+    are updated in turn, as in a GAN, a round of them is one step. To say yourself where a step
+    ends, call `loop.step()` there. The first step, the time spent counting MACs and any fasterbench
+    call inside the loop are left out. The result can be read at any time. An exception or Ctrl-C
+    leaves no hook, and keeps the steps so far.
     """
     if not isinstance(model, nn.Module):
         raise TypeError(f"watch takes the nn.Module that is trained, not {type(model).__name__}")

@@ -26,7 +26,7 @@ website:
           - guide/numbers.ipynb
           - guide/runtimes.ipynb
           - guide/from_pypi.ipynb
-      - { section: Tutorials, contents: "tutorials/*" }
+      - { section: Tutorials, contents: "tutorials/*.ipynb" }
       - section: Reference
         contents:
           - section: Measure
@@ -47,7 +47,7 @@ website:
           - { section: Train and plan, contents: [training.ipynb, planning.ipynb] }
           - { section: Generate, contents: [generation.ipynb] }
           - section: Report
-            contents: [report.ipynb, plot.ipynb, history.ipynb, guide/saved_results.ipynb, utils.ipynb]
+            contents: [guide/publishing.ipynb, report.ipynb, plot.ipynb, history.ipynb, guide/saved_results.ipynb, utils.ipynb]
           - guide/command_line.ipynb
       - { section: Evidence, contents: "benchmarks/*" }
       - section: Internals

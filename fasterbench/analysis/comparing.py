@@ -11,7 +11,7 @@ from contextlib import ExitStack
 from .measuring import Measurements, attempt
 from .metric import metric_named, timed_metric_names
 from fasterbench.analysis.turns import (
-    LastCalls,
+    OutputError,
     first_gaps,
     last_calls,
     open_together,
@@ -29,7 +29,7 @@ from ..timing.stopping import until_settled
 from ..workloads.devices import choose_devices
 
 # %% auto #0
-__all__ = ['warm_up_together', 'timed_entries', 'compare_in_turns']
+__all__ = ['warm_up_together', 'paired_subjects', 'timed_entries', 'compare_in_turns']
 
 # %% ../../nbs/analysis/comparing.ipynb #b0c72917
 def warm_up_together(runs: Collection[Run]) -> bool:
@@ -37,6 +37,17 @@ def warm_up_together(runs: Collection[Run]) -> bool:
     first = next(iter(runs))
     compete = threads_compete(run.warm_up for run in runs)
     return any(first.ranks.anywhere([compete or any(run.elsewhere for run in runs)]))
+
+
+def paired_subjects(
+    runs: Collection[Run], margin: float, steps: int | None, max_time_s: float, waits: bool
+) -> list[Subject]:
+    "Time the warm `runs` in turns against the first, until every verdict is settled."
+    subjects = [Subject(run.timer) for run in runs]
+    turns = PairedTurns(subjects, [held_bytes(run.runtime) for run in runs], waits)
+    rule = until_settled(max_time_s, margin, least_rounds=turns.rounds_for(steps or 0))
+    schedule(subjects, rule, turns, "comparing")
+    return subjects
 
 
 def timed_entries(run: Run, timed: Subject) -> Measurements:
@@ -59,23 +70,28 @@ def compare_in_turns(
     steps: int | None,
     max_time_s: float,
     checks_outputs: bool = True,
+    references: Mapping[
+        str, str
+    ] = {},  # whose output a model's is held against, if not the first's
 ) -> Comparison:
     "A comparison of the times and the outputs of `runs`, which are not yet open."
-    results, speedups, mean_speedups, baseline = {}, {}, {}, next(iter(runs.values()))
+    results, speedups, mean_speedups = {}, {}, {}
+    alike: dict[Run, dict[str, Run]] = {}  # each reference, with itself and those held against it
+    for name, run in runs.items() if checks_outputs else ():
+        alike.setdefault(runs[references.get(name, next(iter(runs)))], {})[name] = run
     with ExitStack() as stack:
         open_together(stack, runs.values())
-        first = first_gaps(runs) if checks_outputs else {}
+        first = {reference: first_gaps(some) for reference, some in alike.items()}
         waits = warm_up_together(runs.values())
-        subjects = [Subject(run.timer) for run in runs.values()]
-        turns = PairedTurns(subjects, [held_bytes(run.runtime) for run in runs.values()], waits)
-        rule = until_settled(max_time_s, margin, least_rounds=turns.rounds_for(steps or 0))
-        schedule(subjects, rule, turns, "comparing")
+        subjects = paired_subjects(runs.values(), margin, steps, max_time_s, waits)
         for (name, run), timed in zip(runs.items(), subjects, strict=True):
             results[name] = _timed_result(run, timed)
             paired = subjects[0].rounds(), timed.rounds(), margin, len(run.samples)
             speedups[name], mean_speedups[name] = speedup_of(*paired), mean_speedup(*paired)
-        last = last_calls(baseline, first) if first else LastCalls({})
-    by_run = output_errors(baseline, first, last)
+        last = {reference: last_calls(reference, gaps) for reference, gaps in first.items() if gaps}
+    by_run: dict[Run, OutputError] = {}
+    for reference in last:
+        by_run |= output_errors(reference, first[reference], last[reference])
     errors = {name: by_run.get(run, (0.0, None)) for name, run in runs.items()}
     notes = {name: note for name, (_, note) in errors.items() if note}
     distances = {name: error for name, (error, _) in errors.items()}

@@ -16,9 +16,9 @@ from .layer_times import RowTime, row_times, time_in_turns
 from .output_error import error_over
 from .turns import first_gaps, open_together
 from ..base.caveats import Caveat
-from ..results.comparison import ROUNDING
 from ..results.layer_diff import DiffRow, LayerDiff
 from ..results.speedup import MARGIN, speedup_of
+from ..results.tradeoffs import ROUNDING
 from ..runtimes.run import Run
 
 # %% auto #0

@@ -6,12 +6,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from math import isnan
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..display.charts import bar_chart
 from ..display.documents import Table
 from fasterbench.display.formats import (
+    MISSING,
     format_count,
     format_mib,
     format_ms,
@@ -24,12 +26,17 @@ from ..runtimes.run import Run
 from ..timing.ranks import scope
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 # %% auto #0
 __all__ = ['COLUMNS', 'LayerRow', 'Column', 'layer_rows', 'grouped_notes', 'layer_notes', 'call_notes', 'ranking', 'tree', 'bars']
 
 # %% ../../nbs/analysis/layer_rows.ipynb #fbffa67e
+def _every_digit(count: float) -> str:
+    return MISSING if isnan(count) else f"{round(count):,}"
+
+
 class Column(NamedTuple):
     "One metric of a layer profile."
 
@@ -40,6 +47,10 @@ class Column(NamedTuple):
     show: Callable[[float], str] = format_count
     unit: str = "count"
     backward_key: str | None = None
+
+    def exactly(self) -> Column:
+        "The same column, with every digit if it is a count."
+        return self._replace(show=_every_digit) if self.unit == "count" else self
 
 
 COLUMNS = {
@@ -69,7 +80,7 @@ def _share(part: float, whole: float) -> float:
 def layer_rows(layers: Sequence[Layer], metrics: Sequence[str], training: bool) -> list[LayerRow]:
     "A row for each layer that ran, sorted by the first metric."
     ran = [layer for layer in layers if layer.calls]
-    keys = "name", "type", "calls", "output_shape"
+    keys = "name", "type", "calls", "output_shape", "input_shape"
     rows = [{key: getattr(layer, key) for key in keys} for layer in ran]
     shown = [*metrics, "saved"] if training else metrics
     for column in (COLUMNS[metric] for metric in shown):
@@ -134,30 +145,40 @@ def ranking(rows: list[LayerRow], column: Column, top: int) -> Table:
     return Table(headers, lines, "ll")
 
 # %% ../../nbs/analysis/layer_rows.ipynb #6e187661
+def _shape_cell(shape: tuple[int, ...] | None) -> str:
+    return "" if shape is None else shape_text(shape)
+
+
 def _with_children(
     layers: Sequence[Layer], columns: list[Column]
-) -> tuple[dict[int, list[float]], list[str]]:
-    "The totals of each row with its children, where any of them ran, and each row's shape."
+) -> tuple[dict[int, list[float]], list[list[str]]]:
+    "The totals of each row with its children, where any of them ran, and each row's two shapes."
     totals = {
         row: [column.of(layer) for column in columns]
         for row, layer in enumerate(layers)
         if layer.calls
     }
-    shapes = [
-        "" if layer.output_shape is None else shape_text(layer.output_shape) for layer in layers
-    ]
+    shapes = [[_shape_cell(layer.input_shape), _shape_cell(layer.output_shape)] for layer in layers]
     for row, layer in reversed(list(enumerate(layers))):
         if row in totals and (parent := layer.parent) is not None:
-            if parent not in totals and layers[parent].type == "Sequential":
-                shapes[parent] = shapes[row]  # it is not watched, so it takes its last child's
+            # A `Sequential` is not watched: it has its first child's input, and its last's output.
+            if layers[parent].type == "Sequential" and not layers[parent].calls:
+                shapes[parent] = [shapes[row][0], shapes[parent if parent in totals else row][1]]
             so_far = totals.get(parent, [0] * len(columns))
             totals[parent] = [a + b for a, b in zip(so_far, totals[row], strict=True)]
     return totals, shapes
 
 
-def tree(layers: Sequence[Layer], metrics: Sequence[str], depth: int | None) -> Table:
+def tree(
+    layers: Sequence[Layer],
+    metrics: Sequence[str],
+    depth: int | None,
+    input_shapes: bool = False,
+    exact: bool = False,
+) -> Table:
     "The layers in the model's order, indented, down to `depth`."
-    columns = [COLUMNS[metric] for metric in metrics]
+    columns = [COLUMNS[metric].exactly() if exact else COLUMNS[metric] for metric in metrics]
+    shape_headers = ["Input shape", "Output shape"] if input_shapes else ["Shape"]
     totals, shapes = _with_children(layers, columns)
     levels: list[int] = []
     lines = []
@@ -168,9 +189,12 @@ def tree(layers: Sequence[Layer], metrics: Sequence[str], depth: int | None) -> 
             name = "  " * levels[row] + name + (" *" if layer.note else "")
             kind = f"{layer.type} ×{layer.calls}" if layer.calls > 1 else layer.type
             cells = map(_cells, columns, totals[row], totals[0])
-            lines.append([name, kind, shapes[row], *(cell for pair in cells for cell in pair)])
+            shown = shapes[row] if input_shapes else shapes[row][1:]
+            lines.append([name, kind, *shown, *(cell for pair in cells for cell in pair)])
     headers = [header for column in columns for header in (column.label, "%")]
-    return Table(["Layer", "Type", "Shape", *headers], lines, align="lll")
+    return Table(
+        ["Layer", "Type", *shape_headers, *headers], lines, "ll" + "l" * len(shape_headers)
+    )
 
 # %% ../../nbs/analysis/layer_rows.ipynb #e1314e7e
 def _series(rows: list[LayerRow], column: Column, scale: float) -> dict[str, list[float]]:
@@ -183,7 +207,9 @@ def _series(rows: list[LayerRow], column: Column, scale: float) -> dict[str, lis
     return {"forward or update": rest, "backward": backward}
 
 
-def bars(rows: list[LayerRow], column: Column, notes: Sequence[str]) -> Figure:
+def bars(
+    rows: list[LayerRow], column: Column, notes: Sequence[str], ax: Axes | None = None
+) -> Figure:
     "A bar for each of the first `rows`."
     shown = [row for row in rows[:15] if row[column.key]] or rows[:1]  # few enough to take in
     millions = column.unit == "count" and shown[0][column.key] >= 1e6
@@ -200,4 +226,6 @@ def bars(rows: list[LayerRow], column: Column, notes: Sequence[str]) -> Figure:
         for row in shown
     ]
     label = f"{column.label} ({unit})"
-    return bar_chart(names, _series(shown, column, scale), captions, label, [*others, *notes[:3]])
+    return bar_chart(
+        names, _series(shown, column, scale), captions, label, [*others, *notes[:3]], ax
+    )

@@ -17,6 +17,7 @@ from .layer_rows import COLUMNS, LayerRow, bars
 from ..base.caveats import Caveat
 from ..base.file_kinds import SIGNATURE
 from ..display.documents import Displayed, Document, Shown, Table
+from ..display.exports import Tabulated
 from ..display.formats import format_ms, format_share
 from ..runtimes.records import ROOT
 from fasterbench.runtimes.spans import (
@@ -33,6 +34,7 @@ from ..utils import check_count
 
 if TYPE_CHECKING:
     import pandas
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 # %% auto #0
@@ -87,7 +89,7 @@ def operator_rows(spans: Spans) -> OperatorRows:
     )
 
 # %% ../../nbs/analysis/operator_rows.ipynb #98d3b1ab
-class _Rows(Displayed, list[LayerRow]):
+class _Rows(Displayed, Tabulated, list[LayerRow]):
     "A list of dicts with the keys `columns`, and the `caveats` that qualify them."
 
     columns: ClassVar[list[str]]
@@ -124,17 +126,18 @@ class OperatorRows(_Rows):
         table = Table(["Operator", "Layer", "Calls", "Time", "%"], lines, "ll")
         return Document(tables=[table], notes=self._notes())
 
-    def summary(self, *, top: int = 15) -> None:
+    def summary(self, *, top: int = 15, details: bool = False) -> None:
         "Print the `top` slowest rows, the time in no operator, and the total."
         check_count("top", top)
-        print(Shown(self._document(top)))
+        Shown(self._document(top)).summary(details=details)
 
-    def plot(self) -> Figure:
+    def plot(self, *, ax: Axes | None = None) -> Figure:
         "A matplotlib figure with a bar for each of the fifteen slowest rows."
         return bars(
             [row | {"type": row["layer"].strip("()")} for row in self],
             COLUMNS["speed"],
             self._notes(),
+            ax,
         )
 
 

@@ -17,9 +17,9 @@ from .sweeping import made_for
 from ..display.progress import progress_line
 from ..probes.cards import card_name
 from ..results.budget import Budget
-from ..results.plan import Plan, plan_budget
+from ..results.grid import setting_text
+from ..results.plan import Plan, check_plan_budget
 from ..results.speed_prediction import SpeedPrediction
-from ..results.sweep import setting_text
 from ..runtimes.base import LiveModel, Runtime
 from ..runtimes.registry import runtime_for
 from ..runtimes.torch.fake_calls import resized
@@ -92,7 +92,7 @@ def plan_of(
     axes: Mapping[str, Any],
 ) -> Plan:
     "The plan that `sweep` gives with `predict`."
-    plan_budget(budget)
+    check_plan_budget(budget)
     values = _checked_axes(axes, sample)
     models = dict(model) if isinstance(model, Mapping) else {None: model}
     devices = [cards] if isinstance(cards, str | HardwarePeaks) else list(cards)

@@ -11,7 +11,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
 from itertools import compress
-from typing import NamedTuple, cast
+from typing import NamedTuple, TypeGuard, cast
 
 from .measuring import samples_for
 from fasterbench.analysis.output_error import (
@@ -26,11 +26,11 @@ from fasterbench.analysis.output_error import (
 )
 from ..base.caveats import Caveat
 from ..results.caveat_table import BROKEN_OUTPUT
-from ..results.comparison import ROUNDING
+from ..results.tradeoffs import ROUNDING
 from ..runtimes.base import LiveModel, Runtime
 from ..runtimes.capabilities import Generates, InAnotherProcess, MayTrain
 from ..runtimes.process import ProcessRuntime, Source
-from ..runtimes.registry import runtime_for
+from ..runtimes.registry import is_group, runtime_for
 from ..runtimes.run import Run, where_it_runs
 from ..runtimes.torch.guard.settings import preserve_global_state
 from ..workloads.callables import Model
@@ -38,24 +38,54 @@ from ..workloads.inputs import Inputs, Sample, Samples, as_samples
 from ..workloads.outputs import Numbers, numbers_in
 
 # %% auto #0
-__all__ = ['Models', 'OutputError', 'with_inputs', 'paired_samples', 'open_together', 'first_gaps', 'LastCalls', 'last_calls',
-           'output_errors']
+__all__ = ['Models', 'OutputError', 'is_pair', 'members_of', 'with_inputs', 'paired_samples', 'open_together', 'check_mode',
+           'first_gaps', 'LastCalls', 'last_calls', 'output_errors']
 
 # %% ../../nbs/analysis/turns.ipynb #db376b37
 Models = dict[str, tuple[Runtime, Samples | None]]
 
 
-def with_inputs(models: Mapping[str, Model], sample: Sample, in_processes: bool = False) -> Models:
-    "The runtime of each model, and its samples unless it must be built to give them."
+def is_pair(entry: object) -> TypeGuard[tuple[Model, Sample]]:
+    "Whether an entry of a mapping of models is a model with its own sample."
+    return isinstance(entry, tuple) and len(entry) == 2
+
+
+def _check_names(models: Mapping[str, Model]) -> None:
     if not isinstance(models, Mapping) or len({str(name) for name in models}) < max(len(models), 2):
         raise ValueError(
             "models must map two or more different names to models, the baseline first"
         )
+
+
+def members_of(models: Mapping[str, Model]) -> dict[str, dict[str, Model]]:
+    "For each name, its one model or those of its list, each under a name that no other has."
+    _check_names(models)
+    groups: dict[str, dict[str, Model]] = {}
+    taken = set(map(str, models))
+    for name, entry in models.items():
+        if is_pair(entry) and is_group(entry[0]):
+            entry = [(model, entry[1]) for model in entry[0]]
+        if not is_group(entry):
+            groups[str(name)] = {str(name): entry}
+            continue
+        if not entry:
+            raise ValueError(f"{name!r} is an empty list: a group needs at least one model")
+        groups[str(name)] = {}
+        for place, model in enumerate(entry):
+            member = f"{name}[{place}]"
+            while member in taken:
+                member += "'"
+            taken.add(member)
+            groups[str(name)][member] = model
+    return groups
+
+
+def with_inputs(models: Mapping[str, Model], sample: Sample, in_processes: bool = False) -> Models:
+    "The runtime of each model, and its samples unless it must be built to give them."
+    _check_names(models)
     shared = None if sample is None else as_samples(sample)
     given = {
-        str(name): (entry[0], as_samples(entry[1]))
-        if isinstance(entry, tuple) and len(entry) == 2
-        else (entry, shared)
+        str(name): (entry[0], as_samples(entry[1])) if is_pair(entry) else (entry, shared)
         for name, entry in models.items()
     }
     # If one model has a process of its own, all do, so that they meet the same allocator.
@@ -133,6 +163,14 @@ def open_together(stack: ExitStack, runs: Collection[Run]) -> None:
         run.calls  # noqa: B018 (which opens it)
 
 
+def check_mode(name: object, runtime: Runtime) -> None:
+    "Refuse an open model whose layers another has since put in training or in eval mode."
+    if isinstance(runtime, LiveModel) and runtime.modes_changed():
+        raise ValueError(
+            f"{name!r} shares layers with a model in another mode: pass a copy.deepcopy"
+        )
+
+
 def first_gaps(runs: Mapping[str, Run]) -> dict[Run, Sequence[Gap]]:
     "For each open candidate, how far its first output on each item is from the baseline's."
     baseline, *others = runs.values()
@@ -141,10 +179,7 @@ def first_gaps(runs: Mapping[str, Run]) -> dict[Run, Sequence[Gap]]:
         baseline.report("checking outputs", item / len(baseline.samples))
         by_item.append(_item_gaps(baseline, others, item))
     for name, run in runs.items():
-        if isinstance(run.runtime, LiveModel) and run.runtime.modes_changed():
-            raise ValueError(
-                f"{name!r} shares layers with a model in another mode: pass a copy.deepcopy"
-            )
+        check_mode(name, run.runtime)
     return dict(zip(others, zip(*by_item, strict=True), strict=True))
 
 # %% ../../nbs/analysis/turns.ipynb #aec57199

@@ -11,7 +11,8 @@ import sys
 from argparse import Namespace
 from collections.abc import Mapping
 from contextlib import redirect_stdout
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from functools import partial
 from itertools import pairwise
 from typing import Any, cast
 
@@ -123,8 +124,10 @@ def layers(args: Namespace) -> Output:
     profiler = LayerProfiler(*load_one(args))
     metrics = args.metrics or ["speed", "compute", "size"]
     rows = profiler.profile(metrics, **given(args, "device", "warmup", "steps"))
+    tree = profiler.tree(args.depth, input_shapes=args.input_shapes, exact=args.exact)
+    reports = report_writers(replace(tree.document, title=f"The layers of {args.model}"))
     return Output(
-        str(profiler.tree(args.depth)), lambda: rows, plot_writer(lambda: profiler.plot(metrics[0]))
+        str(tree), lambda: rows, {**reports, **plot_writer(lambda: profiler.plot(metrics[0]))}
     )
 
 
@@ -179,14 +182,13 @@ def sweep_and_check(args: Namespace) -> Output:
     axes = {name: values for name, values in settings.items() if values}
     shapes = [spec.shape for spec in args.input or () if isinstance(spec, InputShape)]
     used = {size for shape in shapes for size in shape if isinstance(size, str)}
-    if not axes:
+    if not axes and len(args.models) == 1:
         raise ValueError("name what to try, as in --batch-size 1,8 or --threads 1,2")
     if unused := sorted(sizes.keys() - used):
         raise ValueError(f"no input has the axis {unused[0]}: write --input 1x{{{unused[0]}}}")
     budget = sweep_budget_of(args)
-    loaded = Loaded(args.model, args)
 
-    def sample_at(**setting: int) -> Samples:
+    def sample_at(loaded: Loaded, **setting: int) -> Samples:
         samples = loaded.sample(axes=setting)
         if "batch_size" in setting and "batch_size" not in used:
             runtime = runtime_for(loaded.model)
@@ -196,8 +198,14 @@ def sweep_and_check(args: Namespace) -> Output:
         return samples
 
     options = given(args, "metrics", "device", "warmup", "steps", "max_time_s") | axes
-    sample = sample_at if used else loaded.sample()
-    swept = cast(Sweep, sweep(loaded.model, sample, budget=budget, **options))
+    pairs: Mapping[str, tuple[Model, object]]
+    if used:
+        every = {name: Loaded(name, args) for name in args.models}
+        pairs = {name: (loaded.model, partial(sample_at, loaded)) for name, loaded in every.items()}
+    else:
+        pairs = load_several(args.models, args)
+    model, sample = (pairs, None) if len(pairs) > 1 else pairs[args.models[0]]
+    swept = cast(Sweep, sweep(model, sample, budget=budget, **options))
     return sweep_output(swept, is_checked=bool(budget))
 
 # %% ../../nbs/cli/model_commands.ipynb #c63e1956

@@ -126,6 +126,7 @@ def _ours(start: bytes) -> Callable[[Path], bool]:
 _IS_OF_KIND: dict[str, Callable[[Path], bool]] = {
     "a saved result": is_saved_result,
     "Markdown": _ours(rb"### "),
+    "LaTeX": _ours(rb"% "),
     "an HTML page": _ours(rb"<!doctype html|<html"),
     "a picture": _ours(rb"\x89PNG|\xff\xd8\xff|%PDF|(<\?xml[^>]*>\s*)?<(!doctype )?svg"),
     "a Chrome trace": _ours(rb'\{\s*"traceEvents"'),
@@ -231,6 +232,7 @@ def _options() -> dict[str, dict[str, Any]]:
     return {
         "model": _option(model_names()),
         "models": _option("the baseline and the candidates, or two saved results", nargs="+"),
+        "models/swept": _option(f"one or several of {model_names()}", metavar="MODEL", nargs="+"),
         "models/pair": _option("the model before and after a change", metavar="MODEL", nargs=2),
         "file": _option("a saved result of any kind"),
         "files": _option("saved results, comparisons or sweeps, or folders of them", nargs="+"),
@@ -314,6 +316,8 @@ def _options() -> dict[str, dict[str, Any]]:
             "sizes to try for {NAME} in an --input", _axis, "NAME=N,N", action="append"
         ),
         "--depth": _option("levels of the tree to show", _whole_number(0)),
+        "--input-shapes": {"action": "store_true", "help": "show each layer's input shape too"},
+        "--exact": {"action": "store_true", "help": "show counts with every digit"},
         "--top": _option("rows to show", _whole_number(1)),
         "--quantity": _option("what to plot, such as memory; by default latency", str.lower),
         "--limit": _option(
@@ -360,6 +364,7 @@ def _options() -> dict[str, dict[str, Any]]:
         "--save": _file("write the result, for show, compare or history", "a saved result"),
         "--markdown": _file("write a Markdown report", "Markdown"),
         "--html": _file("write an HTML report", "an HTML page"),
+        "--latex": _file("write the tables for a paper", "LaTeX"),
         "--plot": _file("write a plot", "a picture"),
         "--trace": _file("write a Chrome trace, for Perfetto", "a Chrome trace"),
         "--json": {"action": "store_true", "help": "print JSON and nothing else"},
@@ -372,7 +377,7 @@ _CALL = (
     "--autocast --checkpointing --new-tokens/workload"
 )
 _RUNNING = f"{_CALL} --device --threads"
-_REPORTS = "--markdown --html"
+_REPORTS = "--markdown --html --latex"
 _PLANNING = f"--param-dtype --link --quantize --tokens --samples --save {_REPORTS} --plot"
 _SERVING = (
     f"{_CALL} --device --threads/worker --max-batch --collate --budget --max-time --usd-per-hour "
@@ -405,7 +410,7 @@ COMMANDS = {
     "sweep": (
         "model_commands:sweep_and_check",
         "try batch sizes, threads and input sizes, and choose within a budget",
-        f"model {_CALL} --device --batch-size/axis --threads/axis --axis --metrics --warmup "
+        f"models/swept {_CALL} --device --batch-size/axis --threads/axis --axis --metrics --warmup "
         f"--steps --max-time --budget --save {_REPORTS} --plot",
         "model.onnx --input input_ids=1x{length} --axis length=32,128 --batch-size 1,8 "
         "--threads 1,2 --budget p99=20ms",
@@ -446,7 +451,8 @@ COMMANDS = {
     "layers": (
         "model_commands:layers",
         "show where the cost is, layer by layer",
-        f"model {_RUNNING} --metrics/layers --warmup --steps --depth --plot",
+        f"model {_RUNNING} --metrics/layers --warmup --steps --depth --input-shapes --exact "
+        f"{_REPORTS} --plot",
         "timm:vit_tiny_patch16_224 --input 1x3x224x224 --depth 2",
     ),
     "operators": (

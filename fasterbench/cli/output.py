@@ -8,13 +8,22 @@ from __future__ import annotations
 import io
 from argparse import Namespace
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..base.file_kinds import SIGNATURE
 from .limits import for_check, strictest
-from ..display.documents import Document, Published, Table, as_markdown, as_page, as_text
+from fasterbench.display.documents import (
+    Document,
+    Published,
+    Table,
+    as_latex,
+    as_markdown,
+    as_page,
+    as_text,
+)
 from ..display.formats import sentence
 from ..report import Report
 from ..results.budget import Budget
@@ -74,12 +83,13 @@ def plot_writer(draw: Callable[[], Figure]) -> Writers:
 def report_writers(
     document: Document, charts: Callable[[], Mapping[str, Figure]] = dict
 ) -> Writers:
-    "The writers for `--markdown` and `--html`."
+    "The writers for `--markdown`, `--html` and `--latex`."
     return {
         "markdown": lambda path: write_file(
             path, f"{as_markdown(document)}\n[//]: # ({SIGNATURE})\n"
         ),
         "html": lambda path: write_file(path, as_page(document, charts())),
+        "latex": lambda path: write_file(path, f"% {SIGNATURE}\n{as_latex(document)}"),
     }
 
 # %% ../../nbs/cli/output.ipynb #4e1279af
@@ -155,13 +165,14 @@ def explanation_output(explanation: Explanation) -> Output:
     return Output(str(explanation), explanation.as_dict, writers)
 
 
+def _writers_of(result: LoadMetrics | Capacity | Plan | SpeedPrediction) -> Writers:
+    reports = report_writers(result._document(), result._charts)
+    return {**reports, **plot_writer(result.plot), "save": result.save}
+
+
 def load_output(result: LoadMetrics | Capacity) -> Output:
     "The output of a load test or a capacity, which shows its own check."
-    writers = {
-        **report_writers(result._document(), result._charts),
-        **plot_writer(result.plot),
-        "save": result.save,
-    }
+    writers = _writers_of(result)
     outcome = result._outcome if result.budget.limits else None
     return Output(
         str(result), lambda: {**result.as_dict(), "check": outcome}, writers, outcome or "passed"
@@ -179,25 +190,23 @@ def sweep_budget_of(args: Namespace) -> Budget | None:
 def sweep_output(sweep: Sweep, is_checked: bool) -> Output:
     "The output of a sweep, whose own table already shows how each point did."
     outcome: Outcome = "passed"
+    best = None
     try:
-        sweep.best()
+        with suppress(ValueError):  # nothing was timed or limited, so there is nothing to choose
+            best = sweep.best()
     except RegressionError as error:
         outcome = "inconclusive" if isinstance(error, InconclusiveError) else "failed"
     return report_output(
         sweep,
         Check(outcome if is_checked else None),
-        lambda: {"rows": sweep.rows, "best": sweep.best() if outcome == "passed" else None},
+        lambda: {"rows": sweep.rows, "best": best},
         {**plot_writer(sweep.plot), "save": sweep.save},
     )
 
 # %% ../../nbs/cli/output.ipynb #473cbaf2
 def plan_output(result: Plan | SpeedPrediction) -> Output:
     "The output of a plan or of one predicted speed."
-    writers = {
-        **report_writers(result._document(), result._charts),
-        **plot_writer(result.plot),
-        "save": result.save,
-    }
+    writers = _writers_of(result)
 
     def data() -> object:
         if isinstance(result, SpeedPrediction):

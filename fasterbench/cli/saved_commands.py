@@ -63,7 +63,7 @@ def show(args: Namespace) -> Output:
         if budget:
             raise ValueError(f"{args.file} is a prediction, which passes no budget: measure it")
         return plan_output(saved)
-    if args.plot:
+    if args.plot and not hasattr(saved, "plot"):
         raise ValueError(f"--plot has no plot for the {type(saved).__name__} in {args.file}")
     if isinstance(saved, BenchmarkResult):
         return result_output(saved, str(saved.environment.get("name") or args.file), budget)
@@ -72,7 +72,7 @@ def show(args: Namespace) -> Output:
     document = saved._document()
     # Without a heading, the next run would not know the Markdown file as a report of its own.
     titled = replace(document, title=document.title or args.file)
-    return Output(str(saved), saved.as_dict, report_writers(titled))
+    return Output(str(saved), saved.as_dict, {**report_writers(titled), **plot_writer(saved.plot)})
 
 
 def line_up(args: Namespace) -> Output:
@@ -97,7 +97,18 @@ def _is_saved(name: str) -> bool:
 
 def _compare_saved(args: Namespace) -> Output:
     paths, limits, budget = args.models, for_check(args.limit), budget_of(args)
-    taken = "command", "models", "limit", "budget", "markdown", "html", "plot", "json", "traceback"
+    taken = (
+        "command",
+        "models",
+        "limit",
+        "budget",
+        "markdown",
+        "html",
+        "latex",
+        "plot",
+        "json",
+        "traceback",
+    )
     if extra := [name for name, value in vars(args).items() if value and name not in taken]:
         option = extra[0].removesuffix("_s").replace("_", "-")
         raise ValueError(f"saved results are compared as they are: drop --{option}")

@@ -6,14 +6,27 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from .figures import COLOURS, GREY, Style, log_axis, look, new_figure, plain
+from fasterbench.display.figures import (
+    GREY,
+    Style,
+    add_legend,
+    colour,
+    ink,
+    labelled,
+    literal,
+    log_axis,
+    look,
+    new_figure,
+    plain,
+)
 from .formats import format_ms, significant
+from ..stats.intervals import Interval
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -21,25 +34,10 @@ if TYPE_CHECKING:
     from matplotlib.lines import Line2D
 
 # %% auto #0
-__all__ = ['bar_chart', 'Dot', 'roofline_chart', 'histogram_chart', 'sweep_chart', 'Setting', 'settings_chart', 'interval_chart',
-           'tradeoff_chart', 'LayerBar', 'change_chart', 'radar_chart', 'memory_chart', 'Reading', 'history_chart',
-           'requests_chart', 'RatePoint', 'rate_chart', 'range_chart']
-
-# %% ../../nbs/display/charts.ipynb #ae9799ca
-_LEGEND: Style = {"frameon": False, "fontsize": 9}
-
-
-def _add_names(figure: Figure, marks: Sequence[Line2D], names: Iterable[str]) -> None:
-    "Add a legend on the right, and enlarge `figure` to hold it."
-    if labels := [plain(name, lines=2) for name in names]:
-        figure.legend(marks, labels, loc="outside right upper", labelspacing=0.8, **_LEGEND)
-        lines = "\n".join(labels).splitlines()
-        width, height = figure.get_size_inches()
-        # The sizes are in inches: for a line of text, the gap between two names, and a character.
-        legend_height = 0.16 * len(lines) + 0.1 * len(labels) + 0.6
-        figure.set_size_inches(
-            width + 0.07 * max(map(len, lines), default=0), max(height, legend_height)
-        )
+__all__ = ['bar_chart', 'Dot', 'roofline_chart', 'histogram_chart', 'sweep_chart', 'Scale', 'has_bar', 'Setting',
+           'settings_chart', 'interval_chart', 'tradeoff_chart', 'LayerBar', 'change_chart', 'radar_chart',
+           'memory_chart', 'Reading', 'history_chart', 'steps_chart', 'requests_chart', 'RatePoint', 'rate_chart',
+           'range_chart']
 
 # %% ../../nbs/display/charts.ipynb #eba76a7c
 def bar_chart(
@@ -48,29 +46,21 @@ def bar_chart(
     captions: Sequence[str],
     axis_label: str,
     notes: Sequence[str] = (),
+    ax: Axes | None = None,
 ) -> Figure:
     "One horizontal bar for each name, with a caption at its end."
-    figure, (axes,) = new_figure((8, 1.1 + 0.3 * len(names)), notes=notes, names=names)
+    figure, (axes,) = new_figure((8, 1.1 + 0.3 * len(names)), notes=notes, names=names, ax=ax)
     rows, ends = range(len(names)), np.zeros(len(names))
     for i, (label, values) in enumerate(series.items()):
-        bars = axes.barh(
-            rows,
-            values,
-            left=ends,
-            label=label,
-            color=COLOURS[i],
-            hatch="//" * i,
-            edgecolor="white",
-        )
+        style: Style = {"color": colour(i), "hatch": "//" * i, "edgecolor": axes.get_facecolor()}
+        bars = axes.barh(rows, values, left=ends, label=label, **style)
         ends = ends + values
-    axes.bar_label(bars, captions, padding=4, fontsize=9)
-    axes.set_yticks(rows, [plain(name, 56) for name in names], fontsize=9)
-    axes.set(
-        xlabel=axis_label, xlim=(0, 1.25 * np.nanmax([*ends, 1e-12])), ylim=(len(names) - 0.4, -0.6)
-    )
-    axes.grid(False, axis="y")
+    axes.bar_label(bars, [literal(caption) for caption in captions], padding=4, fontsize="small")
+    axes.set_yticks(rows, [plain(name, 56) for name in names])
+    axes.set(xlim=(0, 1.25 * np.nanmax([*ends, 1e-12])), ylim=(len(names) - 0.4, -0.6))
+    axes.set_xlabel(literal(axis_label))
     if len(series) > 1:
-        figure.legend(loc="outside upper right", ncols=len(series), frameon=False)
+        add_legend(axes, labelled(axes), ax)
     return figure
 
 # %% ../../nbs/display/charts.ipynb #768277e3
@@ -97,7 +87,7 @@ def _draw_roofs(axes: Axes, slopes: Mapping[str, float], roofs: Mapping[str, flo
     for i, (label, rate) in enumerate(slopes.items()):
         axes.plot([left, top / rate], [left * rate, top], color=GREY, label=label, **_dashes(i))
     for i, (label, rate) in enumerate(roofs.items()):
-        axes.plot([rate / fastest, right], [rate, rate], color="black", label=label, **_dashes(i))
+        axes.plot([rate / fastest, right], [rate, rate], color=ink(), label=label, **_dashes(i))
 
 
 def _draw_dots(axes: Axes, dots: Sequence[Dot], groups: Sequence[str]) -> None:
@@ -110,7 +100,7 @@ def _draw_dots(axes: Axes, dots: Sequence[Dot], groups: Sequence[str]) -> None:
                 y,
                 [10 + 1500 * dot.share for dot in members],
                 alpha=0.65,
-                edgecolors="white",
+                edgecolors=axes.get_facecolor(),
                 linewidths=0.5,
                 zorder=3,
                 **look(i),
@@ -127,13 +117,17 @@ def _number_dots(axes: Axes, dots: Sequence[Dot]) -> list[Line2D]:
             str(i + 1),
             (dot.intensity, dot.gflops),
             offset,
-            fontsize=8,
+            fontsize="small",
             textcoords="offset points",
             ha="center",
             va="center",
             zorder=4,
             arrowprops={"arrowstyle": "-", "linewidth": 0.6, "shrinkA": 0, "shrinkB": 0},
-            bbox={"boxstyle": "circle,pad=0.2", "facecolor": "white", "linewidth": 0.6},
+            bbox={
+                "boxstyle": "circle,pad=0.2",
+                "facecolor": axes.get_facecolor(),
+                "linewidth": 0.6,
+            },
         )
     return [
         axes.plot(
@@ -141,7 +135,7 @@ def _number_dots(axes: Axes, dots: Sequence[Dot]) -> list[Line2D]:
             [],
             marker=f"${i + 1}$",
             linestyle="",
-            color="black",
+            color=ink(),
             markersize=7,
             markeredgewidth=0,
         )[0]
@@ -156,10 +150,11 @@ def roofline_chart(
     groups: Sequence[str],
     title: str,
     notes: Sequence[str] = (),
+    ax: Axes | None = None,
 ) -> Figure:
     "`dots` under `slopes` in GB/s and `roofs` in GFLOP/s. The first five are named in the legend."
     names = [dot.name for dot in dots[:5]]
-    figure, (axes,) = new_figure((8, 5.8), notes=notes, names=[title, *names])
+    figure, (axes,) = new_figure((7, 5.2), notes=notes, names=[title, *names], ax=ax)
     top = max(roofs.values())
     x_values = [*(top / rate for rate in slopes.values()), *(dot.intensity for dot in dots)]
     y_values = [top / 10, *roofs.values(), *(dot.gflops for dot in dots)]
@@ -176,15 +171,17 @@ def roofline_chart(
     _draw_dots(axes, dots, groups)
     log_axis(axes.xaxis)
     log_axis(axes.yaxis)
-    axes.legend(ncols=3, loc="upper center", bbox_to_anchor=(0.5, -0.11), handlelength=4, **_LEGEND)
-    _add_names(figure, _number_dots(axes, dots[:5]), names)
+    numbers = zip(_number_dots(axes, dots[:5]), names, strict=True)
+    add_legend(axes, [*labelled(axes), *numbers], ax)
     return figure
 
 # %% ../../nbs/display/charts.ipynb #a5a367f8
-def histogram_chart(samples_ms: Mapping[str, Sequence[float]], notes: Sequence[str] = ()) -> Figure:
+def histogram_chart(
+    samples_ms: Mapping[str, Sequence[float]], notes: Sequence[str] = (), ax: Axes | None = None
+) -> Figure:
     "A histogram of each series, with its median and p99."
     figure, panels = new_figure(
-        (max(7, 4 * len(samples_ms)), 3.2), len(samples_ms), notes, names=samples_ms
+        (max(7, 4 * len(samples_ms)), 3.2), len(samples_ms), notes, names=samples_ms, ax=ax
     )
     for i, (axes, (name, values)) in enumerate(zip(panels, samples_ms.items(), strict=True)):
         has_long_tail = max(values) > 4 * min(values) > 0
@@ -194,15 +191,19 @@ def histogram_chart(samples_ms: Mapping[str, Sequence[float]], notes: Sequence[s
             if has_long_tail
             else bin_count
         )
-        axes.hist(values, bins, color=look(i)["color"])
+        axes.hist(values, bins, color=colour(i))
         for percent, style in ((50, "-"), (99, "--")):
             ms = float(np.percentile(values, percent))
             axes.axvline(
-                ms, color="black", linestyle=style, linewidth=1, label=f"p{percent} {format_ms(ms)}"
+                ms,
+                color=ink(),
+                linestyle=style,
+                linewidth=1,
+                label=literal(f"p{percent} {format_ms(ms)}"),
             )
         axes.set(title=plain(name, lines=2), xlabel="Latency (ms)", ylabel="Calls")
         axes.locator_params("y", integer=True)
-        axes.legend(fontsize=9, edgecolor="white")
+        axes.legend()
         if has_long_tail:
             axes.set_xscale("log")
             log_axis(axes.xaxis)
@@ -215,14 +216,15 @@ def sweep_chart(
     latencies_ms: Mapping[str, Sequence[float]],
     throughputs: Sequence[float],
     notes: Sequence[str] = (),
+    ax: Axes | None = None,
 ) -> Figure:
     "Latency and throughput at each setting."
-    figure, (left, right) = new_figure((9, 3.5), 2, notes)
+    figure, (left, right) = new_figure((9, 3.5), 2, notes, ax=ax)
     places = range(len(settings))
     for i, (label, values) in enumerate(latencies_ms.items()):
         left.plot(places, values, linestyle="--" if i else "-", label=label, **look(i))
     right.plot(places, throughputs, **look(2))
-    left.legend(frameon=False)
+    left.legend()
     slant: Style = {"rotation": 30, "ha": "right"} if sum(map(len, settings)) > 30 else {}
     for axes, label in ((left, "Latency (ms)"), (right, "Throughput (samples/s)")):
         axes.set_xticks(places, [plain(setting) for setting in settings], **slant)
@@ -235,84 +237,137 @@ def sweep_chart(
     return figure
 
 # %% ../../nbs/display/charts.ipynb #f4cc5890
-class Setting(NamedTuple):
-    "A point of a sweep, with a latency for each panel."
+class Scale(NamedTuple):
+    "What an axis of a chart shows."
 
     label: str
-    latencies_ms: Sequence[float]
-    throughput: float
+    format: Callable[[float], str] | None = None  # for the ticks, if plain numbers will not do
+    limit: float | None = None  # that of a budget
+    lower_is_better: bool = True
+    ticks: Sequence[tuple[float, str]] = ()  # the values that were swept, with their labels
+
+
+_LOGARITHMIC_SPAN = 8
+
+
+def _budget_line() -> Style:
+    return {"color": ink(), "linestyle": "--", "linewidth": 1, "label": "budget"}
+
+
+def _fit_axis(axes: Axes, name: str, scale: Scale, values: Sequence[float]) -> None:
+    "Give the axis `name`, which is x or y, its label, scale and ticks, and draw its limit."
+    axis = axes.xaxis if name == "x" else axes.yaxis
+    axis.set_label_text(plain(scale.label, 60))
+    if scale.limit:
+        (axes.axvline if name == "x" else axes.axhline)(scale.limit, **_budget_line())
+        axes.update_datalim([(scale.limit, scale.limit)], name == "x", name == "y")
+        values = [*values, scale.limit]
+    if max(values) >= _LOGARITHMIC_SPAN * min(values) > 0:
+        axes.set(**{f"{name}scale": "log"})
+        log_axis(axis)
+    if scale.ticks:
+        shown = scale.ticks[:: math.ceil(len(scale.ticks) / 8)]
+        is_crowded = sum(len(label) for _, label in shown) > 36
+        slant: Style = {"rotation": 30, "ha": "right"} if is_crowded else {}
+        axis.set_ticks([at for at, _ in shown], [plain(label) for _, label in shown], **slant)
+        axis.set_ticks([], minor=True)
+    elif text_of := scale.format:
+        axis.set_major_formatter(lambda value, _: literal(text_of(value)) if value else "0")
+
+
+def _shade_excess(axes: Axes, x: Scale, y: Scale) -> None:
+    "Shade what lies beyond the limit of either axis."
+    (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
+    shade: Style = {"color": GREY, "alpha": 0.12, "lw": 0}
+    if x.limit:
+        axes.axvspan(x.limit, right if x.lower_is_better else left, **shade)
+    if y.limit:
+        axes.axhspan(y.limit, top if y.lower_is_better else bottom, **shade)
+    axes.set(xlim=(left, right), ylim=(bottom, top))
+
+
+def has_bar(interval: Interval) -> bool:
+    "Whether a chart draws `interval` as a bar."
+    return -math.inf < interval.low < interval.high < math.inf
+
+
+def _draw_point(axes: Axes, x: Interval, y: Interval, **style: Any) -> Line2D:
+    "Draw a marker with its error bars, and return the marker."
+    x_error, y_error = (
+        [[max(one.value - one.low, 0)], [max(one.high - one.value, 0)]] if has_bar(one) else None
+        for one in (x, y)
+    )
+    bars = axes.errorbar(
+        x.value, y.value, y_error, x_error, ls="", elinewidth=1, capsize=2, **style
+    )
+    return bars.lines[0]
+
+# %% ../../nbs/display/charts.ipynb #0b63d6c5
+class Setting(NamedTuple):
+    "A point of a sweep, with a figure for each panel."
+
+    x: Interval
+    ys: Sequence[Interval]
+    label: str = ""
     verdict: str = ""  # "passed", "failed" or "inconclusive", if there is a budget
     best: bool = False
 
 
 _FILLS = {"passed": "full", "inconclusive": "left", "failed": "none"}
-_BUDGET_LINE: Style = {"color": "black", "linestyle": "--", "linewidth": 1}
-_RING: Style = {"marker": "o", "ms": 17, "fillstyle": "none", "color": "black", "ls": ""}
+_MOST_LABELS, _MOST_NAMES = 40, 24
 
 
-def _draw_limits(axes: Axes, most_ms: float | None, least_rate: float | None) -> None:
-    "Draw a budget's limits as dashed lines, and shade what lies outside them."
-    shade: Style = {"color": "#EEEEEE", "zorder": 0}
-    if most_ms:
-        axes.axvline(most_ms, label="budget", **_BUDGET_LINE)
-        axes.update_datalim([(most_ms, axes.dataLim.y1)])
-    if least_rate:
-        axes.axhline(least_rate, label="budget", **_BUDGET_LINE)
-        axes.update_datalim([(axes.dataLim.x1, least_rate)])
-    axes.margins(0.1)
-    (left, right), (_, top) = axes.get_xlim(), axes.get_ylim()
-    axes.axvspan(most_ms or right, right, **shade)
-    axes.axhspan(0, least_rate or 0, **shade)
-    axes.set(xlim=(left, right), ylim=(0, top))
+def _ring() -> Style:
+    return {"marker": "o", "ms": 14, "fillstyle": "none", "color": ink(), "ls": ""}
+
+
+def _draw_line(axes: Axes, points: Sequence[Setting], panel: int, index: int, labels: bool) -> None:
+    "Draw the `points` of series number `index`, with their figures for this `panel`."
+    places = [(point.x.value, point.ys[panel].value) for point in points]
+    axes.plot(*zip(*places, strict=True), color=colour(index))
+    for point, place in zip(points, places, strict=True):
+        fill = _FILLS.get(point.verdict, "full")
+        _draw_point(axes, point.x, point.ys[panel], fillstyle=fill, **look(index))
+        if point.label and (labels or point.best):
+            style: Style = {"color": colour(index), "ha": "center", "size": "small"}
+            axes.annotate(
+                plain(point.label, 16), place, (0, 9), textcoords="offset points", **style
+            )
+        if point.best:
+            axes.plot(*place, **_ring())
 
 
 def settings_chart(
     lines: Mapping[str, Sequence[Setting]],
-    limits_ms: Mapping[str, float | None],  # a panel for each, by the label of its axis
-    least_rate: float | None = None,
+    x: Scale,
+    ys: Sequence[Scale],  # a panel for each
     notes: Sequence[str] = (),
+    ax: Axes | None = None,
 ) -> Figure:
-    "Throughput against latency, with a line through each series of settings."
-    all_points = [point for points in lines.values() for point in points]
-    names = [*lines, *(point.label for point in all_points)]
-    figure, panels = new_figure(
-        (2.5 + 4.5 * len(limits_ms), 4.2), len(limits_ms), notes, names=names
-    )
-    for panel, (axes, (label, most_ms)) in enumerate(zip(panels, limits_ms.items(), strict=True)):
-        marks = {}
-        for i, (name, points) in enumerate(lines.items()):
-            places = [(point.latencies_ms[panel], point.throughput) for point in points]
-            axes.plot(*zip(*places, strict=True), color=look(i)["color"], linewidth=1)
-            marks[name] = axes.plot([], [], linewidth=1, **look(i))[0]
-            for point, place in zip(points, places, strict=True):
-                axes.plot(*place, fillstyle=_FILLS.get(point.verdict, "full"), ms=7, **look(i))
-                if len(all_points) <= 40 or point.best:
-                    axes.annotate(
-                        plain(point.label, 16),
-                        place,
-                        color=look(i)["color"],
-                        xytext=(0, 10),
-                        textcoords="offset points",
-                        ha="center",
-                        size=8,
-                    )
-                if point.best:
-                    axes.plot(*place, **_RING)
-        axes.set(xscale="log", xlabel=label, ylabel="Throughput (samples/s)")
-        _draw_limits(axes, most_ms, least_rate)
-        log_axis(axes.xaxis)
-    legend_styles: dict[str, Style] = {
-        f"Budget: {verdict}": {"marker": "o", "color": GREY, "ls": "", "fillstyle": fill}
-        for verdict, fill in _FILLS.items()
-        if any(point.verdict == verdict for point in all_points)
-    }
-    if any(point.best for point in all_points):
-        legend_styles["best"] = _RING | {"ms": 12}
-    if least_rate or any(limits_ms.values()):
-        legend_styles["budget"] = _BUDGET_LINE
-    named = {name: mark for name, mark in marks.items() if name and len(lines) <= 24}
-    named |= {name: axes.plot([], [], **style)[0] for name, style in legend_styles.items()}
-    _add_names(figure, list(named.values()), named)
+    "A line through each series of settings."
+    every = [point for points in lines.values() for point in points]
+    names = [*lines, *(point.label for point in every), *(label for _, label in x.ticks), x.label]
+    figure, panels = new_figure((2 + 4 * len(ys), 3.8), len(ys), notes, names=names, ax=ax)
+    for panel, (axes, y) in enumerate(zip(panels, ys, strict=True)):
+        for index, points in enumerate(lines.values()):
+            _draw_line(axes, points, panel, index, len(every) <= _MOST_LABELS)
+        values = [point.ys[panel].value for point in every if math.isfinite(point.ys[panel].value)]
+        _fit_axis(axes, "x", x, [point.x.value for point in every])
+        _fit_axis(axes, "y", y, values)
+        if axes.get_yscale() == "linear" and min(values) >= 0:
+            axes.set_ylim(0, 1.05 * axes.get_ylim()[1])
+        _shade_excess(axes, x, y)
+    named = [name for name in lines if name and len(lines) <= _MOST_NAMES]
+    styles = [(look(index), name) for index, name in enumerate(named)]
+    for verdict, fill in _FILLS.items():
+        if any(point.verdict == verdict for point in every):
+            marker = {"marker": "o", "color": GREY, "ls": "", "fillstyle": fill}
+            styles.append((marker, f"Budget: {verdict}"))
+    if any(point.best for point in every):
+        styles.append((_ring() | {"ms": 10}, "best"))
+    if any(scale.limit for scale in (x, *ys)):
+        styles.append((_budget_line(), "budget"))
+    add_legend(axes, [(axes.plot([], [], **style)[0], name) for style, name in styles], ax)
     return figure
 
 # %% ../../nbs/display/charts.ipynb #3d7bd054
@@ -320,10 +375,13 @@ def interval_chart(
     intervals: Mapping[str, tuple[float, float, float, str]],
     margin: float,
     notes: Sequence[str] = (),
+    ax: Axes | None = None,
 ) -> Figure:
     "A speed-up with its interval for each name, given as (ratio, low, high, verdict)."
-    figure, (axes,) = new_figure((7.5, 1.3 + 0.45 * len(intervals)), notes=notes, names=intervals)
-    axes.axvspan(1 / (1 + margin), 1 + margin, color="#DDDDDD")
+    figure, (axes,) = new_figure(
+        (7.5, 1.3 + 0.45 * len(intervals)), notes=notes, names=intervals, ax=ax
+    )
+    axes.axvspan(1 / (1 + margin), 1 + margin, color=GREY, alpha=0.25, lw=0)
     axes.axvline(1, color=GREY, linewidth=1)
     kinds = ["faster", "slower", "same", "inconclusive", "baseline"]
     for row, (ratio, low, high, verdict) in enumerate(intervals.values()):
@@ -331,51 +389,44 @@ def interval_chart(
         if verdict == "baseline":
             style["color"] = GREY
         axes.errorbar(ratio, row, xerr=[[ratio - low], [high - ratio]], capsize=4, **style)
-        caption = f"{ratio:#.3g}× ({verdict})"
+        caption = literal(f"{significant(ratio)}× ({verdict})")
         axes.text(1.02, row, caption, transform=axes.get_yaxis_transform(), va="center")
     ends = [1.1, 1 / 1.1, *(end for _, low, high, _ in intervals.values() for end in (low, high))]
     padding = (max(ends) / min(ends)) ** 0.08
-    axes.set_yticks(range(len(intervals)), [plain(name, lines=2) for name in intervals], fontsize=9)
+    axes.set_yticks(range(len(intervals)), [plain(name, lines=2) for name in intervals])
     axes.set(
         xscale="log",
         xlim=(min(ends) / padding, max(ends) * padding),
         ylim=(len(intervals) - 0.5, -0.5),
-        xlabel="Speed-up over the baseline (×), with its 95% interval",
+        xlabel=literal("Speed-up over the baseline (×), with its 95% interval"),
     )
     log_axis(axes.xaxis)
     return figure
 
 # %% ../../nbs/display/charts.ipynb #3a7415cd
 def tradeoff_chart(
-    points: Mapping[str, tuple[float, float, float]],
+    points: Mapping[str, tuple[Interval, Interval]],
     front: Collection[str],
-    quality_label: str,
+    x: Scale,
+    y: Scale,
     notes: Sequence[str] = (),
+    ax: Axes | None = None,
 ) -> Figure:
-    "Each name's (latency, quality, its deviation) as a point, with a line through `front`."
-    key_note = "Filled markers on the dotted line: no other model is better on both axes."
-    figure, (axes,) = new_figure((7, 4), notes=[key_note, *notes], names=points)
-    best = sorted(points[name][:2] for name in front if name in points)
-    axes.plot([x for x, _ in best], [y for _, y in best], color=GREY, linewidth=1, linestyle=":")
-    marks = []
-    for i, (name, (x, y, spread)) in enumerate(points.items()):
-        fill = "full" if name in front else "none"
-        marks.append(
-            axes.errorbar(
-                x,
-                y,
-                spread if spread > 0 else None,
-                capsize=3,
-                ls="",
-                ms=8,
-                fillstyle=fill,
-                **look(i),
-            )[0]
-        )
-    axes.set(xscale="log", xlabel="Latency (ms)", ylabel=quality_label)
-    axes.margins(0.15)
-    log_axis(axes.xaxis)
-    _add_names(figure, marks, points)
+    "Each name as a point with its error bars, and a line through `front`."
+    figure, (axes,) = new_figure((6.5, 4), notes=notes, names=points, ax=ax)
+    places = {name: (across.value, up.value) for name, (across, up) in points.items()}
+    if len(front) > 1:
+        axes.plot(*zip(*sorted(places[name] for name in front), strict=True), color=GREY, ls=":")
+    marks = [
+        _draw_point(axes, *points[name], fillstyle="full" if name in front else "none", **look(i))
+        for i, name in enumerate(points)
+    ]
+    axes.margins(0.12)
+    _fit_axis(axes, "x", x, [across for across, _ in places.values()])
+    _fit_axis(axes, "y", y, [up for _, up in places.values()])
+    _shade_excess(axes, x, y)
+    budget = [*labelled(axes)][:1]
+    add_legend(axes, [*zip(marks, points, strict=True), *budget], ax)
     return figure
 
 # %% ../../nbs/display/charts.ipynb #1c5e7043
@@ -394,51 +445,56 @@ def _draw_times(axes: Axes, bars: Sequence[LayerBar]) -> None:
     "Draw the time that each layer saved, in grey if it is inside the noise."
     unsure = "no sure change"
     kinds = [bar.verdict if bar.verdict in ("faster", "slower") else unsure for bar in bars]
-    for kind, colour in {"faster": COLOURS[0], "slower": COLOURS[1], unsure: "#BBBBBB"}.items():
+    for kind, fill in {"faster": colour(0), "slower": colour(1), unsure: "#AAAAAA"}.items():
         if rows := [row for row in range(len(bars)) if kinds[row] == kind]:
             axes.barh(
                 rows,
                 [bars[row].saved_ms for row in rows],
                 xerr=[bars[row].noise_ms for row in rows],
-                color=colour,
+                color=fill,
                 label=kind,
-                error_kw={"lw": 1},
+                error_kw={"lw": 1, "ecolor": ink()},
             )
     axes.axvline(0, color=GREY, linewidth=1)
-    axes.set_xlabel("Time saved (ms), with its 95% interval")
+    axes.set_xlabel(literal("Time saved (ms), with its 95% interval"))
 
 
 def _draw_errors(axes: Axes, bars: Sequence[LayerBar]) -> None:
     "Draw each layer's own error as a bar and its whole error as a dot, or say that it has none."
     errors = np.array([(bar.error, bar.own_error) for bar in bars])
     drawn, rows = np.where(np.isfinite(errors), errors, np.nan), range(len(bars))
-    axes.barh(rows, drawn[:, 1], color=COLOURS[3], label="own error")
-    axes.plot(drawn[:, 0], rows, "o", color="black", markersize=4, label="error", clip_on=False)
+    axes.barh(rows, drawn[:, 1], color=colour(3), label="own error")
+    axes.plot(drawn[:, 0], rows, "o", color=ink(), markersize=4, label="error", clip_on=False)
     for row in np.flatnonzero(np.isnan(drawn[:, 1])).tolist():
-        axes.text(0, row, f"  {significant(errors[row, 1])}", color=GREY, fontsize=8, va="center")
+        axes.text(0, row, f"  {significant(errors[row, 1])}", color=GREY, size="small", va="center")
     axes.set(xlabel="Relative L2 distance", xlim=(0, 1.05 * np.nanmax([*drawn.flat, 1e-3])))
 
 
-def change_chart(bars: Sequence[LayerBar], notes: Sequence[str] = ()) -> Figure:
+def change_chart(
+    bars: Sequence[LayerBar], notes: Sequence[str] = (), ax: Axes | None = None
+) -> Figure:
     "The time that each layer saved, beside its errors, with a row for each of `bars`."
     names = [bar.name for bar in bars]
-    figure, (left, right) = new_figure((10, 1.4 + 0.27 * len(bars)), 2, notes, names=names)
+    figure, (left, right) = new_figure((10, 1.4 + 0.27 * len(bars)), 2, notes, names=names, ax=ax)
     _draw_times(left, bars)
     _draw_errors(right, bars)
     for axes, labels in ((left, [plain(name, 48) for name in names]), (right, [])):
-        axes.set_yticks(range(len(bars)), labels, fontsize=9)
+        axes.set_yticks(range(len(bars)), labels)
         axes.set_ylim(len(bars) - 0.4, -0.6)
         axes.locator_params("x", nbins=5)
-        axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, frameon=False, fontsize=9)
+        axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, frameon=False)
     return figure
 
 # %% ../../nbs/display/charts.ipynb #71f1207b
 def radar_chart(
-    labels: Sequence[str], shares: Sequence[tuple[str, Sequence[float]]], notes: Sequence[str] = ()
+    labels: Sequence[str],
+    shares: Sequence[tuple[str, Sequence[float]]],
+    notes: Sequence[str] = (),
+    ax: Axes | None = None,
 ) -> Figure:
     "For each name, its share of the maximum on each labelled axis."
     names = [name for name, _ in shares]
-    figure, (axes,) = new_figure((6.4, 5), notes=notes, polar=True, names=[*names, *labels])
+    figure, (axes,) = new_figure((6.4, 5), notes=notes, polar=True, names=[*names, *labels], ax=ax)
     angles = np.linspace(0, 2 * np.pi, len(labels), endpoint=False).tolist()
     largest = max(1, *(max(values) for _, values in shares))
     axes.set(
@@ -452,13 +508,11 @@ def radar_chart(
         lines += axes.plot(
             [*angles, 0], [*values, values[0]], linestyle=["-", "--", "-.", ":"][i % 4], **look(i)
         )
-        axes.fill(angles, values, color=look(i)["color"], alpha=min(0.08, 0.2 / len(shares)))
-    axes.set_xticks(
-        angles, ["\n".join(map(plain, label.split("\n"))) for label in labels], fontsize=9
-    )
-    axes.set_yticks([0.25, 0.5, 0.75, 1], ["", "50%", "", "100%"], fontsize=8, color=GREY)
+        axes.fill(angles, values, color=colour(i), alpha=min(0.08, 0.2 / len(shares)))
+    axes.set_xticks(angles, ["\n".join(map(plain, label.split("\n"))) for label in labels])
+    axes.set_yticks([0.25, 0.5, 0.75, 1], ["", literal("50%"), "", literal("100%")], color=GREY)
     axes.tick_params(axis="x", pad=16)
-    _add_names(figure, lines, names)
+    add_legend(axes, zip(lines, names, strict=True), ax)
     return figure
 
 # %% ../../nbs/display/charts.ipynb #66610d80
@@ -467,9 +521,10 @@ def memory_chart(
     phases: Sequence[str],
     peak_label: str,
     notes: Sequence[str] = (),
+    ax: Axes | None = None,
 ) -> Figure:
     "The MiB of each kind at evenly spaced points of a call, with the phase of each point."
-    figure, (axes,) = new_figure((8, 4), notes=notes)
+    figure, (axes,) = new_figure((7.5, 4), notes=notes, ax=ax)
     totals = np.sum([*levels_mib.values()], 0)
     scale, unit = (1024, "GiB") if totals.max() >= 2048 else (1, "MiB")
     edges, bottom = np.linspace(0, 100, len(phases) + 1), np.zeros(len(phases))
@@ -482,30 +537,32 @@ def memory_chart(
                 baseline=bottom,
                 fill=True,
                 label=kind,
-                ec="white",
-                facecolor=COLOURS[i],
+                ec=axes.get_facecolor(),
+                facecolor=colour(i),
                 hatch=("", "..", "//")[i % 3],
                 lw=0,
             )
         bottom = top
     runs = [(phase, len([*points])) for phase, points in groupby(phases)]
     ends = edges[np.cumsum([0, *(count for _, count in runs)])]
-    axes.vlines(ends[1:-1], 0, 1, "black", ":", lw=1, transform=axes.get_xaxis_transform())
+    axes.vlines(ends[1:-1], 0, 1, ink(), ":", lw=1, transform=axes.get_xaxis_transform())
     above = axes.secondary_xaxis("top")
     above.set_xticks((ends[:-1] + ends[1:]) / 2, [plain(phase) for phase, _ in runs])
     above.tick_params(length=0)
     peak = int(totals.argmax())
     x, y = edges[peak : peak + 2].mean(), totals[peak] / scale
-    axes.plot(x, y, "v", color="black", clip_on=False)
+    axes.plot(x, y, "v", color=ink(), clip_on=False)
     side = "left" if x < 50 else "right"
-    axes.annotate(f"peak: {peak_label}", (x, y), (0, 7), textcoords="offset points", ha=side)
+    axes.annotate(
+        literal(f"peak: {peak_label}"), (x, y), (0, 7), textcoords="offset points", ha=side
+    )
     axes.set(
-        xlabel="Operators run (%)",
+        xlabel=literal("Operators run (%)"),
         xlim=(0, 100),
         ylabel=f"Memory ({unit})",
         ylim=(0, 1.15 * y or 1),
     )
-    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), reverse=True, **_LEGEND)
+    add_legend(axes, [*labelled(axes)][::-1], ax)
     return figure
 
 # %% ../../nbs/display/charts.ipynb #fa32e818
@@ -527,7 +584,7 @@ def _draw_series(axes: Axes, readings: Sequence[Reading], style: Style) -> Line2
         if reading.changed:
             line.append((np.nan, np.nan))  # matplotlib breaks a line at NaN
         line.append((reading.place, reading.value))
-    axes.plot(*zip(*line, strict=True), color=style["color"], linewidth=1)
+    axes.plot(*zip(*line, strict=True), color=style["color"])
     if bars := [(place, low, high) for place, _, low, high, *_ in readings if low <= high]:
         axes.vlines(*zip(*bars, strict=True), color=style["color"], linewidth=2, alpha=0.6)
     for rough in (True, False):
@@ -543,9 +600,10 @@ def history_chart(
     label: str,
     text_of: Callable[[float], str],
     notes: Sequence[str] = (),
+    ax: Axes | None = None,
 ) -> Figure:
     "Each series of readings, with a dashed line before each one whose conditions changed."
-    figure, (axes,) = new_figure((8, 4), notes=notes, names=series)
+    figure, (axes,) = new_figure((8, 4), notes=notes, names=series, ax=ax)
     marks = [_draw_series(axes, run, look(i)) for i, run in enumerate(series.values())]
     readings = [reading for run in series.values() for reading in run]
     for place in sorted({reading.place for reading in readings if reading.changed}):
@@ -556,12 +614,28 @@ def history_chart(
         log_axis(axes.yaxis)
     else:
         axes.set_ylim(min([0, *values]), 1.08 * axes.get_ylim()[1])
-    axes.yaxis.set_major_formatter(lambda value, _: text_of(value) if value else "0")
+    axes.yaxis.set_major_formatter(lambda value, _: literal(text_of(value)) if value else "0")
     places = range(len(ticks), 0, -math.ceil(len(ticks) / 8))[::-1]
     texts = ["\n".join(map(plain, filter(None, ticks[place - 1]))) for place in places]
-    axes.set_xticks(places, texts, fontsize=8)
+    axes.set_xticks(places, texts, fontsize="small")
     axes.set(ylabel=label, xlim=(0.4, len(ticks) + 0.6))
-    _add_names(figure, marks, series)
+    add_legend(axes, zip(marks, series, strict=True), ax)
+    return figure
+
+# %% ../../nbs/display/charts.ipynb #3ef76014
+def steps_chart(
+    steps: Sequence[int],
+    values: Sequence[float],
+    label: str,
+    notes: Sequence[str] = (),
+    ax: Axes | None = None,
+) -> Figure:
+    "A line through the value at each of `steps`."
+    figure, (axes,) = new_figure((7, 3.4), notes=notes, ax=ax)
+    axes.plot(steps, values, color=colour(0), marker="." if len(values) < 50 else "")
+    axes.set(xlabel="Step", ylabel=label)
+    axes.locator_params("x", integer=True)
+    axes.ticklabel_format(axis="y", useOffset=False)
     return figure
 
 # %% ../../nbs/display/charts.ipynb #8e113610
@@ -571,16 +645,17 @@ def requests_chart(
     lines_ms: Mapping[str, float],
     limit_ms: float | None,
     notes: Sequence[str] = (),
+    ax: Axes | None = None,
 ) -> Figure:
     "The latency of each request against its arrival, with `lines_ms` and a limit across."
-    figure, (axes,) = new_figure((8, 3.6), notes=notes)
-    axes.plot(arrivals_s, latencies_ms, ".", markersize=3, color=COLOURS[0], rasterized=True)
-    for colour, (label, ms) in zip(COLOURS[1:], lines_ms.items(), strict=False):
-        axes.axhline(ms, color=colour, linewidth=1.2, label=label)
+    figure, (axes,) = new_figure((7.5, 3.6), notes=notes, ax=ax)
+    axes.plot(arrivals_s, latencies_ms, ".", markersize=3, color=colour(0), rasterized=True)
+    for index, (label, ms) in enumerate(lines_ms.items(), 1):
+        axes.axhline(ms, color=colour(index), label=label)
     if limit_ms:
-        axes.axhline(limit_ms, label="budget", **_BUDGET_LINE)
+        axes.axhline(limit_ms, **_budget_line())
     axes.set(xlabel="Arrival (s)", ylabel="Latency (ms)", ylim=(0, 1.05 * axes.get_ylim()[1]))
-    figure.legend(loc="outside right upper", **_LEGEND)
+    add_legend(axes, labelled(axes), ax)
     return figure
 
 
@@ -599,25 +674,26 @@ def rate_chart(
     label: str,
     limit_ms: float | None,
     notes: Sequence[str] = (),
+    ax: Axes | None = None,
 ) -> Figure:
     "A latency against the rate of requests, for each way to run the model."
-    figure, (axes,) = new_figure((8, 4), notes=notes)
+    figure, (axes,) = new_figure((7.5, 4), notes=notes, ax=ax)
     points = [point for tried in series.values() for point in tried]
     top_ms = 1.3 * max([limit_ms or 0, *(point.ms for point in points if point.ms > 0), 1e-3])
     for index, (name, tried) in enumerate(series.items()):
         style, tried = look(index), sorted(tried)
         rates, times_ms = [point.rate_s for point in tried], [point.ms for point in tried]
-        axes.plot(rates, times_ms, label=name, markerfacecolor="white", **style)
+        axes.plot(rates, times_ms, label=name, markerfacecolor=axes.get_facecolor(), **style)
         for point in tried:
             span_ms = point.low_ms, min(point.high_ms, top_ms)
             axes.vlines(point.rate_s, *span_ms, color=style["color"], alpha=0.4)
             if point.passed:
                 axes.plot(point.rate_s, point.ms, **style)
     if limit_ms:
-        axes.axhline(limit_ms, label="budget", **_BUDGET_LINE)
+        axes.axhline(limit_ms, **_budget_line())
     axes.set(xlabel="Requests a second", ylabel=f"{label} (ms)", ylim=(0, top_ms))
     axes.set_xlim(0, 1.05 * axes.get_xlim()[1])
-    figure.legend(loc="outside right upper", **_LEGEND)
+    add_legend(axes, labelled(axes), ax)
     return figure
 
 # %% ../../nbs/display/charts.ipynb #bae1e5a4
@@ -625,15 +701,15 @@ def range_chart(
     ranges: Mapping[str, tuple[float, float, float, str, bool]],
     axis_label: str,
     notes: Sequence[str] = (),
+    ax: Axes | None = None,
 ) -> Figure:
     "A row for each name, given as (value, low, high, caption, whether it can be chosen)."
-    figure, (axes,) = new_figure((8, 1.2 + 0.3 * len(ranges)), notes=notes, names=ranges)
+    figure, (axes,) = new_figure((8, 1.2 + 0.3 * len(ranges)), notes=notes, names=ranges, ax=ax)
     for row, (value, low, high, caption, is_choice) in enumerate(ranges.values()):
-        colour = COLOURS[0] if is_choice else GREY
-        style: Style = {"color": colour, "markerfacecolor": colour if is_choice else "white"}
+        style: Style = {"color": colour(0)} if is_choice else {"color": GREY, "fillstyle": "none"}
         axes.errorbar(value, row, xerr=[[value - low], [high - value]], fmt="o", capsize=3, **style)
         axes.text(1.02, row, plain(caption), transform=axes.get_yaxis_transform(), va="center")
-    axes.set_yticks(range(len(ranges)), [plain(name, 48) for name in ranges], fontsize=9)
-    axes.set(xscale="log", ylim=(len(ranges) - 0.5, -0.5), xlabel=axis_label)
+    axes.set_yticks(range(len(ranges)), [plain(name, 48) for name in ranges])
+    axes.set(xscale="log", ylim=(len(ranges) - 0.5, -0.5), xlabel=literal(axis_label))
     log_axis(axes.xaxis)
     return figure

@@ -8,13 +8,14 @@ from __future__ import annotations
 import math
 import re
 import sys
+import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 
 # %% auto #0
 __all__ = ['MIB', 'MISSING', 'significant', 'format_ms', 'format_mib', 'format_count', 'format_rate', 'format_wh', 'format_watts',
-           'format_grams', 'format_score', 'format_share', 'shape_text', 'printable', 'sentence', 'some_of',
-           'for_terminal']
+           'format_grams', 'format_score', 'format_share', 'with_spread', 'shape_text', 'printable', 'sentence',
+           'some_of', 'for_terminal', 'latex_text']
 
 # %% ../../nbs/display/formats.ipynb #ff30c34b
 MIB = 1 << 20
@@ -78,6 +79,17 @@ def format_score(score: float) -> str:
 def format_share(share: float, sign: str = "") -> str:
     return MISSING if math.isnan(share) else f"{share:{sign}.1%}"
 
+
+def with_spread(text: str, mean: float, std: float) -> str:
+    "`text`, which shows `mean`, with `std` in the same unit and digits: `1.20 ± 0.03 ms`."
+    number = re.search(r"\d[\d,]*(?:\.(\d+))?", text)
+    if not std > 0 or math.isnan(mean):
+        return text
+    if not (number and mean) or text[number.end() :].startswith("e"):  # as in 1e-07
+        return f"{text} ± {std:.2g}"
+    in_unit = std * float(number[0].replace(",", "")) / abs(mean)
+    return f"{text[: number.end()]} ± {in_unit:,.{len(number[1] or '')}f}{text[number.end() :]}"
+
 # %% ../../nbs/display/formats.ipynb #9609dbb0
 def shape_text(shape: Iterable[object]) -> str:
     "A shape as in `1×3×224×224`."
@@ -109,3 +121,45 @@ def for_terminal(text: str) -> str:
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
     spelled = text if encoding.lower().startswith("utf") else text.translate(_ASCII)
     return spelled.encode(encoding, "backslashreplace").decode(encoding)
+
+# %% ../../nbs/display/formats.ipynb #4a574828
+_LATEX = {
+    **{character: f"\\{character}" for character in "#$%&_{}"},
+    **{character: f"{{{character}}}" for character in "[]*"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': r"\texttt{\char34}",
+    "`": r"\textasciigrave{}",
+    "×": r"$\times$",
+    "±": r"$\pm$",
+    "µ": r"$\mu$",
+    "≥": r"$\geq$",
+    "≤": r"$\leq$",
+    "…": r"\dots{}",
+}
+_GREEK = (
+    "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"  # the others look like Latin letters, and have no macro
+)
+_IN_EVERY_FONT = "[ -~À-ÏÑ-ÖØ-Ýß-ïñ-öø-ýÿŒœŁłČčŠšŽž–—‘’“”]"
+
+
+def _latex_character(character: str) -> str:
+    if character in _LATEX:
+        return _LATEX[character]
+    if character in _GREEK:
+        name = unicodedata.name(character).split()[-1].replace("LAMDA", "LAMBDA")
+        return f"$\\{name.lower() if character.islower() else name.title()}$"
+    if re.match(_IN_EVERY_FONT, character):
+        return character
+    return rf"\ifdefined\Umathchar {character}\else U+{ord(character):04X}\fi{{}}"
+
+
+def latex_text(text: object) -> str:
+    "`text` as LaTeX that shows it literally, with any engine and no package."
+    escaped = "".join(map(_latex_character, unicodedata.normalize("NFC", printable(text))))
+    indented = re.sub("^ +", lambda spaces: "~" * len(spaces[0]), escaped)
+    return re.sub("-(?=-)", "-{}", indented)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..display.charts import RatePoint, rate_chart
 from ..display.documents import Document, Published, Table
+from ..display.exports import Tabulated, finite_numbers
 from fasterbench.display.formats import (
     MISSING,
     format_mib,
@@ -27,6 +28,7 @@ from .under_load import LoadMetrics, format_usd, load_findings, usd_per_million
 
 if TYPE_CHECKING:
     import pandas
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 # %% auto #0
@@ -34,7 +36,7 @@ __all__ = ['Capacity']
 
 # %% ../../nbs/results/capacity.ipynb #f832ddb8
 @dataclass(frozen=True, repr=False)
-class Capacity(Published, Saved, kind="capacity"):
+class Capacity(Published, Tabulated, Saved, kind="capacity"):
     """How many requests a second one machine holds within a budget, from `capacity`.
 
     - `rate_s`: the highest rate that a real load test showed to meet the budget, or 0.
@@ -90,6 +92,10 @@ class Capacity(Published, Saved, kind="capacity"):
         names = "rate_s", "workers", "threads", "usd_per_million", "rows", "untried"
         return {name: getattr(self, name) for name in names}
 
+    def scalars(self) -> dict[str, float]:
+        "The figures of the answer, as a flat dict for a logger."
+        return finite_numbers(self.as_dict())
+
     def to_dataframe(self) -> pandas.DataFrame:
         "The rows as a pandas data frame."
         import pandas
@@ -128,15 +134,17 @@ class Capacity(Published, Saved, kind="capacity"):
         ]
         shown = self.result or self.results[-1]
         notes = [
-            f"With {self.budget}. The workers hold {format_mib(shown.process_mib)}, and a call "
+            f"The workers hold {format_mib(shown.process_mib)}, and a call "
             f"after a pause takes {significant(shown.idle_slowdown)} times as long.",
             *map(sentence, shown.caveats),
             *(f"Not tried: {text}." for text in self.untried),
         ]
         lead = [self._conclusion(), *conditions(shown.environment)]
-        return Document("Capacity", lead, [Table(headers, rows, "rrrrrrrl")], notes)
+        return Document(
+            f"Capacity within {self.budget}", lead, [Table(headers, rows, "rrrrrrrl")], notes
+        )
 
-    def plot(self) -> Figure:
+    def plot(self, *, ax: Axes | None = None) -> Figure:
         "A matplotlib figure of p99 against the rate, with the budget as a line."
         series: dict[str, list[RatePoint]] = {}
         for result in self.results:
@@ -144,7 +152,7 @@ class Capacity(Published, Saved, kind="capacity"):
             point = RatePoint(result.rate_s, result.p99_ms, *result.p99_ci_ms, passed)
             series.setdefault(result._layout, []).append(point)
         notes = [self._conclusion(), "Each point is a real test, and a filled one passed."]
-        return rate_chart(series, "p99", self.budget.p99_ms, notes)
+        return rate_chart(series, "p99", self.budget.p99_ms, notes, ax)
 
     def _charts(self) -> dict[str, Figure]:
         return {"p99 against the rate of requests": self.plot()}

@@ -59,7 +59,7 @@ CAVEAT_RULES = {
     "unavailable": Rule(Effect.NO_EVIDENCE, "a part of it was not measured"),
     # Noise, which the interval already holds.
     **dict.fromkeys(["unstable", "few_samples", "busy", "recompiled", "stalls"], _REMARK),
-    **dict.fromkeys(["short_window", "not_interleaved", "page_faults"], _REMARK),
+    **dict.fromkeys(["imprecise", "short_window", "not_interleaved", "page_faults"], _REMARK),
     # What was measured. The number is right for that.
     **dict.fromkeys(["own_step", "one_rank", "all_ranks", "warm_cache", "ran_eagerly"], _REMARK),
     **dict.fromkeys(["other_length", "several_tokens", "other_device", "worst_item"], _REMARK),
@@ -70,7 +70,7 @@ CAVEAT_RULES = {
     # On figures that carry no gate, or that are missing and so fail theirs.
     **dict.fromkeys(["stored_sparsity", "rough_kinds", "no_peak", "no_mfu", "no_cache"], _REMARK),
     **dict.fromkeys(["no_later_tokens", "twin", "unknown_layers", "profiler_overhead"], _REMARK),
-    **dict.fromkeys(["end_to_end", "launch_bound", "probe_out_of_memory"], _REMARK),
+    **dict.fromkeys(["end_to_end", "launch_bound", "probe_out_of_memory", "leak"], _REMARK),
 }
 BROKEN_OUTPUT = "nan_output", "infinite_output"  # a model with one of these fails every gate
 

@@ -40,7 +40,7 @@ class ReportMetricDelta:
     - `before`, `after` and their difference `delta`: in `unit`, which is empty for a count
     - `delta_pct`: the change in percent of `before`
     - `verdict`: `"better"`, `"worse"`, `"same"`, `"within noise"`, `"inconclusive"` (both runs
-      were unstable, or one too short) or `"unknown"` (they do not compare)
+      were imprecise, or one too short) or `"unknown"` (they do not compare)
     - `improved`: whether the verdict is `"better"`
     """
 
@@ -122,8 +122,8 @@ def _verdict(quantity: AnyQuantity, device: str, pair: Pair, change: Interval) -
     if isinf(change.high):  # too few calls to tell a change from noise
         return "inconclusive"
     entries = [quantity.metrics(result, device) for result in pair]
-    both_unstable = all(entry and entry._has("unstable") for entry in entries)
-    return "inconclusive" if gain == "inconclusive" and both_unstable else "within noise"
+    both_wide = all(entry and {"unstable", "imprecise"} & {*entry._codes} for entry in entries)
+    return "inconclusive" if gain == "inconclusive" and both_wide else "within noise"
 
 
 def delta_of(quantity: AnyQuantity, device: str, pair: Pair) -> ReportMetricDelta:

@@ -5,164 +5,95 @@
 # %% ../../nbs/results/comparison.ipynb #44478e17
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from math import inf, isfinite, isnan, nan
+from math import hypot, inf, isfinite, isnan, nan
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from statistics import fmean
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
 from ..base.caveats import Caveat, as_caveat
-from ..display.charts import interval_chart, tradeoff_chart
+from ..display.charts import Scale, has_bar, interval_chart, tradeoff_chart
 from ..display.documents import Document, Published, Table
-from ..display.formats import MISSING, format_ms, format_score, sentence, significant
+from ..display.exports import Tabulated, finite_numbers
+from fasterbench.display.formats import (
+    MISSING,
+    format_ms,
+    format_score,
+    sentence,
+    significant,
+    some_of,
+    with_spread,
+)
 from .budget import Budget, as_budget, output_error_estimate
 from .caveat_table import BROKEN_OUTPUT
 from .changes import incomparable, other_work, unpaired_change
 from .files import Saved
 from .gate import Limit, RegressionError, enforce, fraction_of, gate_error, gated
+from .groups import Member, deviation, group_speedup, mean_result
 from fasterbench.results.judge import (
     UNKNOWN,
-    Direction,
     Estimate,
     Finding,
     Outcome,
     change_between,
-    direction,
     estimate_of,
     judge,
     overall,
 )
-from .metrics import SpeedMetrics
-from .registry import AnyQuantity, asked_for, quantities
+from .metrics import SpeedMetrics, notes_of
+from .notes import Notes, merged_notes
+from .registry import AnyQuantity, asked_for, quantities, quantities_by_any_name
 from .result import BenchmarkResult, environment_table, notes_by_model
-from .speedup import MARGIN, Speedup
-from ..stats.intervals import TAIL_SAMPLES, Interval, score_change_interval, t_interval
+from .speedup import MARGIN, Speedup, speedup_text
+from fasterbench.results.tradeoffs import (
+    Quality,
+    QualityChange,
+    Tradeoff,
+    front_of,
+    is_faster,
+    pareto_front,
+    quality_change_of,
+    tradeoff_of,
+)
+from ..stats.intervals import TAIL_SAMPLES, Interval, t_interval
 from ..utils import FilePath, check_names, check_number
 
 if TYPE_CHECKING:
     import pandas
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 # %% auto #0
-__all__ = ['ROUNDING', 'Quality', 'QualityChange', 'Tradeoff', 'budget_findings', 'check_findings', 'Comparison']
-
-# %% ../../nbs/results/comparison.ipynb #98e14ba8
-class Quality(NamedTuple):
-    "The `mean` of a model's scores, and their standard deviation `std` (NaN for one score)."
-
-    mean: float
-    std: float
-
-
-class QualityChange(NamedTuple):
-    """How a model's scores differ from the baseline's, on the same examples.
-
-    - `mean`, `low`, `high`: the mean change, and its 95% interval
-    - `better`, `worse`: how many examples got a higher score, and how many a lower one
-    - `verdict`: `"better"` or `"worse"` if the interval leaves out 0, or else `"inconclusive"`
-    """
-
-    mean: float
-    low: float
-    high: float
-    better: int
-    worse: int
-
-    @property
-    def verdict(self) -> Direction:
-        return direction(self.low, self.high, 0)
-
-
-def _change_between(before: Sequence[float], after: Sequence[float]) -> QualityChange | None:
-    "The change between two models' scores, if they are of as many examples."
-    if not before or len(before) != len(after):
-        return None
-    changes = np.subtract(after, before)
-    return QualityChange(
-        *score_change_interval(before, after), int((changes > 0).sum()), int((changes < 0).sum())
-    )
-
-
-def _examples(comparison: Comparison, name: str) -> Sequence[float]:
-    return getattr(comparison.results[name].quality, "example_scores", ())
-
-
-ROUNDING = 1e-5  # an output error that reordered float32 sums can cause
-
-
-class Tradeoff(NamedTuple):
-    "What a model is chosen by: its speed-up with the interval, and its quality with the spread."
-
-    speed: float
-    quality: float
-    low: float
-    high: float
-    spread: float = 0.0
-    examples: Sequence[float] = ()  # the score of each
-
-
-def _tradeoff_of(speedup: Speedup, error: float, quality: Quality | None) -> Tradeoff:
-    "Where a model with this output error and quality stands. Unknown quality is the worst."
-    mean = speedup.mean
-    if mean and (mean.ratio < speedup.ratio or speedup.verdict == mean.verdict == "faster"):
-        speedup = mean
-    score, spread = quality or (0.0 if error <= ROUNDING else -error, nan)
-    return Tradeoff(
-        speed=speedup.ratio if speedup.verdict in ("faster", "slower") else 1.0,
-        quality=-inf if isnan(score) else score,
-        low=speedup.low,
-        high=speedup.high,
-        spread=0.0 if isnan(spread) else spread,
-    )
-
-# %% ../../nbs/results/comparison.ipynb #201937a0
-def _faster(first: Tradeoff, second: Tradeoff, margin: float) -> bool:
-    return first.low > second.high * (1 + margin)
-
-
-def _is_as_good(first: Tradeoff, second: Tradeoff) -> bool:
-    "Whether the quality of `first` is shown to be no lower, or no example's score differs."
-    if change := _change_between(second.examples, first.examples):
-        return change.low >= 0 or change.better == change.worse == 0
-    return first.quality >= second.quality
-
-
-def _is_better(first: Tradeoff, second: Tradeoff) -> bool:
-    "Whether the quality of `first` is shown to be higher."
-    if change := _change_between(second.examples, first.examples):
-        return change.low > 0
-    return first.quality - first.spread > second.quality + second.spread
-
-
-def _beats(first: Tradeoff, second: Tradeoff, margin: float) -> bool:
-    if _faster(first, second, margin):
-        return _is_as_good(first, second)
-    return _is_better(first, second) and not _faster(second, first, margin)
-
-
-def _pareto_front(tradeoffs: Mapping[str, Tradeoff], margin: float) -> list[str]:
-    front: dict[str, Tradeoff] = {}
-    for name, tradeoff in sorted(
-        tradeoffs.items(), key=lambda item: (-item[1].quality, -item[1].low)
-    ):
-        if not any(_beats(other, tradeoff, margin) for other in front.values()):
-            front[name] = tradeoff
-    return [name for name in tradeoffs if name in front]
+__all__ = ['budget_findings', 'check_findings', 'Comparison', 'in_groups']
 
 # %% ../../nbs/results/comparison.ipynb #a6132b61
 def _speed(comparison: Comparison, name: str) -> SpeedMetrics:
     return quantities()["latency"].metrics(comparison.results[name]) or SpeedMetrics()
 
 
+def _examples(comparison: Comparison, name: str) -> Sequence[float]:
+    return getattr(comparison.results[name].quality, "example_scores", ())
+
+
 def _paired_ms(comparison: Comparison, name: str) -> float:
+    if members := comparison.members.get(name):
+        return fmean(member.paired_ms for member in members)
+    if comparison.baseline in comparison.members:
+        return _paired_ms(comparison, comparison.baseline) / comparison.speedup[name].ratio
     baseline, speed = _speed(comparison, comparison.baseline), _speed(comparison, name)
     if baseline.items > 1:  # the speed-up is that of a whole pass
         return baseline.mean_ms / comparison.speedup[name].ratio
     ms = baseline.p50_ms / comparison.speedup[name].ratio
     return min(max(ms, min(speed.samples_ms, default=ms)), speed.p90_ms)
+
+
+def _deviation(comparison: Comparison, name: str, read: Callable[[Member], float]) -> float:
+    "The standard deviation of a figure over the group `name`, or NaN for a single model."
+    return deviation([read(member) for member in comparison.members.get(name, ())])
 
 # %% ../../nbs/results/comparison.ipynb #8bfb4017
 def _paired_change(change: Estimate, speedup: Speedup, margin: float, *shown_ms: float) -> Estimate:
@@ -209,19 +140,27 @@ def _broken(comparison: Comparison) -> dict[str, Caveat]:
     return {name: note for name, note in notes if note.code in BROKEN_OUTPUT}
 
 # %% ../../nbs/results/comparison.ipynb #1e6bda2b
+def _drop_reach(before: Sequence[float], after: Sequence[float]) -> float:
+    "Half the width of the interval of a drop in the mean score. A lone score is taken as it is."
+    sides = [before, after]
+    if len(before) == len(after):
+        sides = [[first - second for first, second in zip(before, after, strict=True)]]
+    intervals = (t_interval(scores) for scores in sides if len(scores) > 1)
+    return hypot(*(high - mean for mean, _, high in intervals))
+
+
 def _quality_drop(comparison: Comparison, name: str) -> Estimate:
     names = comparison.baseline, name
     before, after = (comparison.quality.get(model, Quality(nan, nan)).mean for model in names)
     drop = before - after - 2e-7 * abs(before)  # so that 0.91 less 0.9 in float32 is within 0.01
     scores = [getattr(comparison.results[model].quality, "scores", ()) for model in names]
-    drops = [first - second for first, second in zip(*scores, strict=False)]
-    mean, _, high = t_interval(drops) if len(drops) > 1 else (0, 0, 0)
-    interval, remark = Interval(drop, drop - (high - mean), drop + (high - mean)), ""
+    reach, has_group = _drop_reach(*scores), not comparison.members.keys().isdisjoint(names)
+    interval, remark = Interval(drop, drop - reach, drop + reach), ""
     obstacle = "a score is NaN" if comparison.quality else "compare needs quality="
     if change := comparison.quality_change.get(name):
         interval = Interval(drop, -change.high, -change.low)
         remark = f"{change.better:,} examples are better and {change.worse:,} worse"
-    elif not isnan(drop) and any(_examples(comparison, model) for model in names):
+    elif not (isnan(drop) or has_group) and any(_examples(comparison, model) for model in names):
         interval, obstacle = UNKNOWN, "the models were scored on different numbers of examples"
     return Estimate(
         "Quality drop",
@@ -235,15 +174,29 @@ def _quality_drop(comparison: Comparison, name: str) -> Estimate:
 
 
 def _output_error(comparison: Comparison, name: str) -> Estimate:
-    return output_error_estimate(comparison.output_error[name], comparison.output_notes.get(name))
+    errors = [member.output_error for member in comparison.members.get(name, ())]
+    worst = float(np.max(errors or [comparison.output_error[name]]))  # which is NaN if any is
+    return output_error_estimate(worst, comparison.output_notes.get(name))
+
+
+def _badness(finding: Finding) -> tuple[int, float]:
+    "A key by which the finding that is furthest from keeping its limit is the largest."
+    estimate = finding.estimate
+    value = estimate.interval.value if estimate.lower_is_better else -estimate.interval.value
+    return ["passed", "inconclusive", "failed"].index(finding.outcome), value
 
 
 def budget_findings(comparison: Comparison, name: str, budget: Budget) -> list[Finding]:
-    "The findings of `budget` on one model. With a broken output, it meets no budget."
+    "The findings of `budget` on a model, or a group's worst. A broken output meets no budget."
     against_baseline = {"output_error": _output_error(comparison, name)}
     if budget.quality_drop is not None:
         against_baseline["quality_drop"] = _quality_drop(comparison, name)
-    findings = budget.findings(comparison.results[name], name, against_baseline)
+    results = [member.result for member in comparison.members.get(name, ())]
+    of_each = [
+        budget.findings(one, name, against_baseline)
+        for one in results or [comparison.results[name]]
+    ]
+    findings = [max(of_limit, key=_badness) for of_limit in zip(*of_each, strict=True)]
     if note := _broken(comparison).get(name):
         findings.insert(0, judge(Estimate("Output", UNKNOWN, obstacle=note, shown=""), nan, name))
     return findings
@@ -291,16 +244,33 @@ def _verdict(comparison: Comparison, name: str) -> str:
 
 
 def _quality_text(quality: Quality) -> str:
-    spread = "" if isnan(quality.std) else f" ± {quality.std:.2g}"
-    return MISSING if isnan(quality.mean) else format_score(quality.mean) + spread
+    return with_spread(format_score(quality.mean), *quality)
+
+
+def _cost_text(comparison: Comparison, name: str, cost: AnyQuantity) -> str:
+    result = comparison.results[name]
+    std = _deviation(comparison, name, lambda member: cost.value(member.result))
+    return with_spread(cost.text(result), cost.value(result), std)
 
 
 def _line(comparison: Comparison, name: str) -> list[str]:
     speedup, error = comparison.speedup[name], comparison.output_error[name]
-    interval = f"{significant(speedup.low)} to {significant(speedup.high)}"
-    line = [name, format_ms(_paired_ms(comparison, name)), f"{significant(speedup.ratio)}×"]
-    line += ["" if name == comparison.baseline else interval, _verdict(comparison, name)]
-    line.append(MISSING if isnan(error) else f"{error:.2g}")
+    ms, interval = (
+        _paired_ms(comparison, name),
+        f"{significant(speedup.low)} to {significant(speedup.high)}",
+    )
+    std_ms, std_error = (
+        _deviation(comparison, name, attrgetter(key)) for key in ("paired_ms", "output_error")
+    )
+    line = [
+        name,
+        with_spread(format_ms(ms), ms, std_ms),
+        _cost_text(comparison, name, quantities()["throughput"]),
+        f"{significant(speedup.ratio)}×",
+        "" if name == comparison.baseline else interval,
+        _verdict(comparison, name),
+        MISSING if isnan(error) else with_spread(f"{error:.2g}", error, std_error),
+    ]
     return [*line, _quality_text(comparison.quality[name])] if comparison.quality else line
 
 
@@ -315,10 +285,18 @@ def _tables(comparison: Comparison) -> Iterator[Table]:
     "What each model gains and loses, and then what it costs."
     results = comparison.results
     latency = "Mean call" if _speed(comparison, comparison.baseline).items > 1 else "Latency"
-    headers = ["Model", latency, "Speed-up", "95% interval", "Verdict", "Output error"]
+    headers = [
+        "Model",
+        latency,
+        "Throughput",
+        "Speed-up",
+        "95% interval",
+        "Verdict",
+        "Output error",
+    ]
     if comparison.quality:
         headers.append("Quality")
-    yield Table(headers, [_line(comparison, name) for name in results], "lrrrl")
+    yield Table(headers, [_line(comparison, name) for name in results], "lrrrrl")
     if changes := list(comparison.quality_change.items())[1:]:
         rows = [
             [
@@ -338,7 +316,7 @@ def _tables(comparison: Comparison) -> Iterator[Table]:
         yield Table(["Model", "Mean", "p99", "Slowest call", "Timed calls"], tails)
     asked = dict.fromkeys(quantity for quantity, _ in asked_for(list(results.values())))
     if costs := [quantity for quantity in asked if quantity.metric not in ("speed", "quality")]:
-        rows = [[name, *(cost.text(result) for cost in costs)] for name, result in results.items()]
+        rows = [[name, *(_cost_text(comparison, name, cost) for cost in costs)] for name in results]
         yield Table(["Model", *(cost.label for cost in costs)], rows)
     if comparison.budget.limits:
         yield _budget_table(comparison)
@@ -359,7 +337,7 @@ def _budget_table(comparison: Comparison) -> Table:
     ]
     return Table(["Model", *headers, "Budget"], rows, "l" + "r" * len(headers) + "l")
 
-
+# %% ../../nbs/results/comparison.ipynb #62491158
 def _stall_notes(comparison: Comparison) -> Iterator[Caveat]:
     for name, speedup in comparison.speedup.items():
         if not (mean := speedup.mean):
@@ -375,49 +353,201 @@ def _stall_notes(comparison: Comparison) -> Iterator[Caveat]:
             yield Caveat(f"{name} may stall: {effect}. {advice}", "stalls")
 
 
-def _conclusion(comparison: Comparison) -> Iterator[str]:
+def _gain(comparison: Comparison, name: str) -> str:
+    "The speed of a candidate beside the baseline's, and what it costs."
+    text = f"{speedup_text(comparison.speedup[name])} the speed of {comparison.baseline}"
+    if comparison.quality:
+        after, before = (comparison.quality[one].mean for one in (name, comparison.baseline))
+        return f"{text}, with a quality of {format_score(after)} against {format_score(before)}"
+    error = comparison.output_error[name]
+    return text if isnan(error) else f"{text}, with an output error of {error:.2g}"
+
+
+def _choice(comparison: Comparison, drop: float | None = None) -> str | None:
+    with suppress(RegressionError, ValueError):  # no model is fit, or the baseline has no score
+        return comparison.best(max_quality_drop=drop)
+    return None
+
+
+def _decision(comparison: Comparison) -> str:
+    "Which model to take, in a sentence or two."
+    baseline, *candidates = comparison.results
+    best, speedups = _choice(comparison), comparison.speedup
     if comparison.budget.limits:
-        with suppress(RegressionError):
-            yield f"The fastest model within the budget is {comparison.best()}."
-        yield from _why_not(comparison, comparison.budget)
-        yield from map(sentence, comparison.budget.caveats)
-    axis = "quality" if comparison.quality else "output error"
-    yield f"Pareto front on latency and {axis}: {', '.join(comparison.pareto())}."
-    for name, why in comparison.output_notes.items():
+        if best is None:
+            return "No model is shown to meet the budget."
+        gain = "" if best == baseline else f" It has {_gain(comparison, best)}."
+        return f"The fastest model within the budget is {best}.{gain}"
+    working = [name for name in candidates if name not in _broken(comparison)]
+    faster = [name for name in working if speedups[name].verdict == "faster"]
+    if not faster and len(candidates) == len(working) == 1:
+        relations = {"slower": "is slower than", "same": "is as fast as"}
+        relation = relations.get(speedups[working[0]].verdict, "is not shown to differ from")
+        return f"{working[0]} {relation} {baseline}: {speedup_text(speedups[working[0]])}."
+    if not faster:
+        subject = "model" if working == candidates else "working model"
+        return f"No {subject} is shown to be faster than {baseline}."
+    fastest = max(faster, key=lambda name: speedups[name].ratio)
+    if best not in faster:
+        kept = f"No model that keeps the quality is shown to be faster than {baseline}"
+        return f"{kept}. The fastest of all is {fastest}: {_gain(comparison, fastest)}."
+    condition = " that keeps the quality" if comparison.quality else ""
+    text = f"The fastest model{condition} is {best}: {_gain(comparison, best)}."
+    if speedups[fastest].low > speedups[best].high * (1 + comparison.margin):
+        text += f" {fastest} is faster still, and may lose quality."
+    return text
+
+
+def _method(comparison: Comparison) -> str:
+    text = f"Timed in turns against {comparison.baseline}."
+    text += f" A verdict needs more than {comparison.margin:.1%}."
+    if groups := [f"{name} ({len(group)})" for name, group in comparison.members.items()]:
+        text += f" Figures are the mean ± std over the models in {some_of(groups, 6)}."
+    return text
+
+
+def _notes(comparison: Comparison) -> Notes:
+    "What qualifies the decision, and the rest."
+    own: list[str] = [
+        *_why_not(comparison, comparison.budget),
+        *map(sentence, comparison.budget.caveats),
+    ]
+    of_outputs = []
+    for name in comparison.results:
+        why = comparison.output_notes.get(name)
         fails = " It fails every check and is never chosen." if name in _broken(comparison) else ""
         lead = "no output error, as " if isnan(comparison.output_error[name]) else ""
-        yield why.within(f"{name}: {lead}", f".{fails}")
-    yield from _stall_notes(comparison)
+        of_outputs.append([why.within(lead, f".{fails}")] if why else [])
+    outputs = merged_notes(of_outputs, list(comparison.results), minor=["worst_item"])
+    own += [*outputs.main, *_stall_notes(comparison)]
     if len({result.environment.get("batch_size") for result in comparison.results.values()}) > 1:
-        yield "The batch sizes differ, and every figure is for a whole call."
+        own.append("The batch sizes differ, and every figure is for a whole call.")
+    noise = ["unstable", "estimate"]
     if any(s.verdict == "inconclusive" and not s.mean for s in comparison.speedup.values()):
-        yield "Inconclusive: the interval straddles the margin; a larger max_time_s narrows it."
+        own.append(
+            "Inconclusive: the interval straddles the margin; a larger max_time_s narrows it."
+        )
+    else:
+        noise.append("busy")
+    axis = "quality" if comparison.quality else "output error"
+    own.append(f"Pareto front on latency and {axis}: {', '.join(comparison.pareto())}.")
+    main, minor = notes_by_model(comparison.results, noise)
+    return Notes([*map(as_caveat, own), *main], [*outputs.minor, *minor])
 
 # %% ../../nbs/results/comparison.ipynb #c1816718
-def _speedup_chart(comparison: Comparison) -> Figure:
+def _speedup_chart(comparison: Comparison, ax: Axes | None) -> Figure:
     speedups, margin = comparison.speedup.items(), comparison.margin
     intervals = {name: (s.ratio, s.low, s.high, _verdict(comparison, name)) for name, s in speedups}
     notes = [f"The grey band is the margin of {margin:.1%}.", *_stall_notes(comparison)]
-    return interval_chart(intervals, margin, notes)
+    return interval_chart(intervals, margin, notes, ax)
 
 
-def _tradeoff_chart(comparison: Comparison) -> Figure:
-    scores, label = comparison.quality, "Quality (higher is better)"
-    if not scores:
-        scores = {name: Quality(error, 0) for name, error in comparison.output_error.items()}
-        label = "Output error (relative L2, lower is better)"
-    points = {
-        name: (_paired_ms(comparison, name), *score)
-        for name, score in scores.items()
-        if isfinite(score.mean)
+_OWN_SCALES = {
+    "speedup": Scale("Speed-up (×)", lower_is_better=False),
+    "output_error": Scale("Output error"),
+}
+_INTERVAL, _OVER_GROUP = "the 95% interval", "± one standard deviation over a group"
+
+
+def _figure_named(name: str) -> str:
+    "The one name of the figure that a user calls `name`."
+    known = {alias: quantity.name for alias, quantity in quantities_by_any_name().items()}
+    known |= {"paired_ms": "latency", "quality_mean": "quality"} | {own: own for own in _OWN_SCALES}
+    check_names("figure", [name], known)
+    return known[name]
+
+
+def _scale(comparison: Comparison, figure: str) -> Scale:
+    if figure in _OWN_SCALES:
+        return _OWN_SCALES[figure]._replace(limit=comparison.budget.limits.get(figure))
+    quantity = quantities_by_any_name()[figure]
+    if figure == "latency":  # a budget judges a model's own median, and the paired one is drawn
+        is_mean = _speed(comparison, comparison.baseline).items > 1
+        return Scale("Mean call (ms)") if is_mean else quantity.scale()
+    return quantity.scale(comparison.budget.limits.get(quantity.limit or ""))
+
+
+def _plotted(comparison: Comparison, name: str, figure: str) -> tuple[Interval, str]:
+    "A figure of one model with the ends of its bar, and what that bar means."
+
+    def around(mean: float, std: float) -> Interval:
+        return Interval(mean, mean - std, mean + std) if std > 0 else Interval(mean, mean, mean)
+
+    speedup, result, ms = (
+        comparison.speedup[name],
+        comparison.results[name],
+        _paired_ms(comparison, name),
+    )
+    if figure == "speedup":
+        return Interval(speedup.ratio, speedup.low, speedup.high), _INTERVAL
+    if figure == "output_error":
+        std = _deviation(comparison, name, attrgetter(figure))
+        return around(comparison.output_error[name], std), _OVER_GROUP
+    if figure == "latency" and name in comparison.members:
+        return around(ms, _deviation(comparison, name, attrgetter("paired_ms"))), _OVER_GROUP
+    if figure == "latency":
+        bounds_ms = (ms * speedup.ratio / bound for bound in (speedup.high, speedup.low))
+        return Interval(ms, *bounds_ms), f"{_INTERVAL} beside {comparison.baseline}"
+    quantity = quantities_by_any_name()[figure]
+    if name in comparison.members:
+        std = _deviation(comparison, name, lambda member: quantity.value(member.result))
+        return around(quantity.value(result), std), _OVER_GROUP
+    if figure == "quality" and comparison.quality and not _examples(comparison, name):
+        return around(*comparison.quality[name]), "± one standard deviation over the repeats"
+    return estimate_of(quantity, result).interval, _INTERVAL
+
+
+def _tradeoff_chart(
+    comparison: Comparison, x: str | None, y: str | None, ax: Axes | None
+) -> Figure:
+    quality = "quality" if comparison.quality else "output_error"
+    figures = _figure_named(x or "latency"), _figure_named(y or quality)
+    across, up = (_scale(comparison, figure) for figure in figures)
+    plotted = {
+        name: [_plotted(comparison, name, one) for one in figures] for name in comparison.results
     }
-    unknown = ", ".join(name for name in scores if name not in points)
-    notes = [f"Not known for {unknown}."] if unknown else []
-    return tradeoff_chart(points, comparison.pareto(), label, [*notes, *_stall_notes(comparison)])
+    points = {
+        name: (first, second)
+        for name, ((first, _), (second, _)) in plotted.items()
+        if isfinite(first.value + second.value)
+    }
+    if not points:
+        raise ValueError(f"no model has both {' and '.join(figures)}: add it to compare's metrics")
+    working = {name: point for name, point in points.items() if name not in _broken(comparison)}
+    if set(figures) - {"latency", "speedup"} == {quality} != set(figures):
+        front = [name for name in comparison.pareto() if name in points]
+    else:
+        front = front_of(working, (across.lower_is_better, up.lower_is_better))
+    line = ", on the dotted line" if len(front) > 1 else ""
+    notes = [f"Filled markers{line}: the Pareto front, which no other model is shown to beat."]
+    for side, direction in enumerate(("Horizontal", "Vertical")):
+        drawn = [plotted[name][side] for name in points]
+        if meanings := dict.fromkeys(meaning for bar, meaning in drawn if has_bar(bar)):
+            notes.append(f"{direction} bars: {', or '.join(meanings)}.")
+    if unknown := [name for name in plotted if name not in points]:
+        notes.append(f"Not known for {', '.join(unknown)}.")
+    if broken := [name for name in points if name not in working]:
+        notes.append(f"The output of {', '.join(broken)} is broken.")
+    return tradeoff_chart(
+        points, front, across, up, [*notes, *_chart_notes(comparison, figures)], ax
+    )
+
+
+def _chart_notes(comparison: Comparison, figures: Sequence[str]) -> list[Caveat]:
+    "The notes on the metrics that a chart of these `figures` draws."
+    known = quantities_by_any_name()
+    metrics = dict.fromkeys(known[one].metric if one in known else "speed" for one in figures)
+    notes = [
+        notes_of([entry for metric in metrics for entry in result._entries(metric).items()])
+        for result in comparison.results.values()
+    ]
+    noise = "few_samples", "unstable", "busy", "page_faults", "warm_cache"
+    stalls = _stall_notes(comparison) if "speed" in metrics else ()
+    return [*stalls, *merged_notes(notes, list(comparison.results), noise).main[:3]]
 
 # %% ../../nbs/results/comparison.ipynb #a2694057
 @dataclass(frozen=True, repr=False)
-class Comparison(Published, Saved, kind="comparison"):
+class Comparison(Published, Tabulated, Saved, kind="comparison"):
     """Several models, timed in turns against the first. Each dictionary is by model name.
 
     - `results`: its `BenchmarkResult`, with its calls as they were timed
@@ -428,6 +558,8 @@ class Comparison(Published, Saved, kind="comparison"):
     - `output_notes`: why an output error is NaN, or which outputs it leaves out
     - `quality`: the `mean` and `std` of its scores; empty without a `quality` function
     - `quality_change`: its `QualityChange` from the baseline, if `quality` scored each example
+    - `members`: for a name that was given a list, a `Member` for each model in it. The figures
+      above are then the members' means, and `quality` has their deviation
     - `margin`: the least difference in speed that counts, as a fraction
     - `budget`: the `Budget` that `compare` was given, or one without limits
 
@@ -443,6 +575,7 @@ class Comparison(Published, Saved, kind="comparison"):
     margin: float = MARGIN
     budget: Budget = Budget()
     throughput_speedup: dict[str, Speedup] = field(default_factory=dict)
+    members: dict[str, list[Member]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         tables = self.speedup, self.output_error, self.quality or self.results
@@ -481,7 +614,7 @@ class Comparison(Published, Saved, kind="comparison"):
         before = _examples(self, self.baseline)
         scores = {name: _examples(self, name) for name in self.results}
         changes = {
-            name: change for name in scores if (change := _change_between(before, scores[name]))
+            name: change for name in scores if (change := quality_change_of(before, scores[name]))
         }
         return changes | {self.baseline: QualityChange(0, 0, 0, 0, 0)} if changes else {}
 
@@ -491,7 +624,7 @@ class Comparison(Published, Saved, kind="comparison"):
         return {name: _paired_ms(self, name) for name in self.results}
 
     def _tradeoff(self, name: str) -> Tradeoff:
-        tradeoff = _tradeoff_of(self.speedup[name], self.output_error[name], self.quality.get(name))
+        tradeoff = tradeoff_of(self.speedup[name], self.output_error[name], self.quality.get(name))
         return tradeoff._replace(examples=_examples(self, name))
 
     def pareto(self) -> list[str]:
@@ -500,7 +633,7 @@ class Comparison(Published, Saved, kind="comparison"):
         Models whose intervals overlap tie. One whose output is broken is left out.
         """
         working = {name: self._tradeoff(name) for name in self.results if name not in _broken(self)}
-        return _pareto_front(working, self.margin)
+        return pareto_front(working, self.margin)
 
     def best(
         self,
@@ -539,9 +672,9 @@ class Comparison(Published, Saved, kind="comparison"):
             verbs = {n: "loses" if tradeoffs[n].quality < least else "may lose" for n in tradeoffs}
             lost = [f"{n} {verbs[n]} more than max_quality_drop." for n in verbs if n not in good]
             raise gate_error(Document(title, notes=[*_why_not(self, budget), *lost]), outcome)
-        front = {name: within[name] for name in _pareto_front(within, self.margin)}
+        front = {name: within[name] for name in pareto_front(within, self.margin)}
         fastest = max(front.values(), key=attrgetter("low"))
-        tied = [name for name in front if not _faster(fastest, front[name], self.margin)]
+        tied = [name for name in front if not is_faster(fastest, front[name], self.margin)]
         return max(tied, key=lambda name: (front[name].quality, front[name].speed))
 
     def check(
@@ -584,17 +717,23 @@ class Comparison(Published, Saved, kind="comparison"):
 
         The columns are `speedup`, `low`, `high`, `verdict`, `mean_speedup` (NaN without stalls),
         `paired_ms`, `output_error`, `quality_mean` and `quality_std` if measured, and its result's
-        flat keys.
+        flat keys. With groups there are also `members` and `paired_std_ms`.
 
-        Names are kept exactly. A spreadsheet reads one that begins with =, +, - or @ as a
-        formula, so export such names with `.rename(index="'{}".format)`.
+        Names are kept exactly. For a spreadsheet use `to_csv`, in which none is read as a formula.
         """
         import pandas
 
+        return pandas.DataFrame.from_dict(self._rows(), orient="index").rename_axis("model")
+
+    def scalars(self) -> dict[str, float]:
+        "The finite numbers of the data frame for a logger, with keys such as `int8/speedup`."
+        return finite_numbers(self._rows())
+
+    def _rows(self) -> dict[str, dict[str, object]]:
         rows = {}
         for name, result in self.results.items():
             speedup = self.speedup[name]
-            row = {
+            row: dict[str, object] = {
                 "speedup": speedup.ratio,
                 "low": speedup.low,
                 "high": speedup.high,
@@ -605,27 +744,78 @@ class Comparison(Published, Saved, kind="comparison"):
             row["output_error"] = self.output_error[name]
             if self.quality:
                 row["quality_mean"], row["quality_std"] = self.quality[name]
+            if self.members:
+                row["members"] = len(self.members.get(name, [result]))
+                row["paired_std_ms"] = _deviation(self, name, attrgetter("paired_ms"))
             rows[name] = {**row, **result}
-        return pandas.DataFrame.from_dict(rows, orient="index").rename_axis("model")
+        return rows
 
     def plot(
         self,
-        kind: Literal["speedup", "tradeoff"] = "speedup",  # the second shows quality
+        kind: Literal["speedup", "tradeoff"] = "speedup",  # with `x` or `y`, it is the second
+        *,
+        x: str | None = None,  # such as "latency" (the default), "macs", "size" or "memory"
+        y: str | None = None,  # the same; by default "quality", or else "output_error"
+        ax: Axes | None = None,  # your own axes, to draw in
     ) -> Figure:
-        "A matplotlib figure of the speed-ups with their intervals, or of quality against latency."
+        "A matplotlib figure of the speed-ups, or of two figures with their Pareto front."
         check_names("plot", kind, ("speedup", "tradeoff"))
-        return _speedup_chart(self) if kind == "speedup" else _tradeoff_chart(self)
+        if kind == "speedup" and x is None and y is None:
+            return _speedup_chart(self, ax)
+        return _tradeoff_chart(self, x, y, ax)
 
     def _document(self) -> Document:
-        lead = (
-            f"Timed in turns against {self.baseline}. A verdict needs more than {self.margin:.1%}."
+        baseline, *others = self.results
+        subject = ", ".join(others) if len(others) <= 3 else f"{len(others)} models"
+        title = f"{subject} against {baseline}"
+        lead, (main, minor) = [_decision(self), _method(self)], _notes(self)
+        return Document(
+            title, lead, list(_tables(self)), main, environment_table(self.results), minor
         )
-        notes = [*_conclusion(self), *notes_by_model(self.results)]
-        tables, appendix = list(_tables(self)), environment_table(self.results)
-        return Document("Comparison", [lead], tables, notes, appendix)
 
     def _charts(self) -> dict[str, Figure]:
+        charts = {"Speed-ups with their intervals": self.plot()}
+        with suppress(ValueError):  # no model has a quality
+            charts["Quality against latency"] = self.plot("tradeoff")
+        return charts
+
+# %% ../../nbs/results/comparison.ipynb #abf919b4
+def _group_note(notes: Sequence[Caveat]) -> Caveat:
+    "The note on a group's output: a broken one first, and that on the worst item last."
+    return min(notes, key=lambda note: (note.code not in BROKEN_OUTPUT, note.code == "worst_item"))
+
+
+def in_groups(whole: Comparison, groups: Mapping[str, Sequence[str]]) -> Comparison:
+    "`whole` with one entry for each of `groups`, which list the names of their members."
+    baseline, first = next(iter(groups.items()))
+
+    def speedups(of_members: Mapping[str, Speedup]) -> dict[str, Speedup]:
+        before = [of_members[member] for member in first]
         return {
-            "Speed-ups with their intervals": self.plot(),
-            "Quality against latency": self.plot("tradeoff"),
-        }
+            name: group_speedup(before, [of_members[member] for member in group], whole.margin)
+            for name, group in groups.items()
+        } | {baseline: before[0]}
+
+    results, errors, notes, members = {}, {}, {}, {}
+    for name, group in groups.items():
+        each = [
+            Member(whole.results[one], _paired_ms(whole, one), whole.output_error[one])
+            for one in group
+        ]
+        results[name] = each[0].result
+        errors[name] = fmean(member.output_error for member in each)
+        if len(each) > 1:
+            members[name], results[name] = each, mean_result([member.result for member in each])
+        if remarks := [whole.output_notes[one] for one in group if one in whole.output_notes]:
+            notes[name] = _group_note(remarks)
+    scores = {name: result.quality for name, result in results.items() if whole.quality}
+    return replace(
+        whole,
+        results=results,
+        speedup=speedups(whole.speedup),
+        throughput_speedup=speedups(whole.throughput_speedup),
+        output_error=errors,
+        output_notes=notes,
+        quality={name: Quality(score.mean, score.std) for name, score in scores.items()},
+        members=members,
+    )

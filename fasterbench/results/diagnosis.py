@@ -10,10 +10,11 @@ from math import isnan
 from typing import TYPE_CHECKING, Any
 
 from ..display.documents import Displayed, Document, Table
-from ..display.figures import COLOURS, new_figure
+from ..display.figures import colour, ink, new_figure
 from .files import Saved
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 # %% auto #0
@@ -46,17 +47,17 @@ class Diagnosis(Displayed, Saved, kind="diagnosis"):
         "Every field, by name."
         return asdict(self)
 
-    def plot(self) -> Figure:
+    def plot(self, *, ax: Axes | None = None) -> Figure:
         "A matplotlib figure of how far each check was off, in units of its tolerance."
         checks = [check for check in self.checks[::-1] if not isnan(check["got"])]
-        figure, (axes,) = new_figure((6, 3))
+        figure, (axes,) = new_figure((6, 3), ax=ax)
         for check in checks:
             error = abs(check["got"] - check["expected"])
             allowed = check["tolerance"] * check["expected"]
             share = error / max(allowed, 1e-300)  # where none is allowed, any error is far off
-            colour = COLOURS[1 if check["outcome"] == "failed" else 0]
-            axes.plot(min(share, 2), check["name"], "o", color=colour)
-        axes.axvline(1, color="black", linestyle="--")
+            series = 1 if check["outcome"] == "failed" else 0
+            axes.plot(min(share, 2), check["name"], "o", color=colour(series))
+        axes.axvline(1, color=ink(), linestyle="--")
         axes.set(xlim=(-0.1, 2.1), xlabel="Error, in tolerances (shown up to 2)")
         return figure
 
@@ -79,7 +80,9 @@ class Diagnosis(Displayed, Saved, kind="diagnosis"):
         verdict = f"FAILED: {', '.join(self.failed)}" if self.failed else "none failed"
         return Document(
             title=f"{passed} of {len(self.checks)} checks passed on {self.device}; {verdict}",
-            tables=[Table(["Check", "Outcome", "Got", "Expected", "Within"], rows, "ll")],
+            tables=[
+                Table(["Check", "Outcome", "Got", "Expected", "Within"], rows, "ll"),
+                Table(["Machine", ""], list(self.machine.items()), "ll"),  # a bug report needs it
+            ],
             notes=[f"{check['name']}: {check['note']}." for check in self.checks if check["note"]],
-            appendix=[Table(["Machine", ""], list(self.machine.items()), "ll")],
         )

@@ -12,12 +12,14 @@ from typing import TYPE_CHECKING, Any
 from ..base.caveats import Caveat
 from ..display.charts import bar_chart
 from ..display.documents import Document, Published, Table
+from ..display.exports import Tabulated, finite_numbers
 from ..display.formats import MISSING, format_ms, sentence, significant, some_of
 from .files import Saved
 from .speedup import Speedup, speedup_text
 
 if TYPE_CHECKING:
     import pandas
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 # %% auto #0
@@ -55,7 +57,7 @@ def _percent(share: float) -> str:
 
 
 @dataclass(frozen=True, repr=False)
-class Explanation(Published, Saved, kind="explanation"):
+class Explanation(Published, Tabulated, Saved, kind="explanation"):
     """Why a model takes the time that it does, from `explain`.
 
     - `findings`: a `Cause` for each reason, the costliest first
@@ -84,6 +86,11 @@ class Explanation(Published, Saved, kind="explanation"):
     def as_dict(self) -> dict[str, Any]:
         "Every field, by name."
         return asdict(self)
+
+    def scalars(self) -> dict[str, float]:
+        "The times and the share of each cause, as a flat dict for a logger."
+        shares = {finding.code: finding.share for finding in self.findings}
+        return finite_numbers(self.as_dict() | {"share": shares})
 
     def to_dataframe(self) -> pandas.DataFrame:
         "The findings as a pandas data frame, with the ratio of each gain."
@@ -143,7 +150,7 @@ class Explanation(Published, Saved, kind="explanation"):
         notes += map(sentence, self.caveats)
         return Document("", self._lead(), [table] if self.findings else [], notes)
 
-    def plot(self) -> Figure:
+    def plot(self, *, ax: Axes | None = None) -> Figure:
         "A matplotlib figure with a bar for the share of each cause."
         shares, gains = self._shares() or {"(nothing to explain)": 0.0}, {}
         for finding in self.findings:
@@ -155,7 +162,7 @@ class Explanation(Published, Saved, kind="explanation"):
         ]
         percents = {"share": [0.0 if isnan(share) else 100 * share for share in shares.values()]}
         return bar_chart(
-            [*shares], percents, captions, "Share of a call (%)", [" ".join(self._lead())]
+            [*shares], percents, captions, "Share of a call (%)", [" ".join(self._lead())], ax
         )
 
     def _charts(self) -> dict[str, Figure]:

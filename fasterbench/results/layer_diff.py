@@ -16,13 +16,15 @@ import numpy as np
 from ..base.caveats import Caveat
 from ..display.charts import LayerBar, change_chart
 from ..display.documents import Displayed, Document, Shown, Table
+from ..display.exports import Tabulated
 from ..display.formats import MISSING, format_ms, some_of
-from .comparison import ROUNDING
 from .speedup import Speedup, Verdict, speedup_text
+from .tradeoffs import ROUNDING
 from ..utils import check_count
 
 if TYPE_CHECKING:
     import pandas
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 # %% auto #0
@@ -76,7 +78,7 @@ _TOP = 20
 
 
 @dataclass(frozen=True, repr=False)
-class LayerDiff(Displayed):
+class LayerDiff(Displayed, Tabulated):
     """Where two models differ in time and in output, from `diff_layers`.
 
     - `rows`: a dict for each layer, in the first model's order, with these keys:
@@ -142,11 +144,11 @@ class LayerDiff(Displayed):
             notes.insert(0, f"{text} The first has the nodes {nodes}." if nodes else text)
         return Document("", [self._headline()], [Table(headers, lines, "lrrrrl")], notes)
 
-    def summary(self, *, top: int = _TOP) -> None:
+    def summary(self, *, top: int = _TOP, details: bool = False) -> None:
         "Print the `top` rows that matter most, the sum of the others, and the caveats."
-        print(Shown(self._document(top)))
+        Shown(self._document(top)).summary(details=details)
 
-    def plot(self, *, top: int = _TOP) -> Figure:
+    def plot(self, *, top: int = _TOP, ax: Axes | None = None) -> Figure:
         "A matplotlib figure of the time that the same rows saved, beside their errors."
         shown = _notable(self.rows, top)
         bars = [
@@ -162,7 +164,7 @@ class LayerDiff(Displayed):
         ]
         rest = [row["saved_ms"] for row in self.rows if row not in shown]
         others = [f"The other {len(rest)} rows saved {format_ms(sum(rest))}."] if rest else []
-        return change_chart(bars, [" ".join([self._headline(), *others]), *self.caveats[:3]])
+        return change_chart(bars, [" ".join([self._headline(), *others]), *self.caveats[:3]], ax)
 
     def to_dataframe(self) -> pandas.DataFrame:
         "The rows as a pandas data frame, with a column for each key."

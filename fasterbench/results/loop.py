@@ -5,36 +5,75 @@
 # %% ../../nbs/results/loop.ipynb #9c30377a
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from math import nan
-from typing import Any
+from math import isnan, nan
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
+from ..base.caveats import Caveat
+from ..display.charts import steps_chart
 from ..display.documents import Document
+from ..display.exports import finite_numbers
 from fasterbench.display.formats import (
     format_count,
     format_mib,
     format_ms,
     format_rate,
     format_share,
+    sentence,
 )
 from .files import Saved, to_saved
 from .metrics import Metrics, Row, metrics_table, notes_of
 from .result import conditions
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
 # %% auto #0
-__all__ = ['LoopMetrics']
+__all__ = ['growth_of', 'LoopMetrics']
 
 # %% ../../nbs/results/loop.ipynb #90f9a5fc
 _BOTTLENECK = 0.25  # of a step
+
+
+def _loader_advice(loop: LoopMetrics) -> str:
+    "What would shorten the wait for this loop's own loader."
+    workers, cores = loop.loader_workers, loop.environment.get("cores", 0)
+    if workers is None:
+        return "Give the loader more workers, or prepare the data beforehand."
+    if not workers:
+        return "It has no workers: set num_workers, or prepare the data beforehand."
+    if loop.loader_start_share > 0.5 and loop.loader_persistent:
+        return "Most of that is the first batch of each epoch: lengthen the epochs."
+    if loop.loader_start_share > 0.5:
+        return (
+            "Most of that goes to starting its workers at each epoch: set persistent_workers=True."
+        )
+    if workers < cores:
+        return (
+            f"With num_workers={workers} it does not keep up: try up to {cores}, or prepare the "
+            "data beforehand."
+        )
+    return (
+        f"With num_workers={workers} it has every core already, so more help only if they wait for "
+        "a disk or a network. Prepare the data beforehand."
+    )
 
 
 def _advice(loop: LoopMetrics) -> str:
     "Advice on the largest part of a step outside the model, or nothing if that is small."
     other_ms = loop.outside_ms - loop.loader_ms - loop.evaluation_ms
     advice = {
-        "The loader is the bottleneck: a step waits {} for its data. Give the loader workers, or "
-        "prepare the data beforehand.": loop.loader_ms,
-        "Evaluation takes {}. Evaluate less often, or on less data.": loop.evaluation_ms,
+        f"The loader is the bottleneck: a step waits {{}} for its data. {_loader_advice(loop)}": (
+            loop.loader_ms
+        ),
+        # A loop that never trains has nothing but evaluation.
+        "Evaluation takes {}. Evaluate less often, or on less data.": (
+            loop.evaluation_ms if loop.forward_ms else 0
+        ),
         "The bottleneck is outside the model, where a step spends {}: in a loader that is no "
         "DataLoader, in logging or in other code of the loop.": other_ms,
     }
@@ -42,6 +81,37 @@ def _advice(loop: LoopMetrics) -> str:
     if not ms > _BOTTLENECK * loop.mean_ms:  # also true of NaN
         return ""
     return text.format(f"{format_ms(ms)} ({loop._share(ms)})")
+
+# %% ../../nbs/results/loop.ipynb #d736f522
+_PARTS = 4
+_LEAST_LEAK_MIB, _LEAST_LEAK_SHARE = 16, 0.01  # the heap of a steady loop wanders by less
+
+
+def _slopes(memory_mib: Sequence[float], every: int) -> list[float]:
+    "The MiB a step from each part of the later readings to the next."
+    later = np.arange(len(memory_mib))[len(memory_mib) // 3 :]
+    if len(later) < 2:
+        return []
+    parts = np.array_split(later, min(_PARTS, len(later)))
+    levels = [np.median(np.take(memory_mib, part)) for part in parts]
+    return list(np.diff(levels) / np.diff([every * part.mean() for part in parts]))
+
+
+def growth_of(memory_mib: Sequence[float], every: int) -> tuple[float, tuple[Caveat, ...]]:
+    "The MiB by which memory grows in a step, and a caveat if that is a leak."
+    slopes = _slopes(memory_mib, every)
+    growth_mib = float(np.median(slopes)) if slopes else nan
+    if len(slopes) < _PARTS - 1 or not min(slopes) > growth_mib / 4 > 0:
+        return growth_mib, ()
+    rise_mib = growth_mib * every * (len(memory_mib) - 1)
+    if rise_mib < max(_LEAST_LEAK_MIB, _LEAST_LEAK_SHARE * memory_mib[0]):
+        return growth_mib, ()
+    text = (
+        f"memory leaks: it grows by {format_mib(growth_mib)} a step, which is "
+        f"{format_mib(1000 * growth_mib)} in a thousand. Look for tensors that are kept from each "
+        "step, such as outputs in a list or a loss without .item()"
+    )
+    return growth_mib, (Caveat(text, "leak"),)
 
 # %% ../../nbs/results/loop.ipynb #d8b63fc8
 @dataclass(frozen=True, eq=False)
@@ -54,15 +124,22 @@ class LoopMetrics(Metrics, Saved, kind="loop"):
       parts of a step, which sum to `mean_ms`.
     - `loader_ms`, `evaluation_ms`: the parts of `outside_ms` that go to waiting for a
       `DataLoader`, and to calls of the model that do not train it.
+    - `loader_workers`, `loader_persistent`: the settings of the loader that training waited for.
+      `loader_start_share`: the part of that wait which falls between its epochs.
     - `samples_s`, `tokens_s`: the samples and the tokens, padding included, done in a second.
+      `stated` names those of the two that `loop.step` was given.
+    - `recompiles`: the graphs that `torch.compile` compiled after the first step.
     - `macs`: the mean multiply-accumulates of a step, without those that checkpointing repeats.
     - `mfu`: twice those MACs a second, as a fraction of `peak_flops`, which is in FLOP/s.
     - `peak_mib`: the most memory that an accelerator's allocator held; NaN on the CPU.
+    - `memory_mib`: the memory at the end of each step, or of one in `memory_every` beyond a
+      thousand. It is that of the accelerator's tensors, or the process's resident memory.
+    - `growth_mib`: how much that grows in a step. A leak gets the caveat `leak`.
     - `environment`: the hardware, versions and threads, and the `world_size`. Under `torchrun`,
       every figure is this rank's.
     - `unavailable`: why the numbers are NaN, or `None`. `caveats`: remarks, each with a `code`.
 
-    `save(path)` writes a file that `fasterbench.load` opens.
+    `scalars()` has the numbers for a logger. `save(path)` writes a file for `fasterbench.load`.
     """
 
     title = "Step"
@@ -81,6 +158,14 @@ class LoopMetrics(Metrics, Saved, kind="loop"):
     peak_flops: float = nan
     peak_mib: float = nan
     environment: dict[str, Any] = field(default_factory=dict)
+    memory_mib: tuple[float, ...] = field(default=(), repr=False)
+    memory_every: int = 1
+    growth_mib: float = nan
+    recompiles: int = 0
+    loader_workers: int | None = None
+    loader_persistent: bool = False
+    loader_start_share: float = nan
+    stated: tuple[str, ...] = ()
 
     @property
     def mean_ms(self) -> float:
@@ -89,6 +174,26 @@ class LoopMetrics(Metrics, Saved, kind="loop"):
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, LoopMetrics) and to_saved(self) == to_saved(other)
+
+    def scalars(self) -> dict[str, float]:
+        "The finite figures as a flat dict for a logger. `memory_mib` is the latest reading."
+        figures = self.as_dict() | {
+            "mean_ms": self.mean_ms,
+            "memory_mib": [nan, *self.memory_mib][-1],
+        }
+        del figures["environment"], figures["memory_every"]
+        return finite_numbers(figures)
+
+    def plot(self, *, ax: Axes | None = None) -> Figure:
+        "A matplotlib figure of the memory at the end of each step."
+        if not self.memory_mib:
+            raise ValueError(f"there is no memory to plot: {self.unavailable or 'none was kept'}")
+        steps = range(2, 2 + self.steps, self.memory_every)  # the first step is left out
+        return steps_chart(steps, self.memory_mib, "Memory (MiB)", self._leaks, ax)
+
+    @property
+    def _leaks(self) -> list[str]:
+        return [sentence(caveat) for caveat in self.caveats if caveat.code == "leak"]
 
     def _share(self, ms: float) -> str:
         return format_share(ms / self.mean_ms if self.mean_ms else nan)
@@ -105,14 +210,15 @@ class LoopMetrics(Metrics, Saved, kind="loop"):
         rows = [
             (
                 "Step",
-                format_ms(self.step_ms),
-                f"median of {self.steps:,}, mean {format_ms(self.mean_ms)}",
+                format_ms(self.mean_ms),
+                f"mean of {self.steps:,}; the median is {format_ms(self.step_ms)}",
             ),
             *((label, format_ms(ms), self._share(ms)) for label, ms in parts.items()),
             ("Samples", format_rate(self.samples_s), ""),
         ]
         if self.tokens_s > 0:
-            rows.append(("Tokens", format_rate(self.tokens_s), "with padding"))
+            padding = "" if "tokens" in self.stated else "with padding"
+            rows.append(("Tokens", format_rate(self.tokens_s), padding))
         macs_mark, mfu_mark = (self._mark if value > 0 else "" for value in (self.macs, self.mfu))
         peak = f"of {format_count(self.peak_flops)} FLOP/s" if self.peak_flops > 0 else ""
         rows += [
@@ -121,11 +227,16 @@ class LoopMetrics(Metrics, Saved, kind="loop"):
         ]
         if self.peak_mib > 0:
             rows.append(("Peak memory", format_mib(self.peak_mib), ""))
+        if self.memory_mib:
+            trend = "" if isnan(self.growth_mib) else f", {self.growth_mib:+.2f} MiB a step"
+            rows.append(("Memory", format_mib(self.memory_mib[-1]), f"at the end{trend}"))
         return rows
 
     def _document(self) -> Document:
         return Document(
             lead=conditions(self.environment),
             tables=[metrics_table([("", self)])],
-            notes=list(filter(None, [_advice(self), *notes_of([("", self)])])),
+            notes=list(
+                filter(None, [*self._leaks, _advice(self), *notes_of([("", self)], ["leak"])])
+            ),
         )

@@ -15,6 +15,7 @@ import numpy as np
 from ..base.caveats import Caveat, as_caveat
 from ..display.charts import memory_chart
 from ..display.documents import Displayed, Document, Table
+from ..display.exports import finite_numbers
 from fasterbench.display.formats import (
     MIB,
     format_count,
@@ -27,16 +28,18 @@ from fasterbench.display.formats import (
     format_watts,
     format_wh,
 )
+from .notes import sorted_notes
 from ..stats.intervals import MIN_SAMPLES, TAIL_SAMPLES, median_interval, score_interval
 from ..utils import warn
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 # %% auto #0
-__all__ = ['Row', 'IN_TABLE', 'DRIFT', 'Metrics', 'label_on', 'metrics_table', 'notes_of', 'warn_unavailable', 'SizeMetrics',
-           'ComputeMetrics', 'MemoryMetrics', 'EnergyMetrics', 'rarest_stall_text', 'SpeedMetrics', 'StartupMetrics',
-           'GenerationMetrics', 'QualityMetrics', 'summarise_speed']
+__all__ = ['Row', 'IN_TABLE', 'DRIFT', 'Metrics', 'label_on', 'metrics_table', 'notes_of', 'metrics_document', 'warn_unavailable',
+           'SizeMetrics', 'ComputeMetrics', 'MemoryMetrics', 'EnergyMetrics', 'rarest_stall_text', 'SpeedMetrics',
+           'StartupMetrics', 'GenerationMetrics', 'QualityMetrics', 'summarise_speed']
 
 # %% ../../nbs/results/metrics.ipynb #df639f93
 Row = tuple[str, str, str]
@@ -56,6 +59,10 @@ class Metrics(Displayed):
     def as_dict(self) -> dict[str, Any]:
         "Every field, by name."
         return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def scalars(self) -> dict[str, float]:
+        "The finite numbers among the fields, as a flat dict for a logger."
+        return finite_numbers(self.as_dict())
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         "A notebook's plain text is the table too, and not the dataclass's `repr`."
@@ -86,9 +93,7 @@ class Metrics(Displayed):
         raise NotImplementedError
 
     def _document(self) -> Document:
-        return Document(
-            tables=[metrics_table([("", self)])], notes=notes_of([("", self)], IN_TABLE)
-        )
+        return metrics_document([("", self)])
 
 # %% ../../nbs/results/metrics.ipynb #1b1bad00
 def label_on(label: str, device: str | None) -> str:
@@ -111,25 +116,23 @@ IN_TABLE = ("few_samples", "estimate")  # the codes that `metrics_table` deals w
 
 
 DRIFT = 0.10  # how far a time moves by itself between two runs on a shared machine
-_STABLE_SPREAD, _STABLE_PASSES = 0.05, 5
-
-
-def _is_minor(caveat: Caveat, entry: Metrics) -> bool:
-    "Whether `caveat` only says that a latency is known no better than a repeat would differ."
-    if caveat.code != "unstable" or not isinstance(entry, SpeedMetrics):
-        return False
-    return entry._passes >= _STABLE_PASSES and _spread(entry.p50_ms, entry.ci_ms) <= DRIFT
 
 
 def notes_of(entries: Iterable[tuple[str, Metrics]], skip: Collection[str] = ()) -> list[Caveat]:
-    "The reasons and caveats that could change a decision, except those with a code in `skip`."
-    notes = []
+    "Each reason and caveat once, after the metrics that have it, but for the codes in `skip`."
+    labels: dict[Caveat, list[str]] = {}
     for device, entry in entries:
         reason = Caveat(f"unavailable: {entry.unavailable}", "unavailable")
-        caveats = [c for c in entry.caveats if c.code not in skip and not _is_minor(c, entry)]
-        for note in [reason] if entry.unavailable else caveats:
-            notes.append(note.within(f"{label_on(entry.title, device)}: ", "."))
-    return notes
+        caveats = [caveat for caveat in entry.caveats if caveat.code not in skip]
+        for note in [reason] if entry.unavailable else dict.fromkeys(caveats):
+            labels.setdefault(note, []).append(label_on(entry.title, device))
+    return [note.within(f"{', '.join(some)}: ", ".") for note, some in labels.items()]
+
+
+def metrics_document(entries: Sequence[tuple[str, Metrics]]) -> Document:
+    "The table and the notes of these metrics."
+    main, minor = sorted_notes(notes_of(entries, IN_TABLE))
+    return Document(tables=[metrics_table(entries)], notes=main, minor_notes=minor)
 
 # %% ../../nbs/results/metrics.ipynb #a17af217
 def warn_unavailable(entries: Iterable[tuple[str, Metrics]]) -> None:
@@ -284,13 +287,13 @@ class MemoryMetrics(Metrics):
         when = f"in {self.peak_phase}: " if self.peak_phase else ""
         return [("Peak memory", self._mark + format_mib(self.peak_mib), when + details)]
 
-    def plot(self) -> Figure:
+    def plot(self, *, ax: Axes | None = None) -> Figure:
         "A matplotlib figure of the memory through the call, stacked by kind."
         if not self.curve_phases:
             why = self.unavailable or "its runtime or its release gave only the peak"
             raise ValueError(f"this result has no course of the call to plot: {why}")
         peak = self._mark + format_mib(self.peak_mib)
-        return memory_chart(self.curve_mib, self.curve_phases, peak, notes_of([("", self)]))
+        return memory_chart(self.curve_mib, self.curve_phases, peak, notes_of([("", self)]), ax)
 
 # %% ../../nbs/results/metrics.ipynb #cc688657
 @dataclass(frozen=True)
@@ -387,10 +390,6 @@ class SpeedMetrics(Metrics):
         "A stall that comes once in this many calls was seen, with 95% confidence."
         # One that comes at a fixed period is seen only by a process that lives that long.
         return len(self.samples_ms) // max(_RULE_OF_THREE, len(self.process_p50_ms))
-
-    @property
-    def _passes(self) -> int:
-        return len(self.samples_ms) // max(self.items, 1)
 
     def _spread_text(self) -> str:
         "How far the median can be trusted."
@@ -541,6 +540,17 @@ class QualityMetrics(Metrics):
         return [("Quality", format_score(self.mean), spread)]
 
 # %% ../../nbs/results/metrics.ipynb #2bc726e3
+_STABLE_SPREAD, _STABLE_PASSES = 0.05, 5
+_UNSTABLE_SWING = 0.3  # between the quartiles; a shared machine's own spells seldom reach it
+
+
+def _swing(samples_ms: Sequence[float], items: int) -> float:
+    "How far apart the quartiles of the calls are, less the differences between their `items`."
+    logs = np.log(np.maximum(samples_ms, 1e-9)).reshape(-1, items)
+    low, high = np.quantile(logs - np.median(logs, axis=0), [0.25, 0.75])
+    return float(np.exp(high - low) - 1)
+
+
 def _spread(median_ms: float, ci_ms: tuple[float, float]) -> float:
     "The longer side of an interval, as a fraction of the median."
     side_ms = max(median_ms - ci_ms[0], ci_ms[1] - median_ms)
@@ -564,8 +574,12 @@ def summarise_speed(
     if count < needed:
         why = f"needs {needed} calls, so raise max_time_s or set steps={needed}"
         caveats.append(Caveat(f"unstable: the median {why}", "unstable"))
+    elif spread > _STABLE_SPREAD and (swing := _swing(samples_ms, items)) > _UNSTABLE_SWING:
+        text = f"unstable: a slow call takes {1 + swing:.1f} times as long as a quick one"
+        caveats.append(Caveat(f"{text}, so the median may move", "unstable"))
     elif spread > _STABLE_SPREAD:
-        caveats.append(Caveat(f"unstable: the median is known only to ±{spread:.0%}", "unstable"))
+        known_to = f"to ±{spread:.0%}" if spread < 1 else "roughly"
+        caveats.append(Caveat(f"the median is known only {known_to}", "imprecise"))
     if count < TAIL_SAMPLES:
         text = f"too few samples for p99 ({count} of {TAIL_SAMPLES})"
         caveats.append(Caveat(text, "few_samples"))

@@ -5,43 +5,68 @@
 # %% ../../nbs/results/plan.ipynb #169aba85
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from math import isnan, nan
+from math import inf, isnan, nan
 from typing import TYPE_CHECKING, Any
 
-from ..display.charts import range_chart
-from ..display.documents import Document, Published, Table
-from ..display.formats import MISSING, format_mib, sentence, significant, some_of
+from ..base.caveats import Caveat
+from ..display.charts import Scale, range_chart
+from ..display.documents import Document, Table
+from ..display.formats import MISSING, format_mib, sentence, significant
 from .budget import Budget
 from .files import Saved
 from .gate import gate_error
+from .grid import Column, Grid, SweepRow, setting_text, value_text
+from .judge import Estimate, judge
+from .notes import Notes
 from fasterbench.results.speed_prediction import (
     RunPrediction,
     SpeedPrediction,
     format_hours,
     range_text,
 )
-from .sweep import SweepRow, setting_text
 from .under_load import format_usd
+from ..stats.intervals import Interval
+from ..utils import check_names
 
 if TYPE_CHECKING:
-    import pandas
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 # %% auto #0
-__all__ = ['plan_budget', 'Plan']
+__all__ = ['check_plan_budget', 'Plan']
 
 # %% ../../nbs/results/plan.ipynb #12ed5e45
 _PREDICTED_LIMITS = "peak_mib", "p50_ms", "min_throughput_s"
+_LABELS = {  # of the figures that can be plotted
+    "hours": "hours",
+    "usd": "cost ($)",
+    "ms": "call (ms)",
+    "p50_ms": "call (ms)",
+    "throughput_s": "samples/s",
+    "tokens_s": "tokens/s",
+    "peak_mib": "peak memory (MiB)",
+}
 
 
-def plan_budget(budget: Budget) -> Budget:
-    "`budget`, if a prediction has a figure for each of its limits."
+def check_plan_budget(budget: Budget) -> None:
+    "Refuse a limit that a prediction has no figure for."
     if others := [name for name in budget.limits if name not in _PREDICTED_LIMITS]:
         raise ValueError(
             f"nothing predicts {others[0]}: a plan can choose by {', '.join(_PREDICTED_LIMITS)}"
         )
-    return budget
+
+
+def _fits(result: SpeedPrediction, budget: Budget) -> bool | None:
+    "Whether the peak is within the card and the budget, or `None` if only a lower bound is."
+    memory = result.memory
+    limits_mib = [mib for mib in (memory.limit_mib, budget.limits.get("peak_mib", nan)) if mib >= 0]
+    if not limits_mib:
+        return not result.unavailable
+    most_mib = inf if memory._has("lower_bound") else memory.peak_mib
+    peak = Estimate("Peak memory", Interval(memory.peak_mib, memory.peak_mib, most_mib))
+    return {"passed": True, "failed": False}.get(judge(peak, min(limits_mib)).outcome)
 
 
 def _obstacle(result: SpeedPrediction, budget: Budget) -> str:
@@ -49,35 +74,20 @@ def _obstacle(result: SpeedPrediction, budget: Budget) -> str:
     limits = budget.limits
     if result.unavailable:
         return "no prediction"
-    if result.memory.fits is False or result.memory.peak_mib > limits.get("peak_mib", nan):
-        return "does not fit"
+    if not (fits := _fits(result, budget)):
+        return "may not fit" if fits is None else "does not fit"
     too_slow = result.ms > limits.get("p50_ms", nan)
     return "too slow" if too_slow or result.throughput_s < limits.get("min_throughput_s", 0) else ""
 
 
-def _cell(value: object) -> str:
-    return str(value).removeprefix("torch.")
-
-
-def _where(some: list[SweepRow], settings: list[SweepRow]) -> str:
-    "The words that pick `some` out of all the `settings`, to go before a remark."
-    if len(some) == len(settings):
-        return ""
-    shared = {axis: value for axis, value in some[0].items() if all(s[axis] == value for s in some)}
-    shared = {axis: v for axis, v in shared.items() if any(s[axis] != v for s in settings)}
-    if sum(all(s[axis] == v for axis, v in shared.items()) for s in settings) == len(some):
-        return f"With {setting_text(shared)}: "
-    return f"At {some_of([f'({setting_text(setting)})' for setting in some], 2)}: "
-
-
 @dataclass(frozen=True, repr=False)
-class Plan(Published, Saved, kind="plan"):
+class Plan(Grid, Saved, kind="plan"):
     """Predictions for every combination of some settings, from `sweep(..., predict=)`.
 
     - `rows`: a dict for each set-up, with its value on each axis, `ms` (also as `p50_ms`),
-      `range_ms`, `throughput_s`, `tokens_s`, `peak_mib`, `fits` (in the card and the budget),
-      `bound`, the `hours` and `usd` of the `run`, `unavailable` and `caveats`. `meets_budget` is
-      always `None`, as a prediction shows nothing.
+      `range_ms`, `throughput_s`, `tokens_s`, `peak_mib`, `fits` (in the card and the budget, or
+      `None` if the peak is only a lower bound), `bound`, the `hours` and `usd` of the `run`,
+      `unavailable` and `caveats`. `meets_budget` is always `None`, as a prediction shows nothing.
     - `settings`, `results`: each set-up's values on the axes, and its `SpeedPrediction`.
     - `budget`: the limits that `best` keeps to. `axes`: the names of the axes.
     - `run`: its size, which `time_for` sets: by default a billion tokens or a million samples.
@@ -95,11 +105,6 @@ class Plan(Published, Saved, kind="plan"):
             raise ValueError("a plan needs set-ups that all have the same axes")
         if self.run.keys() - {"samples", "tokens"}:
             raise ValueError("a run is of samples or of tokens")
-
-    @property
-    def axes(self) -> list[str]:
-        "The names of the axes."
-        return list(self.settings[0])
 
     def time_for(self, *, samples: float | None = None, tokens: float | None = None) -> Plan:
         "The same plan, with the hours and dollars of a run over this many `samples` or `tokens`."
@@ -120,17 +125,18 @@ class Plan(Published, Saved, kind="plan"):
     @property
     def rows(self) -> list[SweepRow]:
         "A dict for each set-up. The last axis varies fastest."
-        names = "ms", "range_ms", "throughput_s", "tokens_s", "bound", "unavailable", "caveats"
+        names = "ms", "range_ms", "throughput_s", "tokens_s", "bound", "unavailable"
         return [
             {
                 **setting,
                 "p50_ms": result.ms,
                 "peak_mib": result.memory.peak_mib,
-                "fits": _obstacle(result, self.budget) in ("", "too slow"),
+                "fits": _fits(result, self.budget),
                 "hours": run.hours,
                 "usd": run.usd,
                 "meets_budget": None,
                 **{name: getattr(result, name) for name in names},
+                "caveats": result._caveats,
             }
             for setting, result, run in zip(self.settings, self.results, self._runs, strict=True)
         ]
@@ -155,8 +161,7 @@ class Plan(Published, Saved, kind="plan"):
         return self.rows[place]
 
     def _choice(self, place: int) -> str:
-        setting = {axis: _cell(value) for axis, value in self.settings[place].items()}
-        return f"{setting_text(setting)}. {self._runs[place]}"
+        return f"{setting_text(self.settings[place])}. {self._runs[place]}"
 
     def _conclusions(self) -> list[str]:
         fastest, cheapest = self._least("hours"), self._least("usd")
@@ -167,19 +172,27 @@ class Plan(Published, Saved, kind="plan"):
             texts.append(f"The cheapest is {self._choice(cheapest)}")
         return texts
 
-    def _notes(self) -> list[str]:
-        "Each remark once, with the set-ups that it applies to."
-        places: dict[str, list[SweepRow]] = {}
-        for setting, result in zip(self.settings, self.results, strict=True):
-            for note in [sentence(result.unavailable)] if result.unavailable else result._notes:
-                places.setdefault(note, []).append(setting)
-        return [_where(settings, self.settings) + note for note, settings in places.items()]
+    def _notes(self) -> Notes:
+        "Each remark once, with the set-ups that it applies to. The table shows that it predicts."
+        of_each = [
+            [Caveat(sentence(result.unavailable), "unavailable")]
+            if result.unavailable
+            else [Caveat(sentence(caveat), caveat.code) for caveat in result._caveats]
+            for result in self.results
+        ]
+        main, minor = self._merged(of_each, minor=["prediction", "unmeasured"])
+        text = "Nothing was measured. Each rate and cost is as uncertain as its hours."
+        if any(note.code == "unmeasured" for note in minor):
+            text += (
+                " No timings lie behind some of these cards or workloads, so the ranges are wide."
+            )
+        return Notes([Caveat(text, "prediction"), *main], minor)
 
     def _document(self) -> Document:
         unit, count = self._size
         rows = [
             [
-                *map(_cell, setting.values()),
+                *map(value_text, setting.values()),
                 format_mib(result.memory.peak_mib),
                 significant(result.tokens_s if unit == "tokens" else result.throughput_s),
                 significant(run.hours),
@@ -200,30 +213,44 @@ class Plan(Published, Saved, kind="plan"):
         cards = " or ".join(dict.fromkeys(result.device for result in self.results))
         title = f"A predicted plan for {count:,.0f} {unit} on {cards}"
         lead = [*self._conclusions(), repr(self.budget) if self.budget.limits else ""]
-        return Document(title, lead, [table], self._notes())
+        main, minor = self._notes()
+        return Document(title, lead, [table], main, minor_notes=minor)
 
-    def to_dataframe(self) -> pandas.DataFrame:
-        "The rows as a pandas data frame, with the caveats as one text."
-        import pandas
+    def _figure(self, name: str) -> Column:
+        check_names("figure", [name], _LABELS)
+        intervals = []
+        for row, result in zip(self.rows, self.results, strict=True):
+            range_of = result._range_of_rate if name.endswith("_s") else result._range_of
+            ends = (row[name], row[name]) if name == "peak_mib" else range_of(row[name])
+            intervals.append(Interval(row[name], *ends))
+        return Column(Scale(f"Predicted {_LABELS[name]}"), intervals)
 
-        return pandas.DataFrame([row | {"caveats": "; ".join(row["caveats"])} for row in self.rows])
-
-    def plot(self) -> Figure:
-        "A matplotlib figure of each set-up's predicted hours, with their range."
+    def plot(
+        self,
+        *,
+        x: str | None = None,  # an axis or a figure, for lines in place of a row for each set-up
+        y: str | Sequence[str] | None = None,  # such as "hours", "usd", "tokens_s" or "peak_mib"
+        ax: Axes | None = None,  # your own axes, to draw in
+    ) -> Figure:
+        "A matplotlib figure of each set-up's predicted hours, or of `y`, with the range."
+        if x or y:
+            verdicts = ["failed" if _obstacle(one, self.budget) else "" for one in self.results]
+            best, notes = self._least("hours"), self._conclusions()
+            return self._lines_chart(x, y or "hours", verdicts, best, notes, "80% ranges", ax)
         ranges: dict[str, Any] = {}
         for setting, result, run in zip(self.settings, self.results, self._runs, strict=True):
             if not result.unavailable:
                 obstacle = _obstacle(result, self.budget)
                 figures = [format_hours(run.hours), "" if isnan(run.usd) else format_usd(run.usd)]
                 caption = obstacle or ", ".join(filter(None, figures))
-                name = ", ".join(map(_cell, setting.values()))
+                name = ", ".join(map(value_text, setting.values()))
                 ranges[name] = run.hours, *run.range_hours, caption, not obstacle
         if not ranges:
             raise ValueError(f"there is no prediction to plot: {self.results[0].unavailable}")
         unit, count = self._size
         label = f"Predicted hours for {count:,.0f} {unit}, with the 80% range"
         return range_chart(
-            ranges, label, [f"Rows give {', '.join(self.axes)}.", *self._conclusions()]
+            ranges, label, [f"Rows give {', '.join(self.axes)}.", *self._conclusions()], ax
         )
 
     def _charts(self) -> dict[str, Figure]:

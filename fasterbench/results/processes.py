@@ -26,7 +26,8 @@ def pooled_speed(speeds: Sequence[SpeedMetrics]) -> SpeedMetrics:
         return failed[0]
     first, medians_ms = speeds[0], [speed.p50_ms for speed in speeds]
     caveats = {caveat.code: caveat for speed in speeds for caveat in speed.caveats}
-    known = [caveat for code, caveat in caveats.items() if code not in ("unstable", "few_samples")]
+    of_samples = "unstable", "imprecise", "few_samples"  # which are worked out again
+    known = [caveat for code, caveat in caveats.items() if code not in of_samples]
     centre, _, high = t_interval(np.log(np.maximum(medians_ms, 1e-9)).tolist())
     pooled = summarise_speed(
         [ms for speed in speeds for ms in speed.samples_ms],

@@ -12,6 +12,7 @@ from math import isnan, nan
 from operator import attrgetter
 from typing import Any, Generic, Protocol, TypeVar
 
+from ..display.charts import Scale
 from fasterbench.display.formats import (
     MISSING,
     format_count,
@@ -47,7 +48,7 @@ from fasterbench.stats.intervals import (
 
 # %% auto #0
 __all__ = ['M', 'AnyQuantity', 'METRICS', 'Measured', 'Quantity', 'MetricEntry', 'register_metric', 'metrics_in_order',
-           'quantities', 'quantity_named', 'gates', 'limits', 'devices_with', 'asked_for']
+           'quantities', 'quantity_named', 'quantities_by_any_name', 'gates', 'limits', 'devices_with', 'asked_for']
 
 # %% ../../nbs/results/registry.ipynb #1c9b913d
 M = TypeVar("M", bound=Metrics)
@@ -104,6 +105,13 @@ class Quantity(Generic[M]):
         is_spared = self.name in CAVEAT_RULES["lower_bound"].spares
         return ("" if is_spared else metrics._mark) + self.format(value)
 
+    def scale(self, limit: float | None = None) -> Scale:
+        "An axis for it. Counts and energies span so much that each tick has its own unit."
+        if self.format in (format_count, format_wh):
+            return Scale(self.label, self.format, limit, self.lower_is_better)
+        label = f"{self.label} ({self.unit})" if self.unit else self.label
+        return Scale(label, None, limit, self.lower_is_better)
+
 
 AnyQuantity = Quantity[Any]
 
@@ -145,6 +153,16 @@ def quantities() -> dict[str, AnyQuantity]:
 def quantity_named(name: str) -> AnyQuantity:
     "The quantity of this name, listed or not."
     return next(quantity for quantity in _every_quantity() if quantity.name == name)
+
+
+def quantities_by_any_name() -> dict[str, AnyQuantity]:
+    "Every quantity under each name that users meet: its own, its gate's and its limit's."
+    named: dict[str, AnyQuantity] = {}
+    for quantity in _every_quantity():
+        for name in filter(None, (quantity.name, quantity.gate, quantity.limit)):
+            named.setdefault(name, quantity)
+            named.setdefault(name.removeprefix("min_"), quantity)
+    return named
 
 
 def gates() -> dict[str, AnyQuantity]:

@@ -5,12 +5,12 @@
 # %% ../../nbs/results/result.ipynb #4cda3355
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, cast
 
-from ..base.caveats import Caveat
 from ..display.documents import Displayed, Document, Table
+from ..display.exports import Tabulated, finite_numbers
 from ..display.formats import sentence, some_of
 from .budget import Budget, as_budget
 from fasterbench.results.files import (
@@ -23,16 +23,16 @@ from fasterbench.results.files import (
 )
 from .gate import enforce
 from fasterbench.results.metrics import (
-    IN_TABLE,
     ComputeMetrics,
     EnergyMetrics,
     MemoryMetrics,
     Metrics,
     SizeMetrics,
     SpeedMetrics,
-    metrics_table,
+    metrics_document,
     notes_of,
 )
+from .notes import Notes, merged_notes
 from .registry import METRICS, metrics_in_order
 from ..utils import FilePath, cached_property, warn
 
@@ -117,7 +117,7 @@ def with_entries(result: BenchmarkResult, measured: Mapping[str, Entries]) -> Be
 
 # %% ../../nbs/results/result.ipynb #68487d18
 @dataclass(frozen=True, repr=False, eq=False)
-class BenchmarkResult(Displayed, Saved, Mapping[str, Any], kind="result"):
+class BenchmarkResult(Displayed, Tabulated, Saved, Mapping[str, Any], kind="result"):
     """The metrics of one model. Printing it gives a table.
 
     - `size`, `compute`: `SizeMetrics` and `ComputeMetrics`, or `None` if not asked for.
@@ -192,6 +192,10 @@ class BenchmarkResult(Displayed, Saved, Mapping[str, Any], kind="result"):
         "The flat mapping as a dictionary. Samples and breakdowns are left out."
         return dict(self)
 
+    def scalars(self) -> dict[str, float]:
+        "The finite numbers of the flat mapping, for a logger."
+        return finite_numbers(self)
+
     def to_json(self) -> str:
         "The flat mapping as strict JSON, with `null` for NaN. Only `save` can be loaded again."
         return strict_json(self._flat)
@@ -229,24 +233,13 @@ class BenchmarkResult(Displayed, Saved, Mapping[str, Any], kind="result"):
         )
 
     def _document(self) -> Document:
-        entries = entries_of(self)
-        return Document(
-            lead=conditions(self.environment),
-            tables=[metrics_table(entries)],
-            notes=notes_of(entries, IN_TABLE),
-        )
+        return replace(metrics_document(entries_of(self)), lead=conditions(self.environment))
 
 # %% ../../nbs/results/result.ipynb #7c18c555
-def notes_by_model(results: Mapping[str, BenchmarkResult]) -> list[Caveat]:
+def notes_by_model(results: Mapping[str, BenchmarkResult], minor: Collection[str] = ()) -> Notes:
     "The notes of `results` for a display without p99, each with the names that it applies to."
-    names: dict[Caveat, list[str]] = {}
-    for name, result in results.items():
-        for note in notes_of(entries_of(result), skip=["few_samples"]):
-            names.setdefault(note, []).append(name)
-    return [
-        note if len(some) == len(results) else note.within(f"{', '.join(some)}: ")
-        for note, some in names.items()
-    ]
+    notes = [notes_of(entries_of(result), skip=["few_samples"]) for result in results.values()]
+    return merged_notes(notes, list(results), minor)
 
 # %% ../../nbs/results/result.ipynb #a2281dd7
 def environment_table(results: Mapping[str, BenchmarkResult]) -> list[Table]:

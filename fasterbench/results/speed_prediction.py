@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from ..base.caveats import Caveat
 from ..display.charts import bar_chart
 from ..display.documents import Displayed, Document, Published, Table
+from ..display.exports import finite_numbers
 from ..display.formats import MISSING, format_ms, format_rate, sentence, significant
 from .files import Saved
 from .metrics import MemoryMetrics
@@ -21,6 +22,7 @@ from ..utils import check_number
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 # %% auto #0
@@ -138,13 +140,18 @@ class SpeedPrediction(Published, Saved, kind="prediction"):
         named = {field.name: getattr(self, field.name) for field in fields(self)}
         return named | {"memory": self.memory.as_dict()}
 
+    def scalars(self) -> dict[str, float]:
+        "The finite numbers among the fields, as a flat dict for a logger."
+        return finite_numbers(self.as_dict())
+
     @property
     def _where(self) -> str:
         return self.device if self.world_size == 1 else f"{self.world_size:,} × {self.device}"
 
     @property
-    def _notes(self) -> list[str]:
-        return [sentence(caveat) for caveat in dict.fromkeys([*self.caveats, *self.memory.caveats])]
+    def _caveats(self) -> tuple[Caveat, ...]:
+        "The caveats of the speed and of the memory."
+        return tuple(dict.fromkeys([*self.caveats, *self.memory.caveats]))
 
     def _document(self) -> Document:
         title = f"Predicted for {self._where}"
@@ -170,10 +177,13 @@ class SpeedPrediction(Published, Saved, kind="prediction"):
             )
         lead = [self.workload, f"It is {_BOUNDS[self.bound]}. {self.memory._fit_text}".strip()]
         return Document(
-            title, lead, [Table(["", "Predicted", "80% range"], rows, "lrr")], self._notes
+            title,
+            lead,
+            [Table(["", "Predicted", "80% range"], rows, "lrr")],
+            [*map(sentence, self._caveats)],
         )
 
-    def plot(self) -> Figure:
+    def plot(self, *, ax: Axes | None = None) -> Figure:
         "A matplotlib figure of the predicted time of each type of layer."
         if self.unavailable:
             raise ValueError(f"there is no prediction to plot: {self.unavailable}")
@@ -190,7 +200,7 @@ class SpeedPrediction(Published, Saved, kind="prediction"):
             f"A prediction for {self._where}: {whole} a call. Colours say what limits a layer."
         ]
         captions = [f"{totals[name] / self.ms:.0%}" for name in names]
-        return bar_chart(names, series, captions, "Predicted time (ms)", notes)
+        return bar_chart(names, series, captions, "Predicted time (ms)", notes, ax)
 
     def _charts(self) -> dict[str, Figure]:
         return {} if self.unavailable else {"Predicted time by type of layer": self.plot()}

@@ -6,50 +6,63 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from itertools import islice
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from ..display.charts import Setting, settings_chart
-from ..display.documents import Document, Published, Table
-from ..display.formats import MISSING, sentence, some_of
+from ..base.caveats import Caveat
+from ..display.charts import Scale
+from ..display.documents import Document, Table
+from ..display.formats import MISSING, sentence, significant
 from .budget import AGAINST_BASELINE, Budget
 from .files import Saved, validated
 from .gate import gate_error
-from .judge import Finding, overall
-from .metrics import SpeedMetrics, notes_of
-from .registry import AnyQuantity, devices_with, limits
+from .grid import Column, Grid, SweepRow, places_text, setting_text, value_text
+from .judge import UNKNOWN, Finding, estimate_of, overall
+from .metrics import notes_of
+from .notes import Notes
+from fasterbench.results.registry import (
+    METRICS,
+    AnyQuantity,
+    devices_with,
+    limits,
+    quantities,
+    quantities_by_any_name,
+)
 from .result import BenchmarkResult, conditions, entries_of
-from ..utils import FilePath, cached_property
+from .speedup import MARGIN, Speedup, speedup_text
+from ..stats.intervals import Interval
+from ..utils import FilePath, cached_property, check_names
 
 if TYPE_CHECKING:
-    import pandas
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 # %% auto #0
-__all__ = ['UNJUDGED', 'SweepRow', 'setting_text', 'Sweep']
+__all__ = ['UNJUDGED', 'Sweep']
 
 # %% ../../nbs/results/sweep.ipynb #9db0062b
 UNJUDGED = "min_quality", *AGAINST_BASELINE  # a sweep has no `quality` function and no baseline
 _IN_EVERY_ROW = "p50_ms", "p99_ms", "min_throughput_s", "peak_mib"
-SweepRow = dict[str, Any]  # the values of the user's axes are of any type
 
 
-def _speed(result: BenchmarkResult) -> SpeedMetrics:
-    return next(iter(result.speed.values()))
+def _failure(result: BenchmarkResult) -> str | None:
+    "Why a point has no time or, if nothing is timed, why it has no figure at all."
+    entries = [entry for _, entry in result._entries("speed").items() or entries_of(result)]
+    return entries[0].unavailable if all(entry.unavailable for entry in entries) else None
 
 
 def _columns(swept: Sweep) -> dict[str, AnyQuantity]:
-    "The quantities of a row: those of every sweep, and any other that has a limit and a value."
-    others = [name for name, quantity in limits().items() if devices_with(quantity, swept.results)]
-    names = dict.fromkeys([*_IN_EVERY_ROW, *others])
-    return {name.removeprefix("min_"): limits()[name] for name in names}
+    "The quantities of a row: those of every sweep, and any other that was measured."
+    known = limits() | {"params": quantities()["params"]}
+    others = [name for name, quantity in known.items() if devices_with(quantity, swept.results)]
+    columns = {name.removeprefix("min_"): known[name] for name in [*_IN_EVERY_ROW, *others]}
+    return {name: quantity for name, quantity in columns.items() if name not in swept.axes}
 
 
-def setting_text(setting: Mapping[str, object]) -> str:
-    "A setting, as in `batch_size=4, threads=2`."
-    return ", ".join(f"{axis}={value}" for axis, value in setting.items())
+def _measured(swept: Sweep) -> dict[str, AnyQuantity]:
+    "The columns that were asked for."
+    return {name: one for name, one in _columns(swept).items() if devices_with(one, swept.results)}
 
 
 def _outcome_text(findings: Sequence[Finding]) -> str:
@@ -67,68 +80,163 @@ def _rests_on_few(quantity: AnyQuantity, result: BenchmarkResult) -> bool:
 
 
 def _table(swept: Sweep) -> Table:
-    shown = [column for column in _columns(swept).values() if devices_with(column, swept.results)]
-    headers, rows = [*swept.axes, *(quantity.label for quantity in shown), "Calls"], []
-    for setting, result, findings in zip(
-        swept.settings, swept.results, swept._findings, strict=True
-    ):
-        speed = _speed(result)
-        cells = [MISSING if _rests_on_few(q, result) else q.text(result) for q in shown]
-        remark = _outcome_text(findings) if findings else ""
-        if speed.unavailable:
-            remark = speed.unavailable.partition(" (")[0]  # the notes have the rest
-        rows.append([*map(str, setting.values()), *cells, f"{len(speed.samples_ms):,}", remark])
-    if not any(row[-1] for row in rows):
-        return Table(headers, [row[:-1] for row in rows], "r" * len(headers))
-    last = "Budget" if any(swept._findings) else "Note"
-    return Table([*headers, last], rows, "r" * len(headers) + "l")
-
-
-def _notes(swept: Sweep) -> Iterator[str]:
-    "Each remark once, with the points that it applies to."
-    places: dict[str, list[str]] = {}
-    for setting, result, findings in zip(
-        swept.settings, swept.results, swept._findings, strict=True
-    ):
-        remarks: list[str] = [
-            "The median is unstable." if note.code == "unstable" else note
-            for note in notes_of(entries_of(result), skip=["few_samples"])
+    "A row for each point."
+    columns = {
+        axis: [value_text(setting[axis]) for setting in swept.settings] for axis in swept.axes
+    }
+    sides = "".join("l" if axis == "model" else "r" for axis in swept.axes)
+    pairs = list(columns.items())
+    for quantity in _measured(swept).values():
+        cells = [
+            MISSING if _rests_on_few(quantity, one) else quantity.text(one) for one in swept.results
         ]
+        pairs.append((quantity.label, cells))
+    if swept.speedups:
+        pairs.append(
+            ("Speed-up", [_ratio_text(swept, place, speedup_text) for place in swept._places])
+        )
+    if swept._is_timed:
+        calls = (
+            sum(len(speed.samples_ms) for speed in one.speed.values()) for one in swept.results
+        )
+        pairs.append(("Calls", [f"{count:,}" for count in calls]))
+    sides = sides.ljust(len(pairs), "r")
+    remarks = [
+        (_failure(result) or "").partition(" (")[0]  # the notes have the rest
+        or (_outcome_text(findings) if findings else "")
+        for result, findings in zip(swept.results, swept._findings, strict=True)
+    ]
+    if any(remarks):
+        pairs.append(("Budget" if any(swept._findings) else "Note", remarks))
+        sides += "l"
+    headers, cells_by_column = zip(*pairs, strict=True)
+    return Table(headers, list(zip(*cells_by_column, strict=True)), sides)
+
+
+def _notes(swept: Sweep, metrics: Collection[str] = METRICS) -> Notes:
+    "Each remark on these `metrics` once, with the points that it applies to."
+    of_each = []
+    for result, findings in zip(swept.results, swept._findings, strict=True):
+        entries = [entry for metric in metrics for entry in result._entries(metric).items()]
+        of_each.append(notes_of(entries, skip=["few_samples"]))
         if findings and overall(findings) == "inconclusive":
             unsure = (finding.estimate for finding in findings if finding.outcome == "inconclusive")
-            remarks += [f"{estimate.label} is undecided: {estimate.reason}." for estimate in unsure]
-        for remark in dict.fromkeys(remarks):
-            places.setdefault(remark, []).append(f"({setting_text(setting)})")
-    for remark, points in places.items():
-        yield remark if len(points) == len(swept.settings) else f"At {some_of(points, 3)}: {remark}"
-    yield from map(sentence, swept.budget.caveats)
+            of_each[-1] += [Caveat(f"{one.label} is undecided: {one.reason}.") for one in unsure]
+    main, minor = swept._merged(of_each)
+    main += [Caveat(sentence(caveat)) for caveat in swept.budget.caveats]
     if unjudged := [name for name in UNJUDGED if name in swept.budget.limits]:
-        yield f"A sweep does not judge {' or '.join(unjudged)}: use compare for that."
+        main.append(
+            Caveat(f"A sweep does not judge {' or '.join(unjudged)}: use compare for that.")
+        )
+    return Notes(main, minor)
+
+# %% ../../nbs/results/sweep.ipynb #e2999c10
+def _by_point(swept: Sweep) -> list[range]:
+    "For each setting of the other axes, the places of the models at it."
+    count = len(swept.settings) // len({setting["model"] for setting in swept.settings})
+    return [range(first, len(swept.settings), count) for first in range(count)]
+
+
+def _point(swept: Sweep, place: int) -> SweepRow:
+    return {axis: value for axis, value in swept.settings[place].items() if axis != "model"}
+
+
+def _short_ratio(speedup: Speedup) -> str:
+    return f"{significant(speedup.ratio)}×{'?' if speedup.verdict == 'inconclusive' else ''}"
+
+
+def _ratio_text(swept: Sweep, place: int, text_of: Callable[[Speedup], str]) -> str:
+    "The speed-up at one point, or nothing for the first model."
+    if swept.settings[place]["model"] == swept.settings[0]["model"]:
+        return ""
+    return text_of(speedup) if (speedup := swept.speedups[place]) else MISSING
+
+
+def _model_table(swept: Sweep, quantity: AnyQuantity) -> Table:
+    "One figure, with a row for each setting and a column for each model."
+    points, has_ratio = _by_point(swept), quantity.name == "latency" and bool(swept.speedups)
+    names, rows = [swept.settings[place]["model"] for place in points[0]], []
+    for places in points:
+        rows.append([*map(value_text, _point(swept, places[0]).values())])
+        for place in places:
+            ratio = _ratio_text(swept, place, _short_ratio) if has_ratio else ""
+            text = quantity.text(swept.results[place])
+            rows[-1].append(f"{text} ({ratio})" if ratio and text != MISSING else text)
+    title = f"{quantity.label} (speed-up over {names[0]})" if has_ratio else quantity.label
+    return Table([*_point(swept, 0), *names], rows, "r", title)
+
+
+def _fastest(swept: Sweep) -> str:
+    "Which model is shown to be the fastest, and where."
+    won: dict[str, list[SweepRow]] = {}
+    for places in (points := _by_point(swept)):
+        paired = {place: speedup for place in places if (speedup := swept.speedups[place])}
+        for place, speedup in paired.items():
+            others = [paired[other] for other in paired if other != place]
+            if others and all(speedup.low > other.high * (1 + MARGIN) for other in others):
+                won.setdefault(swept.settings[place]["model"], []).append(_point(swept, place))
+    every = [_point(swept, places[0]) for places in points]
+    if not won:
+        return "No model is shown to be faster than all the others."
+    if len(next(iter(won.values()))) == len(every):
+        return (
+            f"The fastest model is {next(iter(won))}{', at every point' if len(every) > 1 else ''}."
+        )
+    clauses = [f"{name} at {places_text(some, every)}" for name, some in won.items()]
+    rest = " Elsewhere none is shown to be." if sum(map(len, won.values())) < len(every) else ""
+    return f"The fastest model is {', and '.join(clauses)}.{rest}"
 
 # %% ../../nbs/results/sweep.ipynb #875411b8
+def _merit(swept: Sweep) -> AnyQuantity | None:
+    "The quantity that the best point has the most of."
+    if swept._is_timed:
+        return quantities()["throughput"]
+    return next((limits()[name] for name in swept.budget.without(*UNJUDGED).limits), None)
+
+
 def _best_index(swept: Sweep) -> int | None:
-    "The point with the highest throughput, of those that are shown to meet the budget."
-    judged = any(swept._findings)
-    rates = {
-        index: row["throughput_s"]
-        for index, row in enumerate(swept.rows)
-        if not row["unavailable"] and (row["meets_budget"] or not judged)
+    "The best of the points that are shown to meet the budget."
+    if (merit := _merit(swept)) is None:
+        return None
+    values = {
+        place: merit.value(result)
+        for place, (result, findings) in enumerate(zip(swept.results, swept._findings, strict=True))
+        if not _failure(result) and (not findings or overall(findings) == "passed")
     }
-    return max(rates, key=rates.__getitem__, default=None)
+    return max(values, key=values.__getitem__, default=None)
 
 
 def _conclusion(swept: Sweep) -> str:
-    rows, best, judged = swept.rows, _best_index(swept), any(swept._findings)
-    unsure = [row for row in rows if judged and row["meets_budget"] is None]
+    best, merit, judged = _best_index(swept), _merit(swept), any(swept._findings)
+    if all(map(_failure, swept.results)):
+        return f"No point could be {'timed' if swept._is_timed else 'measured'}."
+    if merit is None:
+        return ""
+    pairs = zip(swept.results, swept._findings, strict=True)
+    unsure = [
+        result for result, findings in pairs if judged and overall(findings) == "inconclusive"
+    ]
     if best is None:
-        if all(row["unavailable"] for row in rows):
-            return "No point could be timed."
         return f"No point {'is shown to meet' if unsure else 'meets'} the budget."
     within = " within the budget" if judged else ""
-    text = f"The highest throughput{within} is at {setting_text(swept.settings[best])}."
-    if any(row["throughput_s"] > rows[best]["throughput_s"] for row in unsure):
+    subject = "highest throughput" if swept._is_timed else "largest point"
+    text = f"The {subject}{within} is at {setting_text(swept.settings[best])}."
+    if any(merit.value(result) > merit.value(swept.results[best]) for result in unsure):
         text += " A point with a higher one is undecided."
     return text
+
+
+def _is_a_choice(swept: Sweep) -> bool:
+    "Whether the points are ways to run, and not only sizes to tabulate."
+    is_one_job = {*swept.axes} <= {"model", "batch_size", "threads"} and swept.axes != ["model"]
+    return any(swept._findings) or (swept._is_timed and is_one_job)
+
+
+def _decision(swept: Sweep) -> str:
+    "What the sweep found, in a sentence or two."
+    fastest = _fastest(swept) if any(swept.speedups) else ""
+    is_due = _is_a_choice(swept) or all(map(_failure, swept.results))
+    return " ".join(filter(None, [_conclusion(swept) if is_due else "", fastest]))
 
 
 def _lead(swept: Sweep) -> list[str]:
@@ -143,45 +251,38 @@ def _lead(swept: Sweep) -> list[str]:
     return [workload, machine, repr(swept.budget) if swept.budget.limits else ""]
 
 
-def _chart(swept: Sweep) -> Figure:
-    along = "batch_size" if "batch_size" in swept.axes else swept.axes[0]
-    given, best, rows = swept.budget.limits, _best_index(swept), swept.rows
-    lines: dict[str, list[Setting]] = {}
-    times = {key: column for key, column in _columns(swept).items() if column.percentile}
-    drawn = [key for key in times if key in given and not all(math.isnan(r[key]) for r in rows)]
-    keys = drawn or ["p50_ms"]
-    for index, (setting, row) in enumerate(zip(swept.settings, rows, strict=True)):
-        if not row["unavailable"]:
-            name = setting_text({axis: value for axis, value in setting.items() if axis != along})
-            verdict = overall(swept._findings[index]) if swept._findings[index] else ""
-            latencies_ms = [row[key] for key in keys]
-            point = Setting(
-                str(row[along]), latencies_ms, row["throughput_s"], verdict, index == best
-            )
-            lines.setdefault(name, []).append(point)
-    if not lines:
-        raise ValueError(f"no point could be timed: {swept.rows[0]['unavailable']}")
-    labels = {"p50_ms": "p50 latency", "p99_ms": "p99 latency"}
-    panels = {f"{labels.get(key, times[key].label)} (ms)": given.get(key) for key in keys}
-    notes = [f"Points are labelled with their {along}. {_conclusion(swept)}"]
-    if few := [r for r in swept.results if any(_rests_on_few(times[k], r) for k in keys)]:
-        notes.append(f"At {len(few)} of the points, the p99 rests on fewer than 100 samples.")
-    notes += islice(_notes(swept), 6)
-    return settings_chart(lines, panels, given.get("min_throughput_s"), notes)
+def _drawn_figures(swept: Sweep, x: str | None) -> list[str]:
+    "What is plotted by default: what the budget limits, or else the first cost."
+    known = {
+        name: quantity
+        for name, quantity in _measured(swept).items()
+        if not all(math.isnan(quantity.value(result)) for result in swept.results)
+    }
+    if not known:
+        raise ValueError(f"no point could be measured: {_failure(swept.results[0])}")
+    if x is not None and x not in swept.axes:
+        return ["throughput_s" if swept._is_timed else next(iter(known))]
+    names = [name for name, one in known.items() if one.limit in swept.budget.limits][:2]
+    names = names or ["macs" if "macs" in known and not swept._is_timed else next(iter(known))]
+    is_batched = swept._is_timed and (x or swept._along) == "batch_size"
+    return list(dict.fromkeys([*names, "throughput_s"])) if is_batched else names
 
 # %% ../../nbs/results/sweep.ipynb #fe9d19fd
+_IN_ROWS_ONLY = "p99", "token_p99", "throughput"  # which get no table by model
 _MEETS_BUDGET = {"passed": True, "failed": False, "inconclusive": None}
 
 
 @dataclass(frozen=True, repr=False)
-class Sweep(Published, Saved, kind="sweep"):
-    """One model at every combination of some settings. Printing it gives a table.
+class Sweep(Grid, Saved, kind="sweep"):
+    """One model or several at every combination of some settings. Printing it gives a table.
 
     - `rows`: a dict for each point, with its value on each axis, `p50_ms`, `p99_ms`,
-      `throughput_s`, `peak_mib`, any other figure that a budget can limit, and:
+      `throughput_s`, `peak_mib`, any other figure that was measured, such as `macs`, and:
       `meets_budget` (True, False, or None if the data cannot tell or there is no limit to judge),
-      `unavailable` (why the point was not timed, or None) and `caveats`.
+      `unavailable` (why the point was not measured, or None) and `caveats`. With several models
+      there is also `speedup` over the first at that point, from `speedup_low` to `speedup_high`.
     - `settings`, `results`: each point's values on the axes, and its whole `BenchmarkResult`.
+    - `speedups`: with several models, each point's `Speedup`, or `None` where there is none.
     - `budget`: the `Budget` that the points are judged by. `axes`: the names of the axes.
 
     `save` writes all of it, and `load` reads it back.
@@ -190,19 +291,25 @@ class Sweep(Published, Saved, kind="sweep"):
     settings: list[SweepRow]
     results: list[BenchmarkResult]
     budget: Budget
+    speedups: list[Speedup | None] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        if not (self.settings and self.axes and all(list(s) == self.axes for s in self.settings)):
-            raise ValueError("a sweep needs points that all have the same axes")
-        if len(self.results) != len(self.settings) or not all(
-            result.speed for result in self.results
+        if not (
+            self.settings and self.axes and all(s.keys() == {*self.axes} for s in self.settings)
         ):
-            raise ValueError("each point needs a result with its speed")
+            raise ValueError("a sweep needs points that all have the same axes")
+        if len(self.results) != len(self.settings) or not all(map(entries_of, self.results)):
+            raise ValueError("each point needs a result with a metric")
+        if self.speedups and (len(self.speedups) != len(self.settings) or "model" not in self.axes):
+            raise ValueError("speed-ups need a model axis, and a place for each point")
 
     @property
-    def axes(self) -> list[str]:
-        "The names of the axes."
-        return list(self.settings[0])
+    def _places(self) -> range:
+        return range(len(self.settings))
+
+    @property
+    def _is_timed(self) -> bool:
+        return any(result.speed for result in self.results)
 
     @cached_property
     def _findings(self) -> list[list[Finding]]:
@@ -211,48 +318,87 @@ class Sweep(Published, Saved, kind="sweep"):
     @property
     def rows(self) -> list[SweepRow]:
         "A dict for each point. The last axis varies fastest."
-        columns = _columns(self)
-        return [
-            {
-                **setting,
-                **{name: quantity.value(result) for name, quantity in columns.items()},
-                "meets_budget": _MEETS_BUDGET[overall(findings)],
-                "unavailable": _speed(result).unavailable,
-                "caveats": tuple(c for _, entry in entries_of(result) for c in entry.caveats),
-            }
-            for setting, result, findings in zip(
-                self.settings, self.results, self._findings, strict=True
-            )
-        ]
+        columns, rows = _columns(self), []
+        ratios = (
+            self._figure("speedup").intervals if self.speedups else [UNKNOWN] * len(self.results)
+        )
+        for place, result in enumerate(self.results):
+            row = self.settings[place] | {name: one.value(result) for name, one in columns.items()}
+            if "model" in self.axes:
+                row["speedup"], row["speedup_low"], row["speedup_high"] = ratios[place]
+            row["meets_budget"] = _MEETS_BUDGET[overall(self._findings[place])]
+            row["unavailable"] = _failure(result)
+            row["caveats"] = tuple(c for _, entry in entries_of(result) for c in entry.caveats)
+            rows.append(row)
+        return rows
 
     def best(self) -> SweepRow:
         """The row with the highest throughput, of those that are shown to meet the budget.
 
+        If nothing was timed, it is the row that comes nearest to the budget's first limit.
         If there is none, `RegressionError` gives each point's reason. It is an
         `InconclusiveError` if some point may still meet the budget.
         """
+        if _merit(self) is None:
+            raise ValueError("nothing was timed or limited: add speed to the metrics, or a budget")
         if (index := _best_index(self)) is not None:
             return self.rows[index]
         unsure = "inconclusive" in (overall(findings) for findings in self._findings if findings)
-        document = Document(_conclusion(self), tables=[_table(self)], notes=list(_notes(self)))
+        document = Document(_conclusion(self), tables=[_table(self)], notes=_notes(self).main)
         raise gate_error(document, "inconclusive" if unsure else "failed")
 
-    def to_dataframe(self) -> pandas.DataFrame:
-        "The rows as a pandas data frame, with the caveats as one text."
-        import pandas
+    def _figure(self, name: str) -> Column:
+        if name == "speedup" and self.speedups:
+            ratios = [Interval(s.ratio, s.low, s.high) if s else UNKNOWN for s in self.speedups]
+            return Column(Scale(f"Speed-up over {self.settings[0]['model']} (×)"), ratios)
+        known = {
+            alias: quantity
+            for alias, quantity in quantities_by_any_name().items()
+            if not all(math.isnan(quantity.value(result)) for result in self.results)
+        }
+        check_names("figure", [name], [*known, *(["speedup"] if self.speedups else [])])
+        scale = known[name].scale(self.budget.limits.get(known[name].limit or ""))
+        return Column(scale, [estimate_of(known[name], one).interval for one in self.results])
 
-        return pandas.DataFrame([row | {"caveats": "; ".join(row["caveats"])} for row in self.rows])
+    def plot(
+        self,
+        *,
+        x: str | None = None,  # an axis or a figure; by default the axis with the most values
+        y: str | Sequence[str] | None = None,  # figures, such as "p99_ms", "macs" or "speedup"
+        ax: Axes | None = None,  # your own axes, to draw in
+    ) -> Figure:
+        """A matplotlib figure of cost against an axis, with a line for each value of the others.
 
-    def plot(self) -> Figure:
-        "A matplotlib figure of throughput against latency, with the budget drawn in."
-        return _chart(self)
+        By default it shows what the budget limits, or else the latency. Against the batch size, a
+        second panel has the throughput, unless `ax` is given.
+        """
+        usual = _drawn_figures(self, x)
+        y = y or (usual if ax is None else usual[0])
+        verdicts = [overall(findings) if findings else "" for findings in self._findings]
+        known, names = quantities_by_any_name(), [x, *([y] if isinstance(y, str) else y)]
+        drawn, notes = [known[name] for name in names if name in known], [_decision(self)]
+        if few := sum(any(_rests_on_few(one, result) for one in drawn) for result in self.results):
+            notes.append(f"At {few} of the points, the p99 rests on fewer than 100 samples.")
+        notes += _notes(self, dict.fromkeys(one.metric for one in drawn) or ["speed"]).main[:4]
+        best = _best_index(self) if _is_a_choice(self) else None
+        return self._lines_chart(x, y, verdicts, best, notes, "95% intervals", ax)
 
     def _document(self) -> Document:
-        return Document("Sweep", _lead(self), [_table(self)], [_conclusion(self), *_notes(self)])
+        (main, minor), tables, appendix = _notes(self), [_table(self)], list[Table]()
+        if "model" in self.axes and len(self.axes) > 1:
+            figures = [one for one in _measured(self).values() if one.name not in _IN_ROWS_ONLY]
+            by_model = [_model_table(self, quantity) for quantity in figures]
+            tables, appendix = (
+                (by_model + tables, []) if any(self._findings) else (by_model, tables)
+            )
+            if any(speedup and speedup.verdict == "inconclusive" for speedup in self.speedups):
+                main.insert(0, Caveat("A ? marks a speed-up that may be none: raise max_time_s."))
+        *others, last = self.axes
+        title = f"Cost by {', '.join(others)} and {last}" if others else f"Cost by {last}"
+        return Document(title, [_decision(self), *_lead(self)], tables, main, appendix, minor)
 
     def _charts(self) -> dict[str, Figure]:
-        timed = any(not _speed(result).unavailable for result in self.results)
-        return {"Throughput against latency": self.plot()} if timed else {}
+        return {} if all(map(_failure, self.results)) else {"Cost at each point": self.plot()}
 
     @classmethod
     def _from_saved(cls, content: dict[str, Any], path: FilePath) -> Sweep:

@@ -33,6 +33,7 @@ from ..stats.queues import ENOUGH_REQUESTS
 from ..utils import check_number
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 # %% auto #0
@@ -261,12 +262,12 @@ class LoadMetrics(Metrics, Published, Saved, kind="load"):
         notes = [sentence(caveat) for caveat in self.caveats]
         return Document(title, conditions(self.environment), tables, notes)
 
-    def plot(self) -> Figure:
+    def plot(self, *, ax: Axes | None = None) -> Figure:
         "A matplotlib figure of each request's latency, against the time of its arrival."
         lines_ms = {"median": self.p50_ms, "p99": self.p99_ms}
         notes = [f"{format_rate(self.throughput_s)} on {self._layout}."]
         return requests_chart(
-            self.arrivals_s, self.latencies_ms, lines_ms, self.budget.p99_ms, notes
+            self.arrivals_s, self.latencies_ms, lines_ms, self.budget.p99_ms, notes, ax
         )
 
     def _charts(self) -> dict[str, Figure]:

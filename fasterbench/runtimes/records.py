@@ -103,6 +103,7 @@ class Layer:
     absorbed: list[str] = field(default_factory=list)
     nodes: list[str] = field(default_factory=list)  # the names of its operators in a file
     samples_ms: list[float] = field(default_factory=list)  # in each kept call, if that is known
+    input_shape: tuple[int, ...] | None = None  # of the first tensor in its first call
 
     @property
     def note(self) -> str:

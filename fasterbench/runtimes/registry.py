@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple, TypeGuard, cast
 
 from ..base.file_kinds import FileKind, file_kind
 from ..utils import resolved
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 # %% auto #0
 __all__ = ['RUNTIMES', 'path_of', 'is_instance_of', 'file_or_instance', 'RuntimeEntry', 'register_runtime', 'runtime_for',
-           'model_files']
+           'is_group', 'model_files']
 
 # %% ../../nbs/runtimes/registry.ipynb #3d02c0df
 def path_of(model: object) -> Path | None:
@@ -103,6 +103,11 @@ def runtime_for(model: object) -> Runtime:
     "`model` in the runtime that takes it."
     entry = next(entry for entry in RUNTIMES if entry.accepts(model))
     return cast("Runtime", resolved(entry.runtime)(model))
+
+
+def is_group(entry: object) -> TypeGuard[list[object]]:
+    "Whether `entry` is a list of models, and not one model that a registered runtime takes."
+    return isinstance(entry, list) and not any(other.accepts(entry) for other in RUNTIMES[:-1])
 
 
 def model_files() -> str:

@@ -46,7 +46,7 @@ def help_of(*words):
 
 
 def flags():
-    commands = ["", *re.findall(r"^ {4}(\w+)", help_of(), re.MULTILINE)]
+    commands = ["", *re.findall(r"^ {4}([\w-]+)", help_of(), re.MULTILINE)]
     return {
         command: re.findall(r"^ {2}(--[\w-]+)", help_of(*command.split()), re.MULTILINE)
         for command in commands

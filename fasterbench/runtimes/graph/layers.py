@@ -52,6 +52,7 @@ class GraphNode(NamedTuple):
     output: NodeOutput | None = None
     dtype: torch.dtype | None = None  # that a kernel multiplied it in
     name: str = ""  # in the file, unless a quantizer added it
+    input_shape: Dims | None = None  # of its first input that is no weight
 
 
 class GraphKernel(NamedTuple):
@@ -112,6 +113,9 @@ def _add_node(rows: Mapping[LayerPath, Layer], node: GraphNode) -> None:
         row.nodes.append(node.name)
     if node.cost.macs and node.dtype:
         row.traffic.product_flops[node.dtype, False] += 2 * node.cost.macs.total()
+    for path in prefixes(node.row):
+        if rows[path].input_shape is None:
+            rows[path].input_shape = node.input_shape
     if node.output:
         row.output_mib += node.output.nbytes / MIB
         for path in prefixes(node.row):

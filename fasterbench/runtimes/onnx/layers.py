@@ -336,6 +336,7 @@ def onnx_layers(
         if runs and leaves_row and node.outputs[0] not in graph.fixed:
             nbytes = sum(run.counters["output_size"] for run in runs)
             output = NodeOutput(next(iter(runs[0].outputs), None), nbytes)
+        shapes = zip(filter(None, node.inputs), runs[0].inputs if runs else (), strict=False)
         nodes.append(
             GraphNode(
                 row,
@@ -345,6 +346,9 @@ def onnx_layers(
                 output=output,
                 dtype=timed.dtypes.get(node) if timed else None,
                 name="" if node in rescaling or serves_reader(graph, node) else node.name,
+                input_shape=next(
+                    (shape for name, shape in shapes if name not in graph.fixed), None
+                ),
             )
         )
     types = _row_types(graph, module_of_node)

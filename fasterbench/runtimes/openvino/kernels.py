@@ -336,7 +336,8 @@ def kernel_layers(
         row, output = rows[kernel.name], None
         if kernel is by_row[row][-1] and kernel.outputs:
             output = NodeOutput(kernel.outputs[0].shape, _total_bytes(kernel.outputs))
-        nodes.append(GraphNode(row, _modules(kernel), runs=1, output=output))
+        shape = kernel.inputs[0].shape if kernel.inputs else None
+        nodes.append(GraphNode(row, _modules(kernel), runs=1, output=output, input_shape=shape))
     if graph is not None:
         rows = _operator_rows(graph, kernels, rows)
         nodes += [

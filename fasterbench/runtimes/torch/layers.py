@@ -246,6 +246,12 @@ def _add_counts(
         row = rows.row_of(module, caller)
         return row if timed is None or row in timed else None
 
+    def on_call(row: int, arguments: object) -> None:
+        layer = rows.layers[row]
+        if not layer.calls and layer.input_shape is None and (tensors := tensors_in(arguments)):
+            first = debug_unwrap(tensors[0])
+            layer.input_shape = None if first.is_nested else tuple(first.shape)
+
     def on_return(row: int, output: object) -> None:
         if row and is_plain_sequence(rows.modules[row]):
             return
@@ -275,7 +281,9 @@ def _add_counts(
             tracker.row = row
             tracker(op, macs, args, kwargs, output)
 
-    timeline = Timeline(rows.watched, row_of, Timestamps(), backward, on_return, rows.label_module)
+    timeline = Timeline(
+        rows.watched, row_of, Timestamps(), backward, on_return, rows.label_module, on_call
+    )
     with timeline.installed():
         timeline.switch(Owner(row=0))
         operators = trace(observe)

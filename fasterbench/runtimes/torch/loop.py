@@ -5,12 +5,14 @@
 # %% ../../../nbs/runtimes/torch/loop.ipynb #62ffcde5
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import lru_cache, partial
 from math import isnan, nan
 from threading import get_ident
+from time import perf_counter
 from typing import Any, Literal
 
 import torch
@@ -25,12 +27,14 @@ from torch.optim.optimizer import (
 from torch.utils.hooks import RemovableHandle
 
 from ...base.exclusive import around_measurements, exclusively
-from ...base.private import PrivateNameError
+from ...base.private import PrivateNameError, optional
+from ...display.formats import MIB
 from ..environment import describe_environment
 from .guard.writes import Args, Kwargs
 from .loop_steps import Steps
 from .loop_work import OutsideProducts, Work, continues
 from .private.autograd import node_number
+from .private.compiler import graphs_compiled
 from .private.interception import CallInterceptor
 from fasterbench.runtimes.torch.private.loop import (
     BACKWARD,
@@ -39,6 +43,7 @@ from fasterbench.runtimes.torch.private.loop import (
     called_module,
     in_forward_code,
     loader_entries,
+    loader_state,
     rerouting,
 )
 from .runtime import TorchRuntime
@@ -55,7 +60,7 @@ from ...workloads.private.torchscript import is_jit_tracing
 from ...workloads.traversal import tensors_in
 
 # %% auto #0
-__all__ = ['Peak', 'LoopRecorder']
+__all__ = ['Peak', 'memory_reader', 'LoaderWaits', 'LoopRecorder']
 
 # %% ../../../nbs/runtimes/torch/loop.ipynb #9e9959b0
 _WATCHED: set[nn.Module] = set()  # by any `watch` in this process
@@ -151,6 +156,60 @@ class Peak:
         self.read()
         self._is_live = False
 
+# %% ../../../nbs/runtimes/torch/loop.ipynb #96c52238
+def memory_reader(device: torch.device) -> Callable[[], float]:
+    "A function that gives the MiB in use for work on `device`, without waiting for it."
+    import psutil
+
+    if has_events(device):
+        return lambda: getattr(torch, device.type).memory_allocated(device) / MIB
+    process = psutil.Process()
+
+    def resident_mib() -> float:
+        with suppress(psutil.Error, OSError):  # a sandbox may hide the accounts
+            return process.memory_info().rss / MIB
+        return nan
+
+    return resident_mib
+
+# %% ../../../nbs/runtimes/torch/loop.ipynb #041a629e
+class LoaderWaits:
+    "The host's waits for training data, by the workers of the loader and whether they persist."
+
+    def __init__(self) -> None:
+        self._pending: list[tuple[int, bool, bool, float]] = []
+        self._seconds: defaultdict[tuple[int, bool], float] = defaultdict(float)
+        self._starting_s: defaultdict[tuple[int, bool], float] = defaultdict(float)
+
+    @contextmanager
+    def timing(self, source: object) -> Iterator[None]:
+        "A context around a wait for `source`, which is a `DataLoader` or its iterator."
+        state, start_s = optional(loader_state, None)(source), perf_counter()
+        is_edge = True  # an epoch that ends raises, and stopping its workers takes time too
+        try:
+            yield
+            is_edge = bool(state and state[2])
+        finally:
+            if state:
+                self._pending.append((*state[:2], is_edge, perf_counter() - start_s))
+                del self._pending[:-100]  # no model may ever be called
+
+    def settle(self, trains: bool) -> None:
+        "Count the waits since the last call of the model, if this one `trains` it."
+        for workers, persistent, is_edge, seconds in self._pending if trains else ():
+            self._seconds[workers, persistent] += seconds
+            if is_edge:
+                self._starting_s[workers, persistent] += seconds
+        self._pending.clear()
+
+    def slowest(self) -> tuple[int | None, bool, float]:
+        "The settings of the loader with the longest wait, and the share of it between epochs."
+        seconds = dict(self._seconds)
+        if not any(seconds.values()):
+            return None, False, nan
+        settings = max(seconds, key=seconds.__getitem__)
+        return *settings, self._starting_s.get(settings, 0) / seconds[settings]
+
 # %% ../../../nbs/runtimes/torch/loop.ipynb #6e2727d3
 # Time whose purpose shows only later is booked to one of these names, and moved when it does.
 _GAP, _UNSURE = "not known yet", "forward or evaluation"
@@ -183,7 +242,11 @@ class LoopRecorder:
         self.scope = scope("every figure is this rank's own")
         self.has_updated = self.is_over = False
         self.waits = False  # for a device that has no events, at each part of a step
-        self.load = Load()
+        self.load, self.loaders = Load(), LoaderWaits()
+        self.stated: set[str] | None = None  # the amounts that the user states, if they end steps
+        self._memory_mib, self._last_mib = memory_reader(CPU), nan
+        self._graphs = optional(graphs_compiled, 0)
+        self._graphs_booked = self._graphs()
         self.unavailable: str | None = None  # why the loop is not followed at all
         self._interceptor = _OuterCalls(model, self._on_module)
         self.outside = OutsideProducts()
@@ -308,19 +371,21 @@ class LoopRecorder:
             yield
             return
         self.steps.spend(self._booked_to or _GAP)
+        graphs = self._graphs()
         try:
             self._paused = True
             with self._hiding("modules", "optimizers"), self.peak.not_the_loops():
                 yield
         finally:
             self._paused = False
+            self._graphs_booked += self._graphs() - graphs
             self.steps.spend(None)
 
     def _on_loader(self, call: Callable[..., object], /, *args: object) -> object:
         if self._booked_to or not (self._thread and self._is_followed()):
             return call(*args)
         self._end_gap()
-        with self._booking(_FETCH):
+        with self._booking(_FETCH), self.loaders.timing(args[0]):
             return call(*args)
 
     def _on_module(
@@ -362,6 +427,7 @@ class LoopRecorder:
         else:
             self._end_gap()
         self.steps.move(_FETCH, _FETCHED if forward else "evaluation")
+        self.loaders.settle(forward)
         with self._booking(_UNSURE if forward else "evaluation"):
             if forward:
                 self.work.note(module, inputs, whole)
@@ -374,15 +440,19 @@ class LoopRecorder:
             finally:
                 self.outside.mark(ends_forward=forward and not self.work.is_frozen)
 
+    def _start(self, inputs: Inputs) -> None:
+        "Start the accounts, in this thread and on the devices that the model now has."
+        self._thread, self.devices = get_ident(), devices_of(self._interceptor.model)
+        self.environment = _environment(self._interceptor.model, inputs, self.devices)
+        device = self.devices[0]
+        self.waits = bool(synchronizers([device])) and not has_events(device)
+        self.steps.start(Timestamps([device], waits=self.waits))
+        self.peak, self._memory_mib = Peak(device), memory_reader(device)
+
     def _begin_forward(self, inputs: Inputs) -> None:
         "Close the last turn if it has had its update. The first time, start the accounts."
         if self._thread is None:
-            self._thread, self.devices = get_ident(), devices_of(self._interceptor.model)
-            self.environment = _environment(self._interceptor.model, inputs, self.devices)
-            device = self.devices[0]
-            self.waits = bool(synchronizers([device])) and not has_events(device)
-            self.steps.start(Timestamps([device], waits=self.waits))
-            self.peak = Peak(device)
+            self._start(inputs)
         # If this call takes an earlier call's result, the time between them was forward work too.
         goes_on = self.work.first is not None and continues(tensors_in(inputs))
         self._end_gap(_UNSURE if goes_on else None)
@@ -476,16 +546,38 @@ class LoopRecorder:
         for group in getattr(optimizer, "param_groups", ()):
             self._updated_weights.update(map(id, group["params"]))
 
+    def _settle(self) -> None:
+        "Book what was not yet known to belong to training, and any graphs compiled since."
+        for unsure, name in _AT_UPDATE.items():
+            self.steps.move(unsure, name)
+        if (graphs := self._graphs()) > self._graphs_booked:
+            self.steps.add({"graphs": graphs - self._graphs_booked})
+        self._graphs_booked = graphs
+
+    def end_step(self, stated: Mapping[str, float]) -> None:
+        "End a step where the user says, with the amounts that they have `stated`."
+        if self._thread not in (None, get_ident()):
+            raise RuntimeError("call loop.step() in the thread that calls the model")
+        if self.unavailable or not self._is_followed():
+            return
+        if self._thread is None:
+            self._start(Inputs())
+        self._end_gap(self._booked_to)
+        self._settle()
+        self.peak.read()
+        self.steps.end_step(stated, self._memory_mib())
+        self.stated, self.has_updated = {*(self.stated or ()), *stated}, True
+
     def _update(self, optimizer: int | None) -> None:
         "Book an update. `optimizer` is the `id` of what made it, or `None` to leave that out."
         weights, self._updated_weights, self._update_waits = self._updated_weights, set(), False
         if self._thread is None:
             return
-        for unsure, name in _AT_UPDATE.items():
-            self.steps.move(unsure, name)
-        self.steps.update(weights)
+        self._settle()
         if len(self._updated) < _MOST_READINGS:
             self.peak.read()
+            self._last_mib = self._memory_mib()
+        self.steps.update(weights, self._last_mib)
         self.has_updated = True
         # Two updates with no forward call between them: the loop may now call other modules.
         is_blind = optimizer in self._updated

@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import threading
+from array import array
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -37,6 +38,8 @@ class Totals(NamedTuple):
     steps: int
     median_ms: float
     sums: Amounts
+    memory_mib: tuple[float, ...] = ()  # at the end of the first of them, and of every few after
+    memory_every: int = 1
 
 
 def _median(lengths: Counter[float]) -> float:
@@ -90,6 +93,10 @@ class _Turn(NamedTuple):
 
     amounts: Amounts
     weights: Weights
+    memory_mib: float  # at its end
+
+
+_MOST_READINGS = 1000
 
 
 @dataclass
@@ -101,6 +108,9 @@ class _Tally:
     turns: list[_Turn] = field(default_factory=list)
     last_round: list[Weights] = field(default_factory=list)
     is_first: bool = True  # the first step is left out
+    steps: int = 0
+    memory_mib: array[float] = field(default_factory=lambda: array("f"))
+    memory_every: int = 1  # it doubles whenever the readings are too many
 
     def count_step(self) -> None:
         "Make a step of the earliest turns."
@@ -108,23 +118,37 @@ class _Tally:
         self.last_round = _first_round(weights, self.last_round)
         length = _step_length(weights, len(self.last_round) or 1)
         step, self.turns = self.turns[:length], self.turns[length:]
-        if not self.is_first:
-            for turn in step:
-                _add(self.sums, turn.amounts)
-            ms = sum(turn.amounts[name] for turn in step for name in TIMES)
-            # Four digits leave at most 9,000 counters for each power of ten, in any loop.
-            self.lengths[float(f"{ms:.4g}")] += 1
-        self.is_first = False
+        self.add(step)
+
+    def add(self, step: Sequence[_Turn]) -> None:
+        "Count these turns as one step."
+        if self.is_first:
+            self.is_first = False
+            return
+        for turn in step:
+            _add(self.sums, turn.amounts)
+        ms = sum(turn.amounts[name] for turn in step for name in TIMES)
+        # Four digits leave at most 9,000 counters for each power of ten, in any loop.
+        self.lengths[float(f"{ms:.4g}")] += 1
+        if self.steps % self.memory_every == 0:
+            self.memory_mib.append(step[-1].memory_mib)
+        if len(self.memory_mib) > _MOST_READINGS:
+            self.memory_mib, self.memory_every = self.memory_mib[::2], 2 * self.memory_every
+        self.steps += 1
 
     def totals(self) -> Totals:
         "The totals if the loop ended here. A round that has only begun is left out."
-        final = replace(self, sums=self.sums.copy(), lengths=self.lengths.copy())
+        final = replace(
+            self, sums=self.sums.copy(), lengths=self.lengths.copy(), memory_mib=self.memory_mib[:]
+        )
         while weights := [turn.weights for turn in final.turns]:
             if _are_alike(weights, final.last_round[:-1][: len(weights)]):
                 break
             final.count_step()
-        steps = final.lengths.total()
-        return Totals(steps, _median(final.lengths) if steps else nan, final.sums)
+        median_ms = _median(final.lengths) if final.steps else nan
+        return Totals(
+            final.steps, median_ms, final.sums, tuple(final.memory_mib), final.memory_every
+        )
 
 # %% ../../../nbs/runtimes/torch/loop_steps.ipynb #23b9ee70
 class Steps:
@@ -138,6 +162,7 @@ class Steps:
         self._open: Amounts = defaultdict(float)  # since the last update
         self._tally = _Tally()
         self._in_turn = False  # no forward pass has begun since the last update
+        self._is_stated = False  # the user says where steps end, so updates end none
 
     def start(self, stamps: Timestamps) -> None:
         "From here on, take the time from `stamps`."
@@ -180,9 +205,15 @@ class Steps:
         "Book amounts of work."
         self._do(lambda: _add(self._open, work))  # `_open` may be another by the time that it runs
 
-    def update(self, weights: Iterable[int] = ()) -> None:
+    def update(self, weights: Iterable[int] = (), memory_mib: float = nan) -> None:
         "Note an update of the `weights` with these ids. All since the last one joins the turn."
-        self._do(self._update, {*weights} or {0})  # updates of unknown weights are all alike
+        # Updates of unknown weights are all alike.
+        self._do(self._update, {*weights} or {0}, memory_mib)
+        self._booked.clear()
+
+    def end_step(self, stated: Mapping[str, float], memory_mib: float = nan) -> None:
+        "End a step here, with the `stated` amounts in place of those that were booked."
+        self._do(self._end_step, stated, memory_mib)
         self._booked.clear()
 
     def next_turn(self) -> None:
@@ -195,13 +226,23 @@ class Steps:
     def _move(self, source: str, name: str) -> None:
         self._open[name] += self._open.pop(source, 0)
 
-    def _update(self, weights: Weights) -> None:
+    def _update(self, weights: Weights, memory_mib: float) -> None:
+        if self._is_stated:
+            return
         if self._in_turn:
-            _add(self._tally.turns[-1].amounts, self._open)
-            self._tally.turns[-1].weights.update(weights)
-        else:
-            self._tally.turns.append(_Turn(self._open, weights))
+            last = self._tally.turns.pop()
+            _add(self._open, last.amounts)
+            last.weights.update(weights)
+            weights = last.weights
+        self._tally.turns.append(_Turn(self._open, weights, memory_mib))
         self._open, self._in_turn = defaultdict(float), True
+
+    def _end_step(self, stated: Mapping[str, float], memory_mib: float) -> None:
+        if not self._is_stated:  # whatever was guessed until now is the first step
+            self._tally, self._is_stated = _Tally(), True
+        self._open.update(stated)
+        self._tally.add([_Turn(self._open, set(), memory_mib)])
+        self._open = defaultdict(float)
 
     def _close(self) -> None:
         self._in_turn = False

@@ -129,7 +129,8 @@ def quantize_as_configured(model: nn.Module, faking: Faking) -> list[Caveat]:
         return []
     owner, settings = configured
     layers, packing = _layers_to_pack(owner, settings), packing_of(settings)
-    if getattr(owner, "is_quantized", False) or not all(_is_dense(m.weight) for m in layers):
+    dense = [layer for layer in layers if _is_dense(layer.weight)]
+    if getattr(owner, "is_quantized", False) or (layers and not dense):
         return []
     has_stacks = any(weight.dim() == 3 and "expert" in n for n, weight in owner.named_parameters())
     # bitsandbytes leaves stacked experts as they are, and the other formats do not.
@@ -139,10 +140,10 @@ def quantize_as_configured(model: nn.Module, faking: Faking) -> list[Caveat]:
             f"this model's quantization_config ({method}) cannot be applied without its weights: "
             "load them, or delete it from the configuration to predict the unquantized model"
         )
-    for layer in layers:
+    for layer in dense:
         shape = tuple(layer.weight.shape[:: -1 if type(layer).__name__ == "Conv1D" else 1])
         packed = torch.empty(packing.nbytes(*shape), dtype=torch.int8, device="meta")
         layer.weight = nn.Parameter(faking.fake(packed), requires_grad=False)
         layer.forward = partial(_packed_forward, layer, packing, shape)
-    text = f"{len(layers):,} linear layers were given the size of {packing.name} weights"
+    text = f"{len(dense):,} linear layers were given the size of {packing.name} weights"
     return [Caveat(text, "quantized")]

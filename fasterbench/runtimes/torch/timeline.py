@@ -118,9 +118,11 @@ class Timeline:
         backward: nn.Module | None = None,  # the module that runs the backward pass, in row 0
         on_return: Callable[[int, object], None] | None = None,  # given each forward row and output
         label_module: Callable[[str], nn.Module] | None = None,  # stands for a `record_function`
+        on_call: Callable[[int, object], None] | None = None,  # given each forward row and input
     ) -> None:
         self.modules, self.row_of, self.stamps = modules, row_of, stamps
         self.backward, self.on_return, self.label_module = backward, on_return, label_module
+        self.on_call = on_call
         self._wrappers = set(filter(skips_module_call, modules))
         others = [m for m in (*modules, backward) if m is not None and m not in self._wrappers]
         self._interceptor = CallInterceptor(others, self._call)
@@ -162,6 +164,8 @@ class Timeline:
             tensors_in(args)[0].register_hook(
                 lambda _: after_backward(partial(self.switch, _owner(0, True)))
             )
+        if self.on_call and not in_backward:
+            self.on_call(row, (args, kwargs))
         self._running = module
         self.switch(_owner(row, in_backward))
         try:

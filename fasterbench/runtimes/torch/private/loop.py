@@ -21,7 +21,7 @@ from ....base.private import private, private_context
 from .interception import FIRST_CALLED
 
 # %% auto #0
-__all__ = ['Entry', 'BACKWARD', 'REPLICAS_CALL', 'Listener', 'loader_entries', 'rerouting', 'in_forward_code',
+__all__ = ['Entry', 'BACKWARD', 'REPLICAS_CALL', 'Listener', 'loader_entries', 'loader_state', 'rerouting', 'in_forward_code',
            'around_compiled_calls', 'called_module']
 
 # %% ../../../../nbs/runtimes/torch/private/loop.ipynb #5c3bc012
@@ -38,6 +38,14 @@ _REPLACED: dict[Entry, list[Any]] = {}
 def loader_entries() -> list[Entry]:
     "The methods that start to iterate over a `DataLoader`, and that take a batch from it."
     return [(DataLoader, "__iter__"), (torch.utils.data.dataloader._BaseDataLoaderIter, "__next__")]
+
+
+@private
+def loader_state(source: Any) -> tuple[int, bool, bool]:
+    "The workers of a `DataLoader` or its iterator, whether they persist, and if an epoch begins."
+    if isinstance(source, DataLoader):
+        return source.num_workers, source.persistent_workers, True
+    return source._num_workers, source._persistent_workers, source._num_yielded == 0
 
 
 @private_context
