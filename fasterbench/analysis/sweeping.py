@@ -29,7 +29,7 @@ from fasterbench.analysis.metric import (
     chosen_metrics,
     with_derived,
 )
-from .turns import check_mode, open_together
+from .turns import check_items, check_mode, open_together
 from ..base.caveats import Caveat
 from fasterbench.base.errors import (
     DeviceError,
@@ -236,24 +236,29 @@ _SHARE_FOR_PAIRING = 0.5
 def _pair(trials: Sequence[_Trial], timing: Timing) -> None:
     "Give the warm `trials`, which are the models at one point, their speed-ups over the first."
     working = [trial for trial in trials if trial.subject]
-    if trials[0] not in working:
+    runs = [trial.run for trial in working]
+    check_items({str(trial.point.setting["model"]): trial.run.samples for trial in working})
+    if trials[0] not in working or len(working) == 1:
+        trials[0].speedup = Speedup(1, 1, 1, "same")
         return
-    with ExitStack() as stack:
-        for trial in working:
-            stack.enter_context(trial.in_setting())
-            trial.run.timer.cycle.position = 0
-        runs = [trial.run for trial in working]
-        if len(runs) == 1:
-            trials[0].speedup = Speedup(1, 1, 1, "same")
-            return
-        # Any runtime but torch has worker threads of its own, which spin after a call.
-        waits = not all(isinstance(run.runtime, LiveModel) for run in runs)
-        max_time_s = 0 if timing.steps else timing.max_time_s
-        subjects = paired_subjects(runs, MARGIN, timing.steps, max_time_s, waits)
+    # Any runtime but torch has worker threads of its own, which spin after a call.
+    waits = not all(isinstance(run.runtime, LiveModel) for run in runs)
+    max_time_s = 0 if timing.steps else timing.max_time_s
+    try:
+        with trials[0].ranks.together(), ExitStack() as stack:
+            for trial in working:
+                stack.enter_context(trial.in_setting())
+                trial.run.timer.cycle.position = 0
+            subjects = paired_subjects(runs, MARGIN, timing.steps, max_time_s, waits)
+    except Exception as error:
+        if is_out_of_memory(error):
+            return  # the point has no speed-ups, and its own turns show which model does not fit
+        raise
     for trial, subject in zip(working, subjects, strict=True):
-        trial.speedup = speedup_of(
-            subjects[0].rounds(), subject.rounds(), MARGIN, len(trial.run.samples)
-        )
+        rounds = subjects[0].rounds(), subject.rounds()
+        trial.speedup = speedup_of(*rounds, MARGIN, len(trial.run.samples))
+        if trial.subject:
+            trial.subject.machine_caveats += subject.caveats()
 
 # %% ../../nbs/analysis/sweeping.ipynb #e261a34f
 _ROUNDS, _LONGEST_TURN_S = 16, 0.1

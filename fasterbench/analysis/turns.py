@@ -38,8 +38,8 @@ from ..workloads.inputs import Inputs, Sample, Samples, as_samples
 from ..workloads.outputs import Numbers, numbers_in
 
 # %% auto #0
-__all__ = ['Models', 'OutputError', 'is_pair', 'members_of', 'with_inputs', 'paired_samples', 'open_together', 'check_mode',
-           'first_gaps', 'LastCalls', 'last_calls', 'output_errors']
+__all__ = ['Models', 'OutputError', 'is_pair', 'members_of', 'with_inputs', 'paired_samples', 'check_items', 'open_together',
+           'check_mode', 'first_gaps', 'LastCalls', 'last_calls', 'output_errors']
 
 # %% ../../nbs/analysis/turns.ipynb #db376b37
 Models = dict[str, tuple[Runtime, Samples | None]]
@@ -109,10 +109,15 @@ def paired_samples(models: Models) -> dict[str, Samples]:
         if samples is None and isinstance(runtime, InAnotherProcess):
             runtime.launch()
     by_name = {name: samples_for(*model) for name, model in models.items()}
+    check_items(by_name)
+    return by_name
+
+
+def check_items(by_name: Mapping[str, Samples]) -> None:
+    "Refuse models that have different numbers of items."
     counts = {name: len(samples) for name, samples in by_name.items()}
     if len(set(counts.values())) > 1:
         raise ValueError(f"items are paired, so every model needs as many, but they have {counts}")
-    return by_name
 
 # %% ../../nbs/analysis/turns.ipynb #672e4019
 _SAME_INPUT = 0.02  # above the rounding of bfloat16

@@ -34,6 +34,7 @@ class Table:
     rows: Sequence[Sequence[str]]
     align: str = "l"  # an "l" or an "r" for each column; those not given are on the right
     title: str = ""
+    keys: int = 1  # the first columns, which say what a row is
 
     @property
     def sides(self) -> list[str]:
@@ -56,17 +57,26 @@ class Document:
 
 
 def with_columns(document: Document, headers: Sequence[str]) -> Document:
-    "`document` with one table: its first column, and these from the tables with the same rows."
+    "`document` with one table of these columns, after those that say what each row is."
+    tables = [*document.tables, *document.appendix]
+    wanted = check_names("column", headers, dict.fromkeys(h for one in tables for h in one.headers))
+    first = next(table for table in tables if wanted[0] in table.headers)
+
+    def row_names(table: Table) -> list[list[str]]:
+        return [list(row[: first.keys]) for row in table.rows]
+
     columns: dict[str, tuple[list[str], str]] = {}
-    for table in document.tables:
-        if [row[0] for row in table.rows] == [row[0] for row in document.tables[0].rows]:
-            for place, header in enumerate(table.headers):
-                columns.setdefault(header, ([row[place] for row in table.rows], table.sides[place]))
-    wanted = check_names("column", headers, columns)
-    chosen = list(dict.fromkeys([next(iter(columns)), *wanted]))
+    for table in (first, *tables):
+        for place, header in enumerate(
+            table.headers if row_names(table) == row_names(first) else ()
+        ):
+            columns.setdefault(header, ([row[place] for row in table.rows], table.sides[place]))
+    chosen = list(
+        dict.fromkeys([*first.headers[: first.keys], *check_names("column", wanted, columns)])
+    )
     cells, sides = zip(*(columns[header] for header in chosen), strict=True)
-    table = Table(chosen, list(zip(*cells, strict=True)), "".join(side[0] for side in sides))
-    return replace(document, tables=[table])
+    rows, align = list(zip(*cells, strict=True)), "".join(side[0] for side in sides)
+    return replace(document, tables=[replace(first, headers=chosen, rows=rows, align=align)])
 
 # %% ../../nbs/display/documents.ipynb #dad0425e
 def _terminal_text(text: str) -> str:

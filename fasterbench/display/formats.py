@@ -83,12 +83,13 @@ def format_share(share: float, sign: str = "") -> str:
 def with_spread(text: str, mean: float, std: float) -> str:
     "`text`, which shows `mean`, with `std` in the same unit and digits: `1.20 ± 0.03 ms`."
     number = re.search(r"\d[\d,]*(?:\.(\d+))?", text)
-    if not std > 0 or math.isnan(mean):
+    if not (std > 0 and math.isfinite(mean + std)):
         return text
     if not (number and mean) or text[number.end() :].startswith("e"):  # as in 1e-07
         return f"{text} ± {std:.2g}"
     in_unit = std * float(number[0].replace(",", "")) / abs(mean)
-    return f"{text[: number.end()]} ± {in_unit:,.{len(number[1] or '')}f}{text[number.end() :]}"
+    decimals = max(len(number[1] or ""), -math.floor(math.log10(in_unit)))  # so that it is not 0
+    return f"{text[: number.end()]} ± {in_unit:,.{decimals}f}{text[number.end() :]}"
 
 # %% ../../nbs/display/formats.ipynb #9609dbb0
 def shape_text(shape: Iterable[object]) -> str:

@@ -48,7 +48,7 @@ from .metrics import SpeedMetrics, notes_of
 from .notes import Notes, merged_notes
 from .registry import AnyQuantity, asked_for, quantities, quantities_by_any_name
 from .result import BenchmarkResult, environment_table, notes_by_model
-from .speedup import MARGIN, Speedup, speedup_text
+from .speedup import MARGIN, Speedup, speedup_text, with_mean
 from fasterbench.results.tradeoffs import (
     Quality,
     QualityChange,
@@ -140,27 +140,41 @@ def _broken(comparison: Comparison) -> dict[str, Caveat]:
     return {name: note for name, note in notes if note.code in BROKEN_OUTPUT}
 
 # %% ../../nbs/results/comparison.ipynb #1e6bda2b
-def _drop_reach(before: Sequence[float], after: Sequence[float]) -> float:
-    "Half the width of the interval of a drop in the mean score. A lone score is taken as it is."
-    sides = [before, after]
-    if len(before) == len(after):
-        sides = [[first - second for first, second in zip(before, after, strict=True)]]
+def _drop_reach(comparison: Comparison, name: str) -> float:
+    "Half the interval of a drop in the mean score, over seeds or repeats. A lone score is exact."
+    results = (comparison.results[model] for model in (comparison.baseline, name))
+    sides = [getattr(result.quality, "scores", ()) for result in results]
+    if len(sides[0]) == len(sides[1]):
+        sides = [[before - after for before, after in zip(*sides, strict=True)]]
     intervals = (t_interval(scores) for scores in sides if len(scores) > 1)
     return hypot(*(high - mean for mean, _, high in intervals))
+
+
+def _has_group(comparison: Comparison, name: str) -> bool:
+    "Whether `name` or the baseline is a group."
+    return name in comparison.members or comparison.baseline in comparison.members
+
+
+def _over_seeds(comparison: Comparison, name: str, change: QualityChange) -> QualityChange:
+    "`change`, whose interval is over the examples, with the spread of any group's members too."
+    if not _has_group(comparison, name):
+        return change
+    mean, reach = change.mean, _drop_reach(comparison, name)
+    low, high = mean - hypot(mean - change.low, reach), mean + hypot(change.high - mean, reach)
+    return change._replace(low=low, high=high)
 
 
 def _quality_drop(comparison: Comparison, name: str) -> Estimate:
     names = comparison.baseline, name
     before, after = (comparison.quality.get(model, Quality(nan, nan)).mean for model in names)
     drop = before - after - 2e-7 * abs(before)  # so that 0.91 less 0.9 in float32 is within 0.01
-    scores = [getattr(comparison.results[model].quality, "scores", ()) for model in names]
-    reach, has_group = _drop_reach(*scores), not comparison.members.keys().isdisjoint(names)
+    reach = _drop_reach(comparison, name)
     interval, remark = Interval(drop, drop - reach, drop + reach), ""
     obstacle = "a score is NaN" if comparison.quality else "compare needs quality="
     if change := comparison.quality_change.get(name):
         interval = Interval(drop, -change.high, -change.low)
         remark = f"{change.better:,} examples are better and {change.worse:,} worse"
-    elif not (isnan(drop) or has_group) and any(_examples(comparison, model) for model in names):
+    elif not isnan(drop) and any(_examples(comparison, model) for model in names):
         interval, obstacle = UNKNOWN, "the models were scored on different numbers of examples"
     return Estimate(
         "Quality drop",
@@ -363,9 +377,9 @@ def _gain(comparison: Comparison, name: str) -> str:
     return text if isnan(error) else f"{text}, with an output error of {error:.2g}"
 
 
-def _choice(comparison: Comparison, drop: float | None = None) -> str | None:
+def _choice(comparison: Comparison) -> str | None:
     with suppress(RegressionError, ValueError):  # no model is fit, or the baseline has no score
-        return comparison.best(max_quality_drop=drop)
+        return comparison.best()
     return None
 
 
@@ -388,12 +402,17 @@ def _decision(comparison: Comparison) -> str:
         subject = "model" if working == candidates else "working model"
         return f"No {subject} is shown to be faster than {baseline}."
     fastest = max(faster, key=lambda name: speedups[name].ratio)
-    if best not in faster:
-        kept = f"No model that keeps the quality is shown to be faster than {baseline}"
-        return f"{kept}. The fastest of all is {fastest}: {_gain(comparison, fastest)}."
+    good = comparison._within_drop(0 if comparison.quality else inf, allows_unchanged=True)
+    if not (kept := [name for name in faster if name in good]):
+        text = f"No model is shown both to keep the quality and to be faster than {baseline}."
+        return f"{text} The fastest of all is {fastest}: {_gain(comparison, fastest)}."
+    chosen = best if best in kept else max(kept, key=lambda name: speedups[name].ratio)
     condition = " that keeps the quality" if comparison.quality else ""
-    text = f"The fastest model{condition} is {best}: {_gain(comparison, best)}."
-    if speedups[fastest].low > speedups[best].high * (1 + comparison.margin):
+    text = f"The fastest model{condition} is {chosen}: {_gain(comparison, chosen)}."
+    if best not in (None, chosen):
+        merit = "a higher quality" if comparison.quality else "a lower output error"
+        text += f" {best} may be as fast, and has {merit}."
+    if speedups[fastest].low > speedups[chosen].high * (1 + comparison.margin):
         text += f" {fastest} is faster still, and may lose quality."
     return text
 
@@ -614,7 +633,9 @@ class Comparison(Published, Tabulated, Saved, kind="comparison"):
         before = _examples(self, self.baseline)
         scores = {name: _examples(self, name) for name in self.results}
         changes = {
-            name: change for name in scores if (change := quality_change_of(before, scores[name]))
+            name: _over_seeds(self, name, change)
+            for name in scores
+            if (change := quality_change_of(before, scores[name]))
         }
         return changes | {self.baseline: QualityChange(0, 0, 0, 0, 0)} if changes else {}
 
@@ -625,7 +646,27 @@ class Comparison(Published, Tabulated, Saved, kind="comparison"):
 
     def _tradeoff(self, name: str) -> Tradeoff:
         tradeoff = tradeoff_of(self.speedup[name], self.output_error[name], self.quality.get(name))
-        return tradeoff._replace(examples=_examples(self, name))
+        # A group's mean score on each example would hide the spread of its members.
+        return tradeoff._replace(examples=() if name in self.members else _examples(self, name))
+
+    def _within_drop(self, drop: float, allows_unchanged: bool) -> list[str]:
+        "The models whose quality is shown to be at most `drop` below the baseline's."
+        least, changes = self._tradeoff(self.baseline).quality - drop - 1e-12, self.quality_change
+
+        def is_shown(name: str) -> bool:
+            if change := changes.get(name):
+                return change.low >= -drop or (
+                    allows_unchanged and change.better == change.worse == 0
+                )
+            if self.quality and drop < inf and _has_group(self, name):
+                return judge(_quality_drop(self, name), drop).outcome == "passed"
+            return True
+
+        return [
+            name
+            for name in self.results
+            if self._tradeoff(name).quality >= least and is_shown(name)
+        ]
 
     def pareto(self) -> list[str]:
         """The names of the models that no other matches on both speed and quality and beats on one.
@@ -647,7 +688,7 @@ class Comparison(Published, Tabulated, Saved, kind="comparison"):
         With a budget, any drop is allowed by default, and only a model that is shown to meet the
         budget is chosen. If there is none, `RegressionError` gives each one's reason, and is an
         `InconclusiveError` if one may still meet it.
-        With a score for each example, the whole interval of the change must be within the drop.
+        With a group, or a score for each example, the whole interval must be within the drop.
         Of models that tie on speed, the choice has the highest quality.
         """
         budget = self.budget if budget is None else as_budget(budget)
@@ -658,11 +699,7 @@ class Comparison(Published, Tabulated, Saved, kind="comparison"):
         if least == -inf and drop < inf:
             raise ValueError("the baseline has no quality or output to measure a drop from")
         tradeoffs = {name: self._tradeoff(name) for name in self.results}
-        good = [name for name in tradeoffs if tradeoffs[name].quality >= least]
-        for name, change in self.quality_change.items():
-            is_unchanged = max_quality_drop is None and change.better == change.worse == 0
-            if name in good and change.low < -drop and not is_unchanged:
-                good.remove(name)
+        good = self._within_drop(drop, allows_unchanged=max_quality_drop is None)
         findings = {name: budget_findings(self, name, budget) for name in good}
         outcomes = {name: overall(findings[name]) if findings[name] else "passed" for name in good}
         within = {name: tradeoffs[name] for name in good if outcomes[name] == "passed"}
@@ -796,24 +833,35 @@ def in_groups(whole: Comparison, groups: Mapping[str, Sequence[str]]) -> Compari
             for name, group in groups.items()
         } | {baseline: before[0]}
 
+    typical, means = speedups(whole.speedup), speedups(whole.throughput_speedup)
     results, errors, notes, members = {}, {}, {}, {}
     for name, group in groups.items():
+        if name != baseline and any(whole.speedup[one].mean for one in (*first, *group)):
+            typical[name] = with_mean(typical[name], means[name])
+        unpartnered = group[len(first) :] if len(first) > 1 else []
         each = [
-            Member(whole.results[one], _paired_ms(whole, one), whole.output_error[one])
+            Member(
+                whole.results[one],
+                _paired_ms(whole, one),
+                nan if one in unpartnered else whole.output_error[one],
+            )
             for one in group
         ]
         results[name] = each[0].result
         errors[name] = fmean(member.output_error for member in each)
         if len(each) > 1:
             members[name], results[name] = each, mean_result([member.result for member in each])
-        if remarks := [whole.output_notes[one] for one in group if one in whole.output_notes]:
+        remarks = [whole.output_notes[one] for one in group if one in whole.output_notes]
+        if unpartnered:
+            remarks.insert(0, Caveat("it has more models than the baseline", "unavailable"))
+        if remarks:
             notes[name] = _group_note(remarks)
     scores = {name: result.quality for name, result in results.items() if whole.quality}
     return replace(
         whole,
         results=results,
-        speedup=speedups(whole.speedup),
-        throughput_speedup=speedups(whole.throughput_speedup),
+        speedup=typical,
+        throughput_speedup=means,
         output_error=errors,
         output_notes=notes,
         quality={name: Quality(score.mean, score.std) for name, score in scores.items()},

@@ -18,7 +18,7 @@ from .metrics import Metrics, QualityMetrics
 from .processes import speedup_across
 from .registry import METRICS
 from .result import BenchmarkResult, result_of
-from .speedup import Speedup, speed_verdict, with_mean
+from .speedup import Speedup, speed_verdict
 from ..stats.intervals import Interval, ratio_interval
 
 # %% auto #0
@@ -57,6 +57,8 @@ def _mean_field(name: str, values: Sequence[Any]) -> Any:
         return first if len(set(values)) == 1 else fmean(values)
     if name in ("caveats", "uncounted_ops"):
         return tuple(dict.fromkeys(chain(*values)))
+    if name == "example_scores":
+        return tuple(np.mean(values, axis=0).tolist()) if len(set(map(len, values))) == 1 else ()
     if "samples" in name:
         return tuple(chain(*values))
     if name.endswith("ci_ms"):
@@ -76,7 +78,7 @@ def _mean_metrics(entries: Sequence[Metrics]) -> Metrics:
     means = {name: _mean_field(name, [getattr(entry, name) for entry in entries]) for name in names}
     if isinstance(entries[0], QualityMetrics):
         scores = tuple(entry.as_dict()["mean"] for entry in entries)
-        means |= {"scores": scores, "std": deviation(scores), "example_scores": ()}
+        means |= {"scores": scores, "std": deviation(scores)}
     return replace(entries[0], **means)
 
 
@@ -98,19 +100,9 @@ def _mean_time(speedups: Sequence[Speedup], margin: float) -> Interval:
     return Interval(time, time * across.ratio / across.high, time * across.ratio / across.low)
 
 
-def _ratio_of_means(
-    baseline: Sequence[Speedup], group: Sequence[Speedup], margin: float
-) -> Speedup:
+def group_speedup(baseline: Sequence[Speedup], group: Sequence[Speedup], margin: float) -> Speedup:
+    "The speed-up of `group` over `baseline`, from each member's over the baseline's first."
     ratio, low, high = ratio_interval(_mean_time(baseline, margin), _mean_time(group, margin))
     return Speedup(
         ratio, low, high, speed_verdict(math.log(low), math.log(high), math.log1p(margin))
     )
-
-
-def group_speedup(baseline: Sequence[Speedup], group: Sequence[Speedup], margin: float) -> Speedup:
-    "The speed-up of `group` over `baseline`, from each member's over the baseline's first."
-    typical = _ratio_of_means(baseline, group, margin)
-    if not any(speedup.mean for speedup in (*baseline, *group)):
-        return typical
-    before, after = ([speedup.mean or speedup for speedup in side] for side in (baseline, group))
-    return with_mean(typical, _ratio_of_means(before, after, margin))

@@ -209,6 +209,7 @@ class Plan(Grid, Saved, kind="plan"):
             [headers[i] for i in shown],
             [[row[i] for i in shown] for row in rows],
             "".join(align[i] for i in shown),
+            keys=len(self.axes),
         )
         cards = " or ".join(dict.fromkeys(result.device for result in self.results))
         title = f"A predicted plan for {count:,.0f} {unit} on {cards}"

@@ -29,7 +29,7 @@ from fasterbench.results.registry import (
     quantities,
     quantities_by_any_name,
 )
-from .result import BenchmarkResult, conditions, entries_of
+from .result import BenchmarkResult, conditions, entries_of, environment_table
 from .speedup import MARGIN, Speedup, speedup_text
 from ..stats.intervals import Interval
 from ..utils import FilePath, cached_property, check_names
@@ -110,7 +110,7 @@ def _table(swept: Sweep) -> Table:
         pairs.append(("Budget" if any(swept._findings) else "Note", remarks))
         sides += "l"
     headers, cells_by_column = zip(*pairs, strict=True)
-    return Table(headers, list(zip(*cells_by_column, strict=True)), sides)
+    return Table(headers, list(zip(*cells_by_column, strict=True)), sides, keys=len(swept.axes))
 
 
 def _notes(swept: Sweep, metrics: Collection[str] = METRICS) -> Notes:
@@ -122,7 +122,20 @@ def _notes(swept: Sweep, metrics: Collection[str] = METRICS) -> Notes:
         if findings and overall(findings) == "inconclusive":
             unsure = (finding.estimate for finding in findings if finding.outcome == "inconclusive")
             of_each[-1] += [Caveat(f"{one.label} is undecided: {one.reason}.") for one in unsure]
+    for notes, speedup in zip(of_each, swept.speedups if "speed" in metrics else (), strict=False):
+        if speedup and speedup.mean:
+            text = f"With stalls, the speed-up of the mean call is {speedup_text(speedup.mean)}."
+            notes.insert(0, Caveat(text, "stalls"))
     main, minor = swept._merged(of_each)
+    for places in _by_point(swept) if swept.speedups else ():
+        if (
+            len({swept.results[place].environment.get("batch_size") for place in places} - {None})
+            > 1
+        ):
+            main.append(
+                Caveat("The models' batch sizes differ, and a speed-up is of a whole call.")
+            )
+            break
     main += [Caveat(sentence(caveat)) for caveat in swept.budget.caveats]
     if unjudged := [name for name in UNJUDGED if name in swept.budget.limits]:
         main.append(
@@ -139,6 +152,11 @@ def _by_point(swept: Sweep) -> list[range]:
 
 def _point(swept: Sweep, place: int) -> SweepRow:
     return {axis: value for axis, value in swept.settings[place].items() if axis != "model"}
+
+
+def _with_stalls(speedup: Speedup) -> Speedup:
+    "The speed-up of the mean call if the model's own stalls lower it, or else the typical one."
+    return speedup.mean if speedup.mean and speedup.mean.ratio < speedup.ratio else speedup
 
 
 def _short_ratio(speedup: Speedup) -> str:
@@ -163,14 +181,14 @@ def _model_table(swept: Sweep, quantity: AnyQuantity) -> Table:
             text = quantity.text(swept.results[place])
             rows[-1].append(f"{text} ({ratio})" if ratio and text != MISSING else text)
     title = f"{quantity.label} (speed-up over {names[0]})" if has_ratio else quantity.label
-    return Table([*_point(swept, 0), *names], rows, "r", title)
+    return Table([*_point(swept, 0), *names], rows, "r", title, keys=len(swept.axes) - 1)
 
 
 def _fastest(swept: Sweep) -> str:
     "Which model is shown to be the fastest, and where."
     won: dict[str, list[SweepRow]] = {}
     for places in (points := _by_point(swept)):
-        paired = {place: speedup for place in places if (speedup := swept.speedups[place])}
+        paired = {place: _with_stalls(one) for place in places if (one := swept.speedups[place])}
         for place, speedup in paired.items():
             others = [paired[other] for other in paired if other != place]
             if others and all(speedup.low > other.high * (1 + MARGIN) for other in others):
@@ -191,7 +209,12 @@ def _merit(swept: Sweep) -> AnyQuantity | None:
     "The quantity that the best point has the most of."
     if swept._is_timed:
         return quantities()["throughput"]
-    return next((limits()[name] for name in swept.budget.without(*UNJUDGED).limits), None)
+    limited = [limits()[name] for name in swept.budget.without(*UNJUDGED).limits]
+
+    def different_values(quantity: AnyQuantity) -> int:
+        return len({value for value in map(quantity.value, swept.results) if not math.isnan(value)})
+
+    return max(limited, key=different_values, default=None)
 
 
 def _best_index(swept: Sweep) -> int | None:
@@ -239,16 +262,33 @@ def _decision(swept: Sweep) -> str:
     return " ".join(filter(None, [_conclusion(swept) if is_due else "", fastest]))
 
 
+def _first_of_each_model(swept: Sweep) -> dict[str, BenchmarkResult]:
+    "For each model, the result of the first point that ran."
+    firsts: dict[str, BenchmarkResult] = {}
+    for setting, result in zip(swept.settings, swept.results, strict=True):
+        if "inputs" in result.environment:
+            firsts.setdefault(setting.get("model", ""), result)
+    return firsts
+
+
 def _lead(swept: Sweep) -> list[str]:
-    "What ran, less what the axes change."
-    timed = [result.environment for result in swept.results if "inputs" in result.environment]
-    workload, machine = conditions(timed[0]) if timed else ("", "")
-    if any(other["inputs"] != timed[0]["inputs"] for other in timed):
+    "What ran, less what the axes change. Where the models differ in it, each way is named."
+    firsts = [result.environment for result in _first_of_each_model(swept).values()]
+    workloads, machines = [], []
+    for environment in firsts:
+        workload, machine = conditions(environment)
+        if "threads" in swept.axes:
+            machine = ", ".join(
+                [environment["cpu"], *environment["accelerators"], environment["runtime"]]
+            )
+        workloads.append(workload)
+        machines.append(machine)
+    workload, machine = ("; ".join(dict.fromkeys(texts)) for texts in (workloads, machines))
+    shown = [None, *(environment["inputs"] for environment in firsts)]
+    if any(result.environment.get("inputs") not in shown for result in swept.results):
         workload += " at the first point"
-    if timed and "threads" in swept.axes:
-        parts = timed[0]["cpu"], *timed[0]["accelerators"], timed[0]["runtime"]
-        machine = ", ".join(parts)
-    return [workload, machine, repr(swept.budget) if swept.budget.limits else ""]
+    pairing = "Speed-ups were timed in pairs, apart from the latencies." if swept.speedups else ""
+    return [workload, machine, repr(swept.budget) if swept.budget.limits else "", pairing]
 
 
 def _drawn_figures(swept: Sweep, x: str | None) -> list[str]:
@@ -335,7 +375,7 @@ class Sweep(Grid, Saved, kind="sweep"):
     def best(self) -> SweepRow:
         """The row with the highest throughput, of those that are shown to meet the budget.
 
-        If nothing was timed, it is the row that comes nearest to the budget's first limit.
+        If nothing was timed, it is the largest in the limited figure that varies most.
         If there is none, `RegressionError` gives each point's reason. It is an
         `InconclusiveError` if some point may still meet the budget.
         """
@@ -393,6 +433,7 @@ class Sweep(Grid, Saved, kind="sweep"):
             )
             if any(speedup and speedup.verdict == "inconclusive" for speedup in self.speedups):
                 main.insert(0, Caveat("A ? marks a speed-up that may be none: raise max_time_s."))
+        appendix += environment_table(_first_of_each_model(self)) if "model" in self.axes else []
         *others, last = self.axes
         title = f"Cost by {', '.join(others)} and {last}" if others else f"Cost by {last}"
         return Document(title, [_decision(self), *_lead(self)], tables, main, appendix, minor)
