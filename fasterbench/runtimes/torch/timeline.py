@@ -204,7 +204,10 @@ class Timeline:
             entered = enter(label)  # type: ignore[no-untyped-call]
             if is_compiling() or threading.get_ident() != thread:
                 return entered
-            is_torchs = str(sys._getframe(1).f_globals.get("__name__")).startswith("torch.")
+            # The compiler enters its own ranges through an `ExitStack`, which is not their owner.
+            by_stack = sys._getframe(1).f_code is ExitStack.enter_context.__code__
+            caller = sys._getframe(2 if by_stack else 1)
+            is_torchs = str(caller.f_globals.get("__name__")).startswith("torch.")
             row = None if is_torchs else self.row_of(label_module(label.name), self.owner)
             if row is not None:
                 open_ranges.append((label, row, self.owner))
