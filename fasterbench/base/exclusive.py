@@ -24,10 +24,15 @@ __all__ = ['PATIENCE_S', 'Pause', 'raise_held_interrupt', 'around_measurements',
 _held_interrupt: list[Callable[[], object]] = []  # at most one call of the user's handler
 
 
+# Python drops an exception in the first. torch's C++ calls the others, also from places where an
+# exception aborts the process.
+_CALLBACKS = "__del__", "__torch_dispatch__", "find_torch_dispatch_rule"
+
+
 def _must_hold(frame: FrameType | None) -> bool:
-    "Whether a Ctrl-C at `frame` would cut short a set-up, a restore or a `__del__`."
+    "Whether a Ctrl-C at `frame` would cut short a set-up, a restore or a callback."
     while frame and (caller := frame.f_back):
-        if frame.f_code.co_name == "__del__":
+        if frame.f_code.co_name in _CALLBACKS:
             return True
         if frame.f_code.co_name in ("__enter__", "__exit__", "enter_context"):
             module, calling_module = (

@@ -1,5 +1,6 @@
 """Ctrl-C at chosen points of a measurement, then a crash. Run as a script."""
 
+import itertools
 import os
 import signal
 import sys
@@ -51,6 +52,28 @@ def leftovers(action, model, sample):
     return changed, raised
 
 
+def interrupt_callback(action, skipped):
+    """Send SIGINT in a callback from the C++ code of an embedding. Return whether one came."""
+    callbacks = []
+
+    def at_each_call(frame, event, _):
+        if event == "call" and frame.f_back.f_code is torch.nn.functional.embedding.__code__:
+            callbacks.append(frame.f_code)
+            if len(callbacks) > skipped:
+                sys.setprofile(None)
+                signal.raise_signal(signal.SIGINT)
+
+    sys.setprofile(at_each_call)
+    try:
+        action()
+    except KeyboardInterrupt:
+        return True
+    finally:
+        sys.setprofile(None)
+    assert len(callbacks) <= skipped, "the interrupt was lost"
+    return False
+
+
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.default_int_handler)
     model, sample, sent = Unruly(0), (torch.randn(5, 4),), []
@@ -64,5 +87,10 @@ if __name__ == "__main__":
             changed, raised = leftovers(partial(run_and_interrupt, action, point), model, sample)
             assert not changed and bool(raised) == (len(sent) > count), (name, point, changed)
     assert len(sent) > 300, len(sent)
+    # Some of torch's C++ calls back into Python where an exception would abort the process.
+    table = fb.TrainStep(torch.nn.Embedding(8, 4))
+    predict = partial(fb.predict_memory, table, torch.ones(2, dtype=torch.long))
+    predict()
+    assert next(n for n in itertools.count() if not interrupt_callback(predict, n)) > 2
     print("interrupts checked", flush=True)
     fb.compute_memory(lambda: os.write(2, b"last words") and os._exit(9), (), warmup=0)

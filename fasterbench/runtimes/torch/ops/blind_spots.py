@@ -17,6 +17,7 @@ import numpy as np
 from torch import nn
 from torch.compiler import is_compiling
 
+from ....base.exclusive import raise_held_interrupt
 from ..guard.snapshot import Snapshot
 from .random_control import python_generators
 from .trace import Observer, Trace, trace_call
@@ -65,6 +66,8 @@ def _watching_threads(modules: list[nn.Module]) -> Iterator[set[str]]:
     def watch(
         _: nn.Module, call: Callable[..., object], /, *args: object, **kwargs: object
     ) -> object:
+        if not is_compiling():
+            raise_held_interrupt()  # one from inside an operator need not wait any longer
         # Autograd's own threads, which recompute checkpoints on a GPU, inherit the trace.
         if not is_compiling() and get_ident() != caller_thread and not in_dispatch_mode():
             missed.add(OTHER_THREAD)
