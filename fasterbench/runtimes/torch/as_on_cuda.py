@@ -140,9 +140,12 @@ def _attention(
 _IN_FLOAT32 = """
 acos asin cosh erfinv exp expm1 log log10 log2 log1p reciprocal rsqrt sinh tan softplus
 pow.Tensor_Scalar pow.Tensor_Tensor pow.Scalar layer_norm native_layer_norm rms_norm group_norm
-cosine_similarity dist pdist renorm logsumexp softmax.int log_softmax.int cumprod cumsum
-linalg_vector_norm sum sum.dim_IntList upsample_nearest1d upsample_nearest2d upsample_nearest3d
-upsample_linear1d upsample_bilinear2d upsample_trilinear3d upsample_bicubic2d
+cosine_similarity dist pdist renorm logsumexp upsample_nearest1d upsample_nearest2d
+upsample_nearest3d upsample_linear1d upsample_bilinear2d upsample_trilinear3d upsample_bicubic2d
+"""
+# What CUDA's autocast asks for a float32 result, with the input left as it is.
+_TO_FLOAT32 = """
+softmax.int log_softmax.int cumprod cumsum linalg_vector_norm sum sum.dim_IntList prod prod.dim_int
 """
 # What the CPU's autocast runs in float32 and CUDA's does not.
 _AS_GIVEN = """
@@ -160,14 +163,21 @@ def _is_half(value: object) -> TypeGuard[Tensor]:
 
 
 def _in_float32(op: Op, /, *args: object, **kwargs: object) -> object:
-    "Run `op` with its half-precision fakes cast to float32, unless it is given a dtype."
+    "Run `op` with its half-precision fakes cast to float32."
     with torch.autocast("cpu", enabled=False):
-        if not any(isinstance(value, torch.dtype) for value in (*args, *kwargs.values())):
-            x = args[0]
-            if op is torch.ops.aten.softmax.int and _is_half(x) and x.dtype == torch.float16:
-                return widening_softmax()(x, args[1], True)  # CUDA's makes no copy of this type
-            args = tuple(value.float() if _is_half(value) else value for value in args)
-        return op(*args, **kwargs)
+        return op(*(value.float() if _is_half(value) else value for value in args), **kwargs)
+
+
+def _to_float32(op: Op, x: Tensor, /, *args: object, **kwargs: object) -> object:
+    "Run `op` for a float32 result if `x` is a half-precision fake, unless it is given a dtype."
+    aten = torch.ops.aten
+    with torch.autocast("cpu", enabled=False):
+        if not _is_half(x) or any(isinstance(v, torch.dtype) for v in (*args, *kwargs.values())):
+            return op(x, *args, **kwargs)
+        if op in (aten.softmax.int, aten.log_softmax.int) and x.dtype == torch.float16:
+            # CUDA's kernels read this type as it is, where the CPU's make a float32 copy.
+            return widening_softmax(op is aten.log_softmax.int)(x, args[0], True)
+        return op(x, *args, **kwargs | {"dtype": torch.float32})
 
 # %% ../../../nbs/runtimes/torch/as_on_cuda.ipynb #5d5be8d5
 def _copy_autocast(source: str) -> None:
@@ -231,7 +241,8 @@ def as_on_cuda() -> Iterator[None]:
         kernels.impl("rms_norm", _rms_norm, "AutogradCPU")
         for name in _AS_GIVEN.split():
             kernels.impl(name, torch.library.fallthrough_kernel, "AutocastCPU")
-        for name in _IN_FLOAT32.split():
-            op = attrgetter(name if "." in name else f"{name}.default")(torch.ops.aten)
-            kernels.impl(op, partial(_in_float32, op), "AutocastCPU")
+        for names, cast in (_IN_FLOAT32, _in_float32), (_TO_FLOAT32, _to_float32):
+            for name in names.split():
+                op = attrgetter(name if "." in name else f"{name}.default")(torch.ops.aten)
+                kernels.impl(op, partial(cast, op), "AutocastCPU")
         yield

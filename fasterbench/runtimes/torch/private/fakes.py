@@ -108,9 +108,9 @@ def math_attention() -> Op:
 
 
 @private
-def widening_softmax() -> Op:
-    "A softmax whose third argument makes it read float16 and write float32."
-    return torch.ops.aten._softmax
+def widening_softmax(takes_log: bool) -> Op:
+    "A softmax, or its logarithm, whose third argument makes it read float16 and write float32."
+    return torch.ops.aten._log_softmax if takes_log else torch.ops.aten._softmax
 
 
 @private
