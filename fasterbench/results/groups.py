@@ -6,15 +6,22 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import Field, dataclass, fields, replace
 from itertools import chain
 from statistics import fmean
 from typing import Any
 
 import numpy as np
 
-from .metrics import Metrics, QualityMetrics
+from fasterbench.results.metrics import (
+    BY_EXAMPLE,
+    INTERVAL,
+    REMARKS,
+    SAMPLES,
+    Metrics,
+    QualityMetrics,
+)
 from .processes import speedup_across
 from .registry import METRICS
 from .result import BenchmarkResult, result_of
@@ -46,36 +53,43 @@ def deviation(values: Sequence[float]) -> float:
     return float(np.std(values, ddof=1)) if len(set(values)) > 1 else 0.0
 
 # %% ../../nbs/results/groups.ipynb #8fb78a3e
-def _mean_field(name: str, values: Sequence[Any]) -> Any:
-    "The group's value of the field `name`, from the `values` of its members."
-    first = values[0]
-    if isinstance(first, bool):
-        return all(values)
-    if isinstance(first, int | float):
-        if all(isinstance(value, int) for value in values):
-            return round(sum(values) / len(values))
-        return first if len(set(values)) == 1 else fmean(values)
-    if name in ("caveats", "uncounted_ops"):
-        return tuple(dict.fromkeys(chain(*values)))
-    if name == "example_scores":
-        return tuple(np.mean(values, axis=0).tolist()) if len(set(map(len, values))) == 1 else ()
-    if "samples" in name:
+def _mean_number(values: Sequence[float]) -> float:
+    if all(isinstance(value, int) for value in values):
+        return round(sum(values) / len(values))
+    return values[0] if len(set(values)) == 1 else fmean(values)
+
+
+def _are_numbers(values: Iterable[object]) -> bool:
+    return all(isinstance(value, int | float) for value in values)
+
+
+def _mean_field(field: Field[Any], entries: Sequence[Metrics]) -> Any:
+    "The group's value of `field`. What has no mean, and differs between members, is not known."
+    values = [getattr(entry, field.name) for entry in entries]
+    if field.metadata == SAMPLES:
         return tuple(chain(*values))
-    if name.endswith("ci_ms"):
+    if field.metadata == REMARKS:
+        return tuple(dict.fromkeys(chain(*values)))
+    if field.metadata == INTERVAL:
         return min(low for low, _ in values), max(high for _, high in values)
-    if name.startswith("curve"):  # the course of one call has no mean
-        return type(first)()
-    if isinstance(first, Mapping):
+    if field.metadata == BY_EXAMPLE and len(set(map(len, values))) == 1:
+        return tuple(np.mean(values, axis=0).tolist())
+    if all(isinstance(value, bool) for value in values):
+        return all(values)
+    if _are_numbers(values):
+        return _mean_number(values)
+    if all(isinstance(value, Mapping) and _are_numbers(value.values()) for value in values):
         keys = dict.fromkeys(chain(*values))
-        return {key: _mean_field("", [value.get(key, 0) for value in values]) for key in keys}
-    return first
+        return {key: _mean_number([value.get(key, 0) for value in values]) for key in keys}
+    if all(value == values[0] for value in values):
+        return values[0]
+    return getattr(type(entries[0])(), field.name)
 
 
 def _mean_metrics(entries: Sequence[Metrics]) -> Metrics:
     if lacking := [entry for entry in entries if entry.unavailable]:
         return lacking[0]
-    names = [field.name for field in fields(entries[0])]
-    means = {name: _mean_field(name, [getattr(entry, name) for entry in entries]) for name in names}
+    means = {field.name: _mean_field(field, entries) for field in fields(entries[0])}
     if isinstance(entries[0], QualityMetrics):
         scores = tuple(entry.as_dict()["mean"] for entry in entries)
         means |= {"scores": scores, "std": deviation(scores)}

@@ -37,12 +37,19 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 # %% auto #0
-__all__ = ['Row', 'IN_TABLE', 'DRIFT', 'Metrics', 'label_on', 'metrics_table', 'notes_of', 'metrics_document', 'warn_unavailable',
-           'SizeMetrics', 'ComputeMetrics', 'MemoryMetrics', 'EnergyMetrics', 'rarest_stall_text', 'SpeedMetrics',
-           'StartupMetrics', 'GenerationMetrics', 'QualityMetrics', 'summarise_speed']
+__all__ = ['Row', 'SAMPLES', 'INTERVAL', 'REMARKS', 'BY_EXAMPLE', 'IN_TABLE', 'DRIFT', 'Metrics', 'label_on', 'metrics_table',
+           'notes_of', 'metrics_document', 'warn_unavailable', 'SizeMetrics', 'ComputeMetrics', 'MemoryMetrics',
+           'EnergyMetrics', 'rarest_stall_text', 'SpeedMetrics', 'StartupMetrics', 'GenerationMetrics',
+           'QualityMetrics', 'summarise_speed']
 
 # %% ../../nbs/results/metrics.ipynb #df639f93
 Row = tuple[str, str, str]
+
+# The `metadata` by which a field says what its tuple holds, so that a group's can be made.
+SAMPLES = {"holds": "samples"}
+INTERVAL = {"holds": "interval"}
+REMARKS = {"holds": "remarks"}
+BY_EXAMPLE = {"holds": "by_example"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,7 +58,7 @@ class Metrics(Displayed):
 
     title: ClassVar[str]
     unavailable: str | None = None
-    caveats: tuple[Caveat, ...] = ()
+    caveats: tuple[Caveat, ...] = field(default=(), metadata=REMARKS)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "caveats", tuple(map(as_caveat, self.caveats)))
@@ -191,7 +198,7 @@ class ComputeMetrics(Metrics):
     macs: int | float = nan
     flops: int | float = nan
     by_op: Mapping[str, int | float] = field(default_factory=dict)
-    uncounted_ops: tuple[str, ...] = ()
+    uncounted_ops: tuple[str, ...] = field(default=(), metadata=REMARKS)
 
     @property
     def macs_available(self) -> bool:
@@ -289,8 +296,8 @@ class MemoryMetrics(Metrics):
 
     def plot(self, *, ax: Axes | None = None) -> Figure:
         "A matplotlib figure of the memory through the call, stacked by kind."
-        if not self.curve_phases:
-            why = self.unavailable or "its runtime or its release gave only the peak"
+        if not (self.curve_mib and self.curve_phases):
+            why = self.unavailable or "its runtime, its release or its group gave only the peak"
             raise ValueError(f"this result has no course of the call to plot: {why}")
         peak = self._mark + format_mib(self.peak_mib)
         return memory_chart(self.curve_mib, self.curve_phases, peak, notes_of([("", self)]), ax)
@@ -373,8 +380,8 @@ class SpeedMetrics(Metrics):
     mean_ms: float = nan
     std_ms: float = nan
     throughput_s: float = nan
-    samples_ms: tuple[float, ...] = field(default=(), repr=False)
-    ci_ms: tuple[float, float] = (nan, nan)
+    samples_ms: tuple[float, ...] = field(default=(), repr=False, metadata=SAMPLES)
+    ci_ms: tuple[float, float] = field(default=(nan, nan), metadata=INTERVAL)
     stable: bool = False
     first_call_ms: float = nan
     threads: int | float = nan
@@ -383,7 +390,7 @@ class SpeedMetrics(Metrics):
     batch_size: int | float = nan
     counted: str = ""
     page_faults: float = nan
-    process_p50_ms: tuple[float, ...] = ()
+    process_p50_ms: tuple[float, ...] = field(default=(), metadata=SAMPLES)
 
     @property
     def rarest_stall(self) -> int:
@@ -442,8 +449,8 @@ class StartupMetrics(Metrics):
     ready_ms: float = nan
     process_mib: float = nan
     runtime_mib: float = nan
-    ready_samples_ms: tuple[float, ...] = ()
-    process_samples_mib: tuple[float, ...] = ()
+    ready_samples_ms: tuple[float, ...] = field(default=(), metadata=SAMPLES)
+    process_samples_mib: tuple[float, ...] = field(default=(), metadata=SAMPLES)
 
     def _rows(self) -> list[Row]:
         parts = {"import": self.import_ms, "load": self.load_ms, "first call": self.first_call_ms}
@@ -491,10 +498,10 @@ class GenerationMetrics(Metrics):
     new_tokens: int | float = nan
     prompt_tokens: int | float = nan
     batch_size: int | float = nan
-    ttft_ci_ms: tuple[float, float] = (nan, nan)
-    token_ci_ms: tuple[float, float] = (nan, nan)
-    ttft_samples_ms: tuple[float, ...] = field(default=(), repr=False)
-    token_samples_ms: tuple[float, ...] = field(default=(), repr=False)
+    ttft_ci_ms: tuple[float, float] = field(default=(nan, nan), metadata=INTERVAL)
+    token_ci_ms: tuple[float, float] = field(default=(nan, nan), metadata=INTERVAL)
+    ttft_samples_ms: tuple[float, ...] = field(default=(), repr=False, metadata=SAMPLES)
+    token_samples_ms: tuple[float, ...] = field(default=(), repr=False, metadata=SAMPLES)
     items: int = 1
 
     @property
@@ -530,7 +537,7 @@ class QualityMetrics(Metrics):
     mean: float = nan
     std: float = nan
     scores: tuple[float, ...] = ()
-    example_scores: tuple[float, ...] = field(default=(), repr=False)
+    example_scores: tuple[float, ...] = field(default=(), repr=False, metadata=BY_EXAMPLE)
 
     def _rows(self) -> list[Row]:
         spread = "" if isnan(self.std) else f"± {self.std:.2g} over {len(self.scores)} scores"
