@@ -70,15 +70,14 @@ def compare_in_turns(
     steps: int | None,
     max_time_s: float,
     checks_outputs: bool = True,
-    references: Mapping[
-        str, str
-    ] = {},  # whose output a model's is held against, if not the first's
+    references: Mapping[str, str] | None = None,  # for each output, if it is not the first model's
 ) -> Comparison:
     "A comparison of the times and the outputs of `runs`, which are not yet open."
     results, speedups, mean_speedups = {}, {}, {}
     alike: dict[Run, dict[str, Run]] = {}  # each reference, with itself and those held against it
     for name, run in runs.items() if checks_outputs else ():
-        alike.setdefault(runs[references.get(name, next(iter(runs)))], {})[name] = run
+        reference_name = (references or {}).get(name, next(iter(runs)))
+        alike.setdefault(runs[reference_name], {})[name] = run
     with ExitStack() as stack:
         open_together(stack, runs.values())
         first = {reference: first_gaps(some) for reference, some in alike.items()}

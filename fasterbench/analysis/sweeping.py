@@ -10,6 +10,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from itertools import chain
 
 import torch
 
@@ -50,6 +51,7 @@ from ..runtimes.registry import runtime_for
 from ..runtimes.run import Run, retrying
 from ..runtimes.torch.guard.settings import preserve_global_state
 from ..timing.clock import now_s
+from ..timing.machine import threads_compete
 from ..timing.ranks import Ranks
 from ..timing.scheduler import Slices, Subject, Turn, schedule
 from ..timing.stopping import MAX_TIME_S, Timing
@@ -233,7 +235,7 @@ def _warm_up(trial: _Trial, timing: Timing, follows_another: bool) -> None:
 _SHARE_FOR_PAIRING = 0.5
 
 
-def _pair(trials: Sequence[_Trial], timing: Timing) -> None:
+def _pair(trials: Sequence[_Trial], timing: Timing, competes: bool) -> None:
     "Give the warm `trials`, which are the models at one point, their speed-ups over the first."
     working = [trial for trial in trials if trial.subject]
     runs = [trial.run for trial in working]
@@ -241,8 +243,8 @@ def _pair(trials: Sequence[_Trial], timing: Timing) -> None:
     if trials[0] not in working or len(working) == 1:
         trials[0].speedup = Speedup(1, 1, 1, "same")
         return
-    # Any runtime but torch has worker threads of its own, which spin after a call.
-    waits = not all(isinstance(run.runtime, LiveModel) for run in runs)
+    # Any runtime but torch has workers that spin after a call, which a short warm-up may not show.
+    waits = competes or not all(isinstance(run.runtime, LiveModel) for run in runs)
     max_time_s = 0 if timing.steps else timing.max_time_s
     try:
         with trials[0].ranks.together(), ExitStack() as stack:
@@ -273,14 +275,14 @@ def _finish(trial: _Trial, timed: Sequence[AnyMetric]) -> None:
 
 
 def _time_together(
-    trials: Sequence[_Trial],
+    points: Sequence[Sequence[_Trial]],  # at each point, a trial for each model
     timing: Timing,
     timed: Sequence[AnyMetric],
     start_s: float,
     *known: Caveat,
-    models: int = 1,  # the trials are this many equal runs of points, one for each model
 ) -> None:
-    "Time `trials` in turns, for a sweep that began at `start_s`."
+    "Time the trials in turns, for a sweep that began at `start_s`."
+    trials = list(chain(*points))
     share_s = timing.max_time_s / len(trials)
     warming = Timing(timing.warmup, max_time_s=min(share_s, MAX_TIME_S))
     opened: set[Runtime] = set()
@@ -291,29 +293,28 @@ def _time_together(
             timing.budget, working[subject].measured, working[subject].run, subject
         )
 
+    def prepare(trial: _Trial) -> None:
+        if trial.runtime not in opened:
+            trial.attempt(partial(_open, trial, trials, stack), resizes=False)
+        if not trial.failure:
+            opened.add(trial.runtime)
+        name = trial.point.setting.get("model")
+        follows_another = any(one.point.setting.get("model") == name for one in working.values())
+        trial.attempt(partial(_warm_up, trial, warming, follows_another))
+        if trial.subject:
+            trial.subject.machine_caveats += known
+            working[trial.subject] = trial
+
     with ExitStack() as stack:
-        for trial in trials:
-            if trial.runtime not in opened:
-                trial.attempt(partial(_open, trial, trials, stack), resizes=False)
-            if not trial.failure:
-                opened.add(trial.runtime)
-            name = trial.point.setting.get("model")
-            follows_another = any(
-                one.point.setting.get("model") == name for one in working.values()
-            )
-            trial.attempt(partial(_warm_up, trial, warming, follows_another))
-            if trial.subject:
-                trial.subject.machine_caveats += known
-                working[trial.subject] = trial
-        if models > 1:
+        compete = [threads_compete(partial(prepare, one) for one in point) for point in points]
+        if len(points[0]) > 1:
             for trial in working.values():
                 check_mode(trial.point.setting["model"], trial.runtime)
-            points, began_s = len(trials) // models, now_s()
-            pairing = replace(timing, max_time_s=_SHARE_FOR_PAIRING * timing.max_time_s / points)
-            for first in range(points):
-                _pair(trials[first::points], pairing)
+            began_s, pairing_s = now_s(), _SHARE_FOR_PAIRING * timing.max_time_s
+            for point, competes in zip(points, compete, strict=True):
+                _pair(point, replace(timing, max_time_s=pairing_s / len(points)), competes)
             if not timing.includes_setup:  # which would count that time itself
-                spent_s = min(now_s() - began_s, _SHARE_FOR_PAIRING * timing.max_time_s)
+                spent_s = min(now_s() - began_s, pairing_s)
                 timing = replace(timing, max_time_s=timing.max_time_s - spent_s)
         if working:
             rule = timing.rule(outcome_of if timing.budget.limits else None, now_s() - start_s)
@@ -368,11 +369,14 @@ def measure_grids(
 
     runtimes = [runtime for runtime, _ in grids]
     with together(runtimes) as ranks, preserve_global_state(), progress_line() as progress:
-        trials = [
-            _Trial(point, runtime_at(runtime, point.count("threads")), device, ranks, progress)
+        by_model = [
+            [
+                _Trial(point, runtime_at(runtime, point.count("threads")), device, ranks, progress)
+                for point in points
+            ]
             for runtime, points in grids
-            for point in points
         ]
+        trials, by_point = list(chain(*by_model)), list(zip(*by_model, strict=True))
         for done, trial in enumerate(trials):
             trial.progress("measuring", done / len(trials))
             trial.attempt(trial.make_sample, resizes=False)
@@ -380,20 +384,15 @@ def measure_grids(
                 trial.attempt(partial(_measure_others, trial, others, share, bool(timed)))
         try:
             if timed:
-                retrying(partial(_time_together, trials, timing, timed, start_s, models=len(grids)))
+                retrying(partial(_time_together, by_point, timing, timed, start_s))
         except _MustRunAlone:
             # The refused point is the last that was started. If its error is real, it comes first.
             refused = [trial for trial in trials if trial.subject and not trial.subject.timer.calls]
-            points = count // len(grids)
-            for first in dict.fromkeys(
-                trials.index(trial) % points for trial in [*refused, *trials]
-            ):
-                alone = trials[first::points]
+            time = replace(share, max_time_s=timing.max_time_s / len(by_point))
+            for alone in sorted(by_point, key=set(refused).isdisjoint):
                 for trial in alone:
                     trial.attempt(trial.make_sample, resizes=False)
-                time = replace(share, max_time_s=timing.max_time_s / points)
-                job = partial(_time_together, alone, time, timed, start_s, _IN_SEQUENCE)
-                retrying(partial(job, models=len(grids)))
+                retrying(partial(_time_together, [alone], time, timed, start_s, _IN_SEQUENCE))
     return [(_result(trial, metrics), None if trial.failure else trial.speedup) for trial in trials]
 
 
