@@ -41,9 +41,9 @@ from .base.errors import ChildError  # noqa: F401
 from .display.progress import no_progress, progress_line
 from .quality import Score, Scorer
 from .results.budget import Budget, as_budget
+from .results.choice import budget_findings
 from fasterbench.results.comparison import (
     Comparison,
-    budget_findings,
     in_groups,
 )
 from .results.gate import InconclusiveError, RegressionError

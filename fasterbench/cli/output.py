@@ -28,7 +28,8 @@ from ..display.formats import sentence
 from ..report import Report
 from ..results.budget import Budget
 from ..results.capacity import Capacity
-from ..results.comparison import Comparison, check_findings
+from ..results.choice import check_findings
+from ..results.comparison import Comparison
 from ..results.explanation import Explanation
 from fasterbench.results.gate import (
     CHECK_TITLES,

@@ -9,7 +9,7 @@ import math
 import re
 from collections.abc import Mapping
 from numbers import Integral, Real
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeGuard
 
 from .documents import written
 from ..utils import FilePath
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     import pandas
 
 # %% auto #0
-__all__ = ['Tabulated', 'finite_numbers']
+__all__ = ['Tabulated', 'is_finite_number', 'finite_numbers']
 
 # %% ../../nbs/display/exports.ipynb #9cb3ae85
 def _as_text(cell: object) -> object:
@@ -41,12 +41,17 @@ class Tabulated:
         return written(safe.to_csv(index=False, lineterminator="\n"), path)
 
 # %% ../../nbs/display/exports.ipynb #35c79340
+def is_finite_number(value: object) -> TypeGuard[float]:
+    "Whether `value` is a number of any type, but no flag, NaN or infinity."
+    return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
+
+
 def finite_numbers(figures: Mapping[str, object], prefix: str = "") -> dict[str, float]:
     "The finite numbers among `figures` and the mappings in them, as Python's own types."
     numbers: dict[str, float] = {}
     for name, value in figures.items():
         if isinstance(value, Mapping):
             numbers |= finite_numbers(value, f"{prefix}{name}/")
-        elif isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value):
+        elif is_finite_number(value):
             numbers[f"{prefix}{name}"] = int(value) if isinstance(value, Integral) else float(value)
     return numbers

@@ -7,13 +7,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from numbers import Real
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..base.caveats import Caveat
 from ..display.charts import Scale, Setting, has_bar, settings_chart
 from ..display.documents import Published
-from ..display.exports import Tabulated, finite_numbers
+from ..display.exports import Tabulated, finite_numbers, is_finite_number
 from ..display.formats import some_of
 from .notes import Notes, merged_notes
 from ..stats.intervals import Interval
@@ -65,15 +64,12 @@ class Column(NamedTuple):
     intervals: Sequence[Interval]
 
 
-def _is_number(value: object) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
-
-
 def _swept_column(axis: str, values: Sequence[Any]) -> Column:
     texts = list(map(value_text, values))
-    places = (
-        values if all(map(_is_number, values)) else [*map([*dict.fromkeys(texts)].index, texts)]
-    )
+    places = values
+    if not all(map(is_finite_number, values)):
+        distinct = list(dict.fromkeys(texts))
+        places = [distinct.index(text) for text in texts]
     ticks = sorted(dict(zip(places, texts, strict=True)).items())
     return Column(Scale(axis, ticks=ticks), [Interval(place, place, place) for place in places])
 
