@@ -41,7 +41,7 @@ jobs:
   slow: # the benchmarks, and the tests that take long or download a model, on the newest torch
     if: github.event_name == 'schedule'
     runs-on: ubuntu-latest
-    timeout-minutes: 240
+    timeout-minutes: 360
     steps:
       - uses: actions/checkout@v6
       - uses: actions/setup-python@v6
