@@ -5440,6 +5440,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                       'fasterbench/timing/scheduler.py'),
                                               'fasterbench.timing.scheduler.Subject.caveats': ( 'timing/scheduler.html#subject.caveats',
                                                                                                 'fasterbench/timing/scheduler.py'),
+                                              'fasterbench.timing.scheduler.Subject.fault_caveats': ( 'timing/scheduler.html#subject.fault_caveats',
+                                                                                                      'fasterbench/timing/scheduler.py'),
                                               'fasterbench.timing.scheduler.Subject.item': ( 'timing/scheduler.html#subject.item',
                                                                                              'fasterbench/timing/scheduler.py'),
                                               'fasterbench.timing.scheduler.Subject.page_faults': ( 'timing/scheduler.html#subject.page_faults',

@@ -22,7 +22,7 @@ from .results.metrics import SpeedMetrics, summarise_speed, warn_unavailable
 from .runtimes.base import LiveModel, Runtime
 from .runtimes.registry import runtime_for
 from .runtimes.run import Run
-from .timing.machine import available_cores, page_fault_caveats
+from .timing.machine import available_cores
 from .timing.ranks import scope
 from .timing.scheduler import Subject
 from .timing.stopping import MAX_TIME_S, Timing
@@ -64,10 +64,8 @@ class Speed(TimedMetric[SpeedMetrics]):
             known=(*guesses, *timed.caveats()),
             items=len(run.samples),
         )
-        faults = timed.page_faults
-        caveats = (*speed.caveats, *page_fault_caveats(faults, speed.mean_ms))
-        caveats += run.timing.budget.caveats
-        return replace(speed, counted=counted, page_faults=faults, caveats=caveats)
+        caveats = (*speed.caveats, *timed.fault_caveats(), *run.timing.budget.caveats)
+        return replace(speed, counted=counted, page_faults=timed.page_faults, caveats=caveats)
 
     def measure(self, run: Run) -> SpeedMetrics:
         run.timed()

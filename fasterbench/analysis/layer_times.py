@@ -80,7 +80,8 @@ def time_in_turns(runs: Sequence[Run], max_time_s: float) -> tuple[list[LayerTim
         rounds_ms = _by_round(layers[run], profiled[run])
         times.append(LayerTimes(layers[run], rounds_ms, plain[run].rounds(), len(run.samples)))
         noticed = [c for c in plain[run].caveats() + profiled[run].caveats() if c.code != "busy"]
-        caveats += [caveat.within(f"in the {whose} model, ") for caveat in noticed[:1]]
+        noticed = [*noticed[:1], *plain[run].fault_caveats()]
+        caveats += [caveat.within(f"in the {whose} model, ") for caveat in noticed]
     return times, caveats
 
 # %% ../../nbs/analysis/layer_times.ipynb #c7e45cd6

@@ -318,7 +318,8 @@ class Run:
             with runtime.time_layers(calls, with_traffic) as profile:
                 subject = Subject(self.timer.for_calls(profile.next_call, calls.cycle))
                 schedule([subject], self._rule_for_one_item(profile.most_calls))
-                return profile.read(subject)._replace(caveats=tuple(subject.caveats()))
+                caveats = *subject.caveats(), *subject.fault_caveats()
+                return profile.read(subject)._replace(caveats=caveats)
 
         def job() -> Layers:
             if timed:

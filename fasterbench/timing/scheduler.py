@@ -19,7 +19,7 @@ from ..base.caveats import Caveat
 from ..stats.intervals import MIN_SAMPLES
 from ..stats.pairing import Rounds
 from .clock import Timer
-from .machine import NEVER_IDLE, Load, wait_until_idle
+from .machine import NEVER_IDLE, Load, page_fault_caveats, wait_until_idle
 
 # %% auto #0
 __all__ = ['Turn', 'Subject', 'StoppingRule', 'Situation', 'Slices', 'PairedTurns', 'schedule']
@@ -82,6 +82,11 @@ class Subject:
         graphs = "1 graph" if self._compiled == 1 else f"{self._compiled} graphs"
         text = f"torch compiled {graphs} during timing: TORCH_LOGS=recompiles says why"
         return [*self.machine_caveats, Caveat(text, "recompiled")]
+
+    def fault_caveats(self) -> tuple[Caveat, ...]:
+        "A caveat if page faults slow the calls. Under torch's profiler they may be its own."
+        mean_ms = sum(self.samples_ms) / max(len(self.samples_ms), 1)
+        return page_fault_caveats(self.page_faults, mean_ms)
 
     def take(self, turn: Turn) -> None:
         "Make the calls of one turn."
